@@ -1,0 +1,1 @@
+"""The REST API: check access, call workflow or reports, answer."""

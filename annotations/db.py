@@ -1,0 +1,65 @@
+"""Hashes for indexed matching, and row writes too many for model instances."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from hashlib import blake2b
+from typing import Any, TypeVar
+
+from django.db import connection, models
+from psycopg2.extras import execute_values
+
+T = TypeVar("T")
+
+# Below SQLite's limit on the parameters of one statement.
+CHUNK = 10_000
+
+
+def digest(*parts: str) -> str:
+    """128 bits in hex. NUL, which no stored text holds, keeps the parts apart."""
+    return blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()
+
+
+def chunks(values: Iterable[T]) -> Iterator[list[T]]:
+    """Pieces that fit in an `IN (...)`."""
+    listed = list(values)
+    return (listed[start : start + CHUNK] for start in range(0, len(listed), CHUNK))
+
+
+def insert_rows(
+    model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]], **same: Any
+) -> None:
+    """Insert `rows` of values for the fields `names`, several times faster than `bulk_create`.
+
+    Every other field takes its value from `same`, or else its default.
+    """
+    fields: dict[str, Any] = {
+        field.attname: field for field in model._meta.concrete_fields if not field.primary_key
+    }
+    template = model(**same)
+    rest = [field for name, field in fields.items() if name not in names]
+    constants = tuple(field.get_db_prep_save(field.pre_save(template, True), connection) for field in rest)
+    encoders = {"JSONField": _json, "UUIDField": lambda value: value.hex}
+    encoded = [
+        (place, encoders[kind])
+        for place, name in enumerate(names)
+        if (kind := fields[name].get_internal_type()) in encoders
+    ]
+
+    def complete(row: Sequence[Any]) -> tuple[Any, ...]:
+        values = [*row, *constants]
+        for place, encode in encoded:
+            values[place] = encode(values[place])
+        return tuple(values)
+
+    quote = connection.ops.quote_name
+    columns = [quote(field.column) for field in [*(fields[name] for name in names), *rest]]
+    statement = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(columns)}) VALUES "
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            execute_values(cursor, statement + "%s", map(complete, rows), page_size=2000)
+        else:
+            cursor.executemany(statement + f"({', '.join(['%s'] * len(columns))})", map(complete, rows))
+
+
+def _json(value: Any) -> str | None:
+    return None if value is None else json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,1 @@
+"""One module a file format: bytes to plain records and back."""

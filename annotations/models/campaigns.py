@@ -1,0 +1,136 @@
+"""A campaign: what is judged, by whom, and under which rules."""
+
+from django.db import models
+from django.urls import reverse
+
+from annotations.models.corpus import Output, Segment
+from annotations.models.people import Project, Rater
+from annotations.models.schemes import Scheme
+
+
+class Campaign(models.Model):
+    class State(models.TextChoices):
+        OPEN = "open"
+        PAUSED = "paused"
+        CLOSED = "closed"
+
+    class Reuse(models.TextChoices):
+        TEXT = "text"
+        CONTEXT = "context"
+        OFF = "off"
+
+    class Shows(models.TextChoices):
+        SOURCE = "source"
+        REFERENCE = "reference"
+        BOTH = "both"
+
+    class Assignment(models.TextChoices):
+        ADVANCE = "advance"
+        POOL = "pool"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="campaigns")
+    name = models.CharField(max_length=200)
+    protocol = models.CharField(max_length=20)
+    scheme = models.ForeignKey(Scheme, models.PROTECT, null=True, related_name="campaigns")
+    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    source_language = models.CharField(max_length=35)
+    target_language = models.CharField(max_length=35)
+
+    shows = models.CharField(max_length=10, choices=Shows, default=Shows.SOURCE)
+    # The reference that raters see, one for each test set. It is never one of the rated outputs.
+    references = models.ManyToManyField(Output, related_name="+")
+    side_by_side = models.BooleanField(default=False)
+    # Empty for the scheme's or the protocol's own.
+    guidelines = models.TextField(blank=True)
+    # [{"source": ..., "target": ..., "note": ...}]
+    glossary = models.JSONField(default=list)
+
+    reuse = models.CharField(max_length=10, choices=Reuse, default=Reuse.OFF)
+    raters_per_item = models.PositiveSmallIntegerField(default=1)
+    assignment = models.CharField(max_length=10, choices=Assignment, default=Assignment.ADVANCE)
+    # How the sample was drawn: the fields of `workflow.sampling.Design`.
+    design = models.JSONField(default=dict)
+
+    # The judgements were made elsewhere and came from a file.
+    imported = models.BooleanField(default=False)
+    # Whether other campaigns may reuse its judgements. An import waits for the manager's word.
+    reusable = models.BooleanField(default=True)
+
+    # The scoring profile: weights, tokenizer, case, costs. A change only rescores.
+    profile = models.JSONField(default=dict)
+    # Every write raises it inside its transaction. A report is current when it has the same number.
+    revision = models.PositiveBigIntegerField(default=1)
+
+    # Progress, kept by the workflow so that reading it does not count items.
+    items_wanted = models.PositiveIntegerField(default=0)
+    items_done = models.PositiveIntegerField(default=0)
+    items_reused = models.PositiveIntegerField(default=0)
+    items_to_do = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign", args=[self.pk])
+
+    @property
+    def progress(self) -> dict[str, int]:
+        return {
+            "items": self.items_wanted,
+            "done": self.items_done,
+            "reused": self.items_reused,
+            "to_do": self.items_to_do,
+        }
+
+
+class Entry(models.Model):
+    """An output in a campaign, with the work that it needed when it was added."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="entries")
+    output = models.ForeignKey(Output, models.PROTECT, related_name="entries")
+    # The fields of `workflow.cost.Cost`.
+    cost = models.JSONField(default=dict)
+    # Provisional HTER, from `reports.estimate`; null until a worker has computed it.
+    estimate = models.JSONField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "output"], name="one_entry_per_output")]
+
+    def __str__(self) -> str:
+        return str(self.output)
+
+
+class Participant(models.Model):
+    """A rater in a campaign. An import's raters are participants too."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="participants")
+    rater = models.ForeignKey(Rater, models.PROTECT, related_name="participations")
+    # Gets no more work. What they did still counts.
+    removed = models.BooleanField(default=False)
+    # What they did counts in no score and is never reused.
+    left_out = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "rater"], name="one_place_per_rater")]
+
+    def __str__(self) -> str:
+        return str(self.rater)
+
+
+class SampledSegment(models.Model):
+    """The stored sample. Every output of the segment's test set is judged on it."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="sample", db_index=False)
+    segment = models.ForeignKey(Segment, models.PROTECT, related_name="+")
+    # How many raters judge it.
+    slots = models.PositiveSmallIntegerField(default=1)
+    # Why a manager took it out for all outputs; empty while it counts.
+    taken_out = models.CharField(max_length=300, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "segment"], name="sampled_once")]
+
+    def __str__(self) -> str:
+        return f"Segment {self.segment_id}"

@@ -1,0 +1,40 @@
+"""What raters and managers say to each other."""
+
+from django.db import models
+
+from annotations.models.campaigns import Campaign
+from annotations.models.people import Rater
+from annotations.models.work import Item
+
+
+class Note(models.Model):
+    """About one item. A `return` is the manager's comment to the rater; the others are the rater's."""
+
+    class Type(models.TextChoices):
+        COMMENT = "comment"
+        QUESTION = "question"
+        SKIP = "skip"
+        RETURN = "return"
+
+    # Made by the client, so that a retry stores nothing new.
+    uuid = models.UUIDField(unique=True)
+    item = models.ForeignKey(Item, models.PROTECT, related_name="notes")
+    rater = models.ForeignKey(Rater, models.PROTECT, related_name="notes")
+    type = models.CharField(max_length=10, choices=Type)
+    text = models.TextField()
+    answer = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class GuidelineNote(models.Model):
+    """A dated clarification of a campaign's guidelines."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="guideline_notes")
+    text = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,71 @@
+"""Projects, and the people who manage, view and rate in them."""
+
+import secrets
+
+from django.contrib.auth.models import AbstractUser
+from django.core.signing import Signer
+from django.db import models
+from django.urls import reverse
+
+RATER_SALT = "rater"
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(12)
+
+
+class User(AbstractUser):
+    """A manager or viewer. What they may do depends on their memberships."""
+
+
+class Project(models.Model):
+    name = models.CharField(max_length=200)
+    # Groups of words or phrases that weighted HTER takes as synonyms.
+    synonyms = models.JSONField(default=list)
+    # The demo's project: its pages say that its judgements are model-made.
+    is_sample = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("project", args=[self.pk])
+
+
+class Membership(models.Model):
+    class Role(models.TextChoices):
+        MANAGER = "manager"
+        VIEWER = "viewer"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_per_project")]
+
+    def __str__(self) -> str:
+        return f"{self.user} ({self.role})"
+
+
+class Rater(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="raters")
+    name = models.CharField(max_length=200)
+    group = models.CharField(max_length=100, blank=True)
+    # Signed into the rater's link. Empty for an imported rater and for a revoked link.
+    secret = models.CharField(max_length=40, blank=True)
+    # The id that a crowd platform gave this worker.
+    worker_id = models.CharField(max_length=200, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_rater_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def token(self) -> str | None:
+        """Signed with the installation's key, so that the database alone gives no way in."""
+        return Signer(salt=RATER_SALT, sep=".").sign(f"r{self.pk}.{self.secret}") if self.secret else None

@@ -1,0 +1,1 @@
+"""Scores that no rater here made: a metric's, or published ones."""

@@ -1,0 +1,1 @@
+"""One module a protocol: its body, its checks, its score."""

@@ -1,0 +1,1 @@
+"""Every aggregate: rows from the database, through `scoring`, to a report."""

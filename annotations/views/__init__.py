@@ -1,0 +1,1 @@
+"""The pages: check access, call workflow or reports, render."""

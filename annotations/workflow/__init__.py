@@ -1,0 +1,1 @@
+"""Every write, as a typed verb that pages, API and command line share."""

@@ -1,0 +1,60 @@
+"""The frame of every write to a campaign: take its lock, raise its revision, say that there is work."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import Count, Q
+
+from annotations.models.accounts import AuditEntry
+from annotations.models.campaigns import Campaign
+from annotations.models.judgements import Kind
+from annotations.models.people import User
+from annotations.workflow.signals import campaign_changed
+
+# The kinds of item that progress counts.
+COUNTED = [Kind.WORK, Kind.REVIEW, Kind.SCRATCH]
+PROGRESS_FIELDS = ["items_wanted", "items_done", "items_reused", "items_to_do"]
+
+
+def lock(campaign_id: int) -> Campaign:
+    """The campaign as it is now. Other writers wait until the transaction ends."""
+    return Campaign.objects.select_for_update(no_key=True).get(pk=campaign_id)
+
+
+def raise_revision(campaign: Campaign) -> None:
+    """Store the locked campaign's progress under a new revision."""
+    campaign.revision += 1
+    campaign.save(update_fields=["revision", *PROGRESS_FIELDS])
+    transaction.on_commit(lambda: campaign_changed.send(Campaign, campaign_id=campaign.pk), robust=True)
+
+
+def count_progress(campaign: Campaign) -> dict[str, int]:
+    return (
+        campaign.items.live()
+        .filter(kind__in=COUNTED)
+        .aggregate(
+            items_wanted=Count("pk"),
+            items_done=Count("judgement"),
+            items_reused=Count("pk", filter=Q(reused=True)),
+            items_to_do=Count("task", filter=Q(judgement=None)),
+        )
+    )
+
+
+@contextmanager
+def changing(campaign: Campaign, action: str, *, by: User | None) -> Iterator[Campaign]:
+    """One change to a campaign, which the audit log shows as `action` unless that is empty.
+
+    The campaign is read again under its lock on the way in; its progress is counted on the way out.
+    """
+    with transaction.atomic():
+        campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+        yield campaign
+        for name, count in count_progress(campaign).items():
+            setattr(campaign, name, count)
+        raise_revision(campaign)
+        if action:
+            AuditEntry.objects.create(
+                project_id=campaign.project_id, campaign=campaign, user=by, action=action
+            )

@@ -1,0 +1,3 @@
+from evalplatform.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Scores for machine translation, as a plain library."""
