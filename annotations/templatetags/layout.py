@@ -1,0 +1,31 @@
+"""Navigation and number formats that every page shares."""
+
+from typing import Any
+
+from django import template
+from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: Any, label: str, route: str, pk: int, current: str = "") -> str:
+    """A link in a row of tabs, marked where it is the page shown or the route named as `current`."""
+    try:
+        url = reverse(route, args=[pk])
+    except NoReverseMatch:
+        return ""
+    here = route in (current, context["request"].resolver_match.url_name)
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if here else "false", label)
+
+
+@register.filter
+def number(value: float | None, places: int = 0) -> str:
+    """What is undefined shows as a dash, never as 0."""
+    return "–" if value is None or value == "" else f"{value:,.{places}f}"
+
+
+@register.filter
+def percent(share: float | None, places: int = 0) -> str:
+    return "–" if share is None or share == "" else f"{share:.{places}%}"
