@@ -1,0 +1,79 @@
+"""The hashes by which an earlier judgement is found for a translation.
+
+A rater's group is not hashed: it is stored on the judgement, and compared with the campaign's groups.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from langcodes import Language
+
+from annotations.db import digest
+from annotations.models.campaigns import Campaign
+from annotations.models.corpus import Line, Output, Segment
+from annotations.protocols import PROTOCOLS
+
+# No text can equal these, as stored text is trimmed.
+NO_NEIGHBOUR = " none"
+ANY_NEIGHBOUR = " any"
+
+
+class KeyedLine(NamedTuple):
+    segment_id: int
+    translation_id: int
+    document_id: int
+    words: int
+    text_key: str
+    context_key: str
+    # What an imported post-edit of this text has as both keys, where it came without a document.
+    loose_key: str
+
+
+def _language(tag: str) -> str:
+    """`en` and `en-US` are one language. `zh-Hans` and `zh-Hant`, or `pt-BR` and `pt-PT`, are two."""
+    return str(Language.get(tag).maximize())
+
+
+def keyed_lines(
+    campaign: Campaign, output: Output, references: Collection[int] | None = None
+) -> list[KeyedLine]:
+    """The lines of `output` that can be judged, in order. `references` defaults to the campaign's."""
+    setting = digest(
+        _language(campaign.source_language),
+        _language(campaign.target_language),
+        campaign.protocol,
+        str(campaign.scheme_id),
+        campaign.shows,
+    )
+    shown: dict[int, str] = {}
+    if campaign.shows != Campaign.Shows.SOURCE:
+        reference_lines = Line.objects.filter(
+            output__in=campaign.references.all() if references is None else references,
+            output__test_set=output.test_set_id,
+        )
+        shown = dict(reference_lines.values_list("segment_id", "translation__text"))
+    translated = {
+        row[0]: row[1:]
+        for row in output.lines.values_list("segment_id", "translation_id", "translation__text", "set_aside")
+    }
+    segments = Segment.objects.filter(test_set=output.test_set_id).order_by("position")
+    loose_import = campaign.imported and PROTOCOLS[campaign.protocol].edits_text
+    before: dict[int, tuple[str, str]] = {}
+    lines = []
+    for pk, source, words, set_aside, document, is_batch in segments.values_list(
+        "pk", "source", "words", "set_aside", "document_id", "document__is_batch"
+    ):
+        translation_id, text, line_set_aside = translated.get(pk, (None, "", ""))
+        source_before, text_before = before.get(document, (NO_NEIGHBOUR, NO_NEIGHBOUR))
+        if not is_batch:
+            before[document] = source, text
+        if translation_id is None or set_aside or line_set_aside:
+            continue
+        loose_key = digest(setting, source, shown.get(pk, ""), text, ANY_NEIGHBOUR)
+        if is_batch and loose_import:
+            text_key = context_key = loose_key
+        else:
+            text_key = digest(loose_key, source_before)
+            context_key = digest(text_key, text_before)
+        lines.append(KeyedLine(pk, translation_id, document, words, text_key, context_key, loose_key))
+    return lines
