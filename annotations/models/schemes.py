@@ -1,8 +1,34 @@
 """The categories and severities that raters choose from."""
 
+from dataclasses import dataclass
+from typing import Any
+
 from django.db import models
 
 from annotations.models.people import Project
+from scoring.errors import InputError
+
+# Those that the weights of `scoring.mqm` know, in the order in which an editor offers them.
+SEVERITIES = ["minor", "major", "critical", "neutral"]
+
+
+@dataclass(frozen=True)
+class Category:
+    # "Group/Subcategory", or a name alone.
+    name: str
+    # The letter or digit that marks it in the editor; empty for none.
+    key: str = ""
+    description: str = ""
+    side: str = "target"
+    # Where it is set, raters pick none.
+    severity: str = ""
+    # It covers the whole translation and stands alone.
+    whole: bool = False
+
+    @property
+    def counts(self) -> bool:
+        """Toward the scheme's limit. A category that is always neutral is no fault of the translation."""
+        return self.severity != "neutral"
 
 
 class Scheme(models.Model):
@@ -12,6 +38,7 @@ class Scheme(models.Model):
     name = models.CharField(max_length=200)
     # The preset that it is; empty for a manager's own copy.
     preset = models.CharField(max_length=30, blank=True)
+    # The fields of `Category`.
     categories = models.JSONField(default=list)
     severities = models.JSONField(default=list)
     max_errors = models.PositiveSmallIntegerField(null=True)
@@ -19,5 +46,25 @@ class Scheme(models.Model):
     weights = models.CharField(max_length=30, default="default")
     guidelines = models.TextField(blank=True)
 
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "preset"], condition=~models.Q(preset=""), name="one_scheme_per_preset"
+            )
+        ]
+
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def choices(self) -> list[Category]:
+        return [Category(**fields) for fields in self.categories]
+
+    def category(self, name: Any) -> Category:
+        """In any letter case, and with the "!" that WMT's files put after Non-translation."""
+        wanted = name.removesuffix("!").lower() if isinstance(name, str) else None
+        for fields in self.categories:
+            if fields["name"].removesuffix("!").lower() == wanted:
+                return Category(**fields)
+        names = ", ".join(fields["name"] for fields in self.categories)
+        raise InputError(f"unknown category {name!r:.100}. Use one of: {names}.")
