@@ -10,7 +10,7 @@ from annotations.protocols.spans import clean_severity, clean_spans
 from scoring.errors import InputError
 
 GUIDELINES = """\
-Read the document, then mark every error in each translation. Judge it as a reader of the whole document would.
+Read the document, then mark every error in each translation. Judge it as a reader of the document would.
 
 - Mark as few words as show the error, and mark separate errors separately.
 - Choose the most exact category. Where two fit, choose the one that makes the error more severe.
