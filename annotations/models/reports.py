@@ -1,16 +1,62 @@
-"""Stored reports. They are derived from judgements and can be rebuilt."""
+"""Stored reports and scores. They are derived from judgements and can be rebuilt."""
 
 from django.db import models
+from django.db.models import Q
 
 from annotations.models.campaigns import Campaign
+from annotations.models.corpus import Output
 
 
 class Report(models.Model):
+    """A campaign has one running report, which each refresh replaces, and any number of final ones."""
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="reports")
     # The campaign's revision in the snapshot that it was computed from.
     revision = models.PositiveBigIntegerField()
+    # Computed while the campaign was closed, and kept.
+    final = models.BooleanField(default=False)
+    # The ranking and agreement: what the dashboard and the API read.
     data = models.JSONField()
+    # The breakdowns, which only the other pages read.
+    details = models.JSONField(default=dict)
+    # The same two for the raters of each group alone: {group: {"data": ..., "details": ...}}.
+    groups = models.JSONField(default=dict)
+    # BLEU and chrF; null until they have been computed, which is after the ranking is stored.
+    metrics = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign"], condition=Q(final=False), name="one_running_report")
+        ]
 
     def __str__(self) -> str:
         return f"Report on campaign {self.campaign_id} at revision {self.revision}"
+
+
+class StoredSheet(models.Model):
+    """The score of each of a campaign's judgements, as the arrays of `reports.sheet.Sheet`."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="sheet")
+    revision = models.PositiveBigIntegerField()
+    # Of the content, so that a process can tell whether its copy in memory is this one.
+    digest = models.CharField(max_length=32)
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Scores of campaign {self.campaign_id} at revision {self.revision}"
+
+
+class MetricCache(models.Model):
+    """What BLEU and chrF count in each segment of an output. The key stands for the references."""
+
+    output = models.ForeignKey(Output, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=32)
+    signatures = models.JSONField()
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["output", "key"], name="one_metric_cache_per_key")]
+
+    def __str__(self) -> str:
+        return f"BLEU and chrF of output {self.output_id}"

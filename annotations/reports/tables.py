@@ -1,0 +1,146 @@
+"""One description of a table, written as HTML, CSV or LaTeX."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from html import escape
+from itertools import groupby
+from typing import Any
+
+from django.utils.safestring import SafeString, mark_safe
+
+from annotations.spreadsheet import to_csv
+from annotations.templatetags.layout import number, percent
+
+_LATEX = str.maketrans(
+    {
+        **{sign: f"\\{sign}" for sign in "&%$#_{}"},
+        # After the `\\` that ends a row, LaTeX would read these two as its options.
+        "[": "{[}",
+        "*": "{*}",
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "–": "--",
+        "−": "$-$",
+        "×": r"$\times$",
+        "→": r"$\rightarrow$",
+        **dict.fromkeys(map(chr, range(32)), " "),
+    }
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    label: str
+    # Decimal places; None for a column of text.
+    places: int | None = None
+    # The values are shares of 1.
+    percent: bool = False
+    # A heading that neighbouring columns share.
+    group: str = ""
+
+    def show(self, value: Any) -> str:
+        if isinstance(value, str) or (self.places is None and value is not None):
+            return str(value)
+        return (percent if self.percent else number)(value, self.places or 0)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A value with what only a page can show: a link, a CSS class, a tooltip."""
+
+    value: Any
+    url: str = ""
+    css: str = ""
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    # Names the table in a page and in a file name.
+    key: str
+    title: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Any]]
+    note: str = ""
+    # The indexes of the rows that have a rule above them.
+    rules: Sequence[int] = ()
+    # The index of the column that names each row.
+    names: int = 0
+
+    formats = {"csv": "CSV", "tex": "LaTeX"}
+
+    def file(self, extension: str) -> tuple[bytes, str]:
+        """The content and its media type."""
+        if extension == "csv":
+            return self.csv(), "text/csv; charset=utf-8"
+        return self.latex().encode(), "application/x-tex; charset=utf-8"
+
+    def csv(self) -> bytes:
+        """Numbers are unrounded, and what is undefined is empty."""
+        header = [f"{c.group}: {c.label}" if c.group else c.label for c in self.columns]
+        return to_csv([header, *([cell.value for cell, _ in self._cells(row)] for row in self.rows)])
+
+    def latex(self) -> str:
+        def line(texts: Iterator[str]) -> str:
+            return " & ".join(text.translate(_LATEX) for text in texts) + r" \\"
+
+        alignment = "".join("l" if column.places is None else "r" for column in self.columns)
+        lines = [r"% Needs \usepackage{booktabs}", r"\begin{table}", r"\centering"]
+        lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule"]
+        if groups := self._groups():
+            spans = (rf"\multicolumn{{{span}}}{{c}}{{{name.translate(_LATEX)}}}" for name, span in groups)
+            lines.append(" & ".join(spans) + r" \\")
+        lines += [line(column.label for column in self.columns), r"\midrule"]
+        for index, row in enumerate(self.rows):
+            if index in self.rules:
+                lines.append(r"\midrule")
+            lines.append(line(column.show(cell.value) for cell, column in self._cells(row)))
+        caption = f"{self.title}. {self.note}".strip().translate(_LATEX)
+        lines += [r"\bottomrule", r"\end{tabular}", rf"\caption{{{caption}}}", rf"\label{{tab:{self.key}}}"]
+        return "\n".join([*lines, r"\end{table}", ""])
+
+    def html(self, links: bool = True) -> SafeString:
+        """Written without a template, which takes a fifth of a second over the pairs of 30 systems."""
+        groups = "".join(
+            f'<th scope="colgroup" colspan="{span}">{escape(name)}</th>'
+            if name
+            else f'<td colspan="{span}"></td>'
+            for name, span in self._groups()
+        )
+        labels = "".join(
+            f'<th scope="col"{_attribute("class", _alignment(column))}>{escape(column.label)}</th>'
+            for column in self.columns
+        )
+        body = "".join(self._html_row(index, links) for index in range(len(self.rows)))
+        head = f"{f'<tr>{groups}</tr>' if groups else ''}<tr>{labels}</tr>"
+        return mark_safe(f"<table><thead>{head}</thead><tbody>{body}</tbody></table>")
+
+    def _html_row(self, index: int, links: bool) -> str:
+        cells = []
+        for place, (cell, column) in enumerate(self._cells(self.rows[index])):
+            text = escape(column.show(cell.value))
+            if links and cell.url and text:
+                text = f'<a href="{escape(cell.url)}">{text}</a>'
+            more = _attribute("class", f"{_alignment(column)} {cell.css}") + _attribute("title", cell.hint)
+            named = place == self.names and text
+            cells.append(f'<th scope="row"{more}>{text}</th>' if named else f"<td{more}>{text}</td>")
+        return f"<tr{_attribute('class', 'ruled' if index in self.rules else '')}>{''.join(cells)}</tr>"
+
+    def _cells(self, row: Sequence[Any]) -> Iterator[tuple[Cell, Column]]:
+        return zip((v if isinstance(v, Cell) else Cell(v) for v in row), self.columns, strict=True)
+
+    def _groups(self) -> list[tuple[str, int]]:
+        groups = [(name, len(list(run))) for name, run in groupby(column.group for column in self.columns)]
+        return groups if any(name for name, _ in groups) else []
+
+
+def _alignment(column: Column) -> str:
+    return "" if column.places is None else "num"
+
+
+def _attribute(name: str, value: str) -> str:
+    return f' {name}="{escape(value.strip())}"' if value.strip() else ""
