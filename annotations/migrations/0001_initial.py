@@ -99,6 +99,15 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='StoredSheet',
+            fields=[
+                ('campaign', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='sheet', serialize=False, to='annotations.campaign')),
+                ('revision', models.PositiveBigIntegerField()),
+                ('digest', models.CharField(max_length=32)),
+                ('content', models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
             name='GuidelineNote',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -246,7 +255,11 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('revision', models.PositiveBigIntegerField()),
+                ('final', models.BooleanField(default=False)),
                 ('data', models.JSONField()),
+                ('details', models.JSONField(default=dict)),
+                ('groups', models.JSONField(default=dict)),
+                ('metrics', models.JSONField(null=True)),
                 ('created_at', models.DateTimeField(auto_now=True)),
                 ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='reports', to='annotations.campaign')),
             ],
@@ -414,6 +427,19 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='annotations.upload'),
         ),
         migrations.CreateModel(
+            name='MetricCache',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.CharField(max_length=32)),
+                ('signatures', models.JSONField()),
+                ('content', models.BinaryField()),
+                ('output', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotations.output')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('output', 'key'), name='one_metric_cache_per_key')],
+            },
+        ),
+        migrations.CreateModel(
             name='Entry',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -446,6 +472,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='participant',
             constraint=models.UniqueConstraint(fields=('campaign', 'rater'), name='one_place_per_rater'),
+        ),
+        migrations.AddConstraint(
+            model_name='report',
+            constraint=models.UniqueConstraint(condition=models.Q(('final', False)), fields=('campaign',), name='one_running_report'),
         ),
         migrations.AddConstraint(
             model_name='scheme',
