@@ -18,11 +18,14 @@ class Note(models.Model):
 
     # Made by the client, so that a retry stores nothing new.
     uuid = models.UUIDField(unique=True)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="notes")
     item = models.ForeignKey(Item, models.PROTECT, related_name="notes")
     rater = models.ForeignKey(Rater, models.PROTECT, related_name="notes")
     type = models.CharField(max_length=10, choices=Type)
     text = models.TextField()
     answer = models.TextField(blank=True)
+    # It has left the manager's inbox.
+    handled = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

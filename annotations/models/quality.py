@@ -1,20 +1,92 @@
-"""Texts with a known answer, for practice, proficiency tests and attention checks."""
+"""How a campaign tries its raters: known answers, its rules for them, and its door for a crowd."""
 
+from django.core.signing import Signer
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from annotations.models.campaigns import Campaign
-from annotations.models.corpus import Translation
+from annotations.models.corpus import Segment, Translation
 from annotations.models.judgements import Kind
+
+CROWD_SALT = "crowd"
+KNOWN_KINDS = [Kind.PRACTICE, Kind.TEST, Kind.CHECK]
 
 
 class KnownAnswer(models.Model):
+    """A text for practice, the proficiency test or an attention check."""
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="known_answers")
-    kind = models.CharField(max_length=10, choices=Kind)
-    # Its segment gives the source. No output needs to hold this translation.
+    kind = models.CharField(
+        max_length=10, choices=zip(KNOWN_KINDS, ["Practice", "Test", "Attention check"], strict=True)
+    )
+    # In a hidden test set. Its segment gives the source.
     translation = models.ForeignKey(Translation, models.PROTECT, related_name="+")
+    reference = models.TextField(blank=True)
+    # The sampled segment with the same source, where a check fits its context.
+    place = models.ForeignKey(Segment, models.PROTECT, null=True, related_name="+")
     # A body of the campaign's protocol.
     answer = models.JSONField()
     explanation = models.TextField(blank=True)
+    # Dealt no more, and held against nobody. It is kept because judgements point at its items.
+    withdrawn = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.translation}"
+
+
+class Rules(models.Model):
+    """A campaign without a row has the defaults."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
+    pass_mark = models.PositiveSmallIntegerField(
+        default=70,
+        validators=[MaxValueValidator(100)],
+        help_text="Percent of the test's items that a rater must get right.",
+    )
+    tolerance = models.PositiveSmallIntegerField(
+        default=25,
+        validators=[MaxValueValidator(99)],
+        help_text="Percent of the scale by which a score may be off, or of known errors that may be missed.",
+    )
+    check_rate = models.PositiveSmallIntegerField(
+        default=10,
+        validators=[MaxValueValidator(100)],
+        help_text="Extra documents with checks for every 100 of a rater's own, rounded up.",
+    )
+
+    def __str__(self) -> str:
+        return f"Rules of campaign {self.pk}"
+
+
+class Crowd(models.Model):
+    """One link that makes a rater for each worker."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
+    # Signed into the link. Empty while the link is closed.
+    secret = models.CharField(max_length=40, blank=True)
+    group = models.CharField(max_length=100, default="crowd", help_text="Reports can filter on it.")
+    max_workers = models.PositiveIntegerField(
+        "most workers",
+        default=50,
+        validators=[MinValueValidator(1), MaxValueValidator(10_000)],
+        help_text="The link lets no more in, counting those who fail the test.",
+    )
+    documents_each = models.PositiveSmallIntegerField(
+        "documents for each worker",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(10_000)],
+        help_text="Empty lets a worker go on until nothing is left.",
+    )
+    completion_code = models.CharField(
+        max_length=100,
+        blank=True,
+        help_text="Shown to a worker who has finished. Empty gives each worker a code of their own.",
+    )
+
+    def __str__(self) -> str:
+        return f"Crowd of campaign {self.pk}"
+
+    @property
+    def key(self) -> str | None:
+        return Signer(salt=CROWD_SALT, sep=".").sign(f"{self.pk}.{self.secret}") if self.secret else None

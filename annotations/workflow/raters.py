@@ -1,0 +1,134 @@
+"""A project's raters and their links."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.http import HttpRequest
+from django.urls import reverse
+
+from annotations.models.accounts import AuditEntry
+from annotations.models.people import Project, Rater, User, new_secret
+from annotations.workflow.revisions import lock, raise_revision
+from scoring.errors import InputError
+from scoring.text import clean
+
+MOST_AT_ONCE = 1000
+LONGEST_NAME = 200
+
+
+def add_raters(project: Project, names: Sequence[str], group: str = "") -> list[Rater]:
+    """A rater with a link for each name."""
+    if not 0 < len(names) <= MOST_AT_ONCE:
+        raise InputError(f"Give from 1 to {MOST_AT_ONCE:,} names.", field="names")
+    with transaction.atomic():
+        lock_names(project)
+        names = _unused(project, names)
+        group = _spelling(project, group)
+        return Rater.objects.bulk_create(
+            Rater(project=project, name=name, group=group, secret=new_secret()) for name in names
+        )
+
+
+def numbered_names(project: Project, count: int, stem: str = "Rater") -> list[str]:
+    """The first `count` of "Rater 1", "Rater 2"… that the project does not have."""
+    taken = set(project.raters.filter(name__startswith=stem).values_list("name", flat=True))
+    names = (f"{stem} {number}" for number in range(1, len(taken) + count + 1))
+    return [name for name in names if name not in taken][:count]
+
+
+def change_rater(rater: Rater, *, name: str, group: str, by: User | None) -> None:
+    """Judgements keep the group that their rater had at the save."""
+    with transaction.atomic():
+        lock_names(rater.project)
+        if name != rater.name:
+            [name] = _unused(rater.project, [name], but=rater)
+            _record(rater, f"Renamed {rater.name} to {name}", by)
+        rater.name, rater.group = name, _spelling(rater.project, group)
+        rater.save(update_fields=["name", "group"])
+        _refresh_reports(rater)
+
+
+def rater_link(request: HttpRequest, rater: Rater) -> str | None:
+    token = rater.token
+    return request.build_absolute_uri(reverse("rater-link", args=[token])) if token else None
+
+
+@transaction.atomic
+def revoke_link(rater: Rater, *, by: User | None) -> None:
+    """The link and the token stop working. The rater's work stays where it is."""
+    rater.secret = ""
+    rater.save(update_fields=["secret"])
+    _record(rater, f"Revoked the link of {rater.name}", by)
+
+
+@transaction.atomic
+def renew_link(rater: Rater, *, by: User | None) -> None:
+    """A new link and token in place of any earlier ones."""
+    rater.secret = new_secret()
+    rater.save(update_fields=["secret"])
+    _record(rater, f"Made a new link for {rater.name}", by)
+
+
+@transaction.atomic
+def make_anonymous(rater: Rater, *, by: User | None) -> None:
+    """Forget the rater's name, worker id and link, in the audit log too. Their judgements still count."""
+    lock_names(rater.project)
+    [name] = numbered_names(rater.project, 1, "Anonymous")
+    _rename_in_log(rater, name)
+    rater.name, rater.worker_id, rater.secret = name, "", ""
+    rater.save(update_fields=["name", "worker_id", "secret"])
+    _record(rater, f"Made a rater anonymous, as {name}", by)
+    _refresh_reports(rater)
+
+
+def lock_names(project: Project) -> None:
+    """Until the transaction ends, nobody else names a rater of this project."""
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(clean(text).split())
+
+
+def _unused(project: Project, names: Sequence[str], but: Rater | None = None) -> list[str]:
+    names = [_one_line(name) for name in names]
+    if not all(0 < len(name) <= LONGEST_NAME for name in names):
+        raise InputError(f"A name takes from 1 to {LONGEST_NAME} characters.", field="names")
+    [(commonest, times)] = Counter(names).most_common(1)
+    if times > 1:
+        raise InputError(f"“{commonest}” is given {times} times. Each rater needs a name.", field="names")
+    taken = project.raters.filter(name__in=names).first()
+    if taken and taken != but:
+        raise InputError(f"This project already has a rater named “{taken.name}”.", field="names")
+    return names
+
+
+def _spelling(project: Project, group: str) -> str:
+    """A group as the project already writes it, since "Crowd" beside "crowd" would split reports and reuse."""
+    group = _one_line(group)
+    known = project.raters.values_list("group", flat=True).distinct()
+    return next((name for name in known if name.casefold() == group.casefold()), group)
+
+
+def _record(rater: Rater, action: str, by: User | None) -> None:
+    AuditEntry.objects.create(project_id=rater.project_id, user=by, action=action)
+
+
+def _refresh_reports(rater: Rater) -> None:
+    for campaign_id in rater.participations.order_by("campaign").values_list("campaign", flat=True):
+        raise_revision(lock(campaign_id))
+
+
+def _rename_in_log(rater: Rater, new_name: str) -> None:
+    # Longer names are tried first and kept, so that "Editor 1" is not found in "Editor 1 B".
+    names = rater.project.raters.filter(name__contains=rater.name).values_list("name", flat=True)
+    either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    mention = re.compile(rf"(?<!\w)(?:{either})(?!\w)")
+    entries = list(rater.project.audit_entries.filter(action__contains=rater.name))
+    for entry in entries:
+        entry.action = mention.sub(
+            lambda found: new_name if found[0] == rater.name else found[0], entry.action
+        )
+    AuditEntry.objects.bulk_update(entries, ["action"], batch_size=500)
