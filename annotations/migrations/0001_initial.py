@@ -1,5 +1,6 @@
 import django.contrib.auth.models
 import django.contrib.auth.validators
+import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
@@ -99,6 +100,26 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Crowd',
+            fields=[
+                ('campaign', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='annotations.campaign')),
+                ('secret', models.CharField(blank=True, max_length=40)),
+                ('group', models.CharField(default='crowd', help_text='Reports can filter on it.', max_length=100)),
+                ('max_workers', models.PositiveIntegerField(default=50, help_text='The link lets no more in, counting those who fail the test.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(10000)], verbose_name='most workers')),
+                ('documents_each', models.PositiveSmallIntegerField(blank=True, help_text='Empty lets a worker go on until nothing is left.', null=True, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(10000)], verbose_name='documents for each worker')),
+                ('completion_code', models.CharField(blank=True, help_text='Shown to a worker who has finished. Empty gives each worker a code of their own.', max_length=100)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Rules',
+            fields=[
+                ('campaign', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='annotations.campaign')),
+                ('pass_mark', models.PositiveSmallIntegerField(default=70, help_text="Percent of the test's items that a rater must get right.", validators=[django.core.validators.MaxValueValidator(100)])),
+                ('tolerance', models.PositiveSmallIntegerField(default=25, help_text='Percent of the scale by which a score may be off, or of known errors that may be missed.', validators=[django.core.validators.MaxValueValidator(99)])),
+                ('check_rate', models.PositiveSmallIntegerField(default=10, help_text="Extra documents with checks for every 100 of a rater's own, rounded up.", validators=[django.core.validators.MaxValueValidator(100)])),
+            ],
+        ),
+        migrations.CreateModel(
             name='StoredSheet',
             fields=[
                 ('campaign', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='sheet', serialize=False, to='annotations.campaign')),
@@ -168,9 +189,11 @@ class Migration(migrations.Migration):
             name='KnownAnswer',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('work', 'Work'), ('review', 'Review'), ('practice', 'Practice'), ('test', 'Test'), ('check', 'Check'), ('scratch', 'Translation from nothing')], max_length=10)),
+                ('kind', models.CharField(choices=[('practice', 'Practice'), ('test', 'Test'), ('check', 'Attention check')], max_length=10)),
+                ('reference', models.TextField(blank=True)),
                 ('answer', models.JSONField()),
                 ('explanation', models.TextField(blank=True)),
+                ('withdrawn', models.BooleanField(default=False)),
                 ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='known_answers', to='annotations.campaign')),
             ],
         ),
@@ -235,7 +258,9 @@ class Migration(migrations.Migration):
                 ('type', models.CharField(choices=[('comment', 'Comment'), ('question', 'Question'), ('skip', 'Skip'), ('return', 'Return')], max_length=10)),
                 ('text', models.TextField()),
                 ('answer', models.TextField(blank=True)),
+                ('handled', models.BooleanField(default=False)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='notes', to='annotations.campaign')),
                 ('item', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='notes', to='annotations.item')),
                 ('rater', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='notes', to='annotations.rater')),
             ],
@@ -306,6 +331,11 @@ class Migration(migrations.Migration):
                 ('campaign', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='sample', to='annotations.campaign')),
                 ('segment', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='annotations.segment')),
             ],
+        ),
+        migrations.AddField(
+            model_name='knownanswer',
+            name='place',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='annotations.segment'),
         ),
         migrations.AddField(
             model_name='item',
