@@ -6,7 +6,7 @@ from hashlib import blake2b
 from typing import Any, TypeVar
 
 from django.db import connection, models
-from psycopg2.extras import execute_values
+from psycopg2.extras import execute_batch, execute_values
 
 T = TypeVar("T")
 
@@ -59,6 +59,18 @@ def insert_rows(
             execute_values(cursor, statement + "%s", map(complete, rows), page_size=2000)
         else:
             cursor.executemany(statement + f"({', '.join(['%s'] * len(columns))})", map(complete, rows))
+
+
+def update_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Set the plain columns `names` in many rows, each given as its new values and then its id."""
+    quote = connection.ops.quote_name
+    columns = ", ".join(f"{quote(name)} = %s" for name in names)
+    statement = f"UPDATE {quote(model._meta.db_table)} SET {columns} WHERE id = %s"
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            execute_batch(cursor, statement, rows, page_size=500)
+        else:
+            cursor.executemany(statement, rows)
 
 
 def _json(value: Any) -> str | None:

@@ -1,5 +1,7 @@
 """A campaign: what is judged, by whom, and under which rules."""
 
+from typing import Self
+
 from django.db import models
 from django.urls import reverse
 
@@ -102,6 +104,12 @@ class Entry(models.Model):
         return str(self.output)
 
 
+class ParticipantQuerySet(models.QuerySet["Participant"]):
+    def active(self) -> Self:
+        """Those who may open the campaign and work in it."""
+        return self.filter(removed=False, left_out=False)
+
+
 class Participant(models.Model):
     """A rater in a campaign. An import's raters are participants too."""
 
@@ -111,6 +119,10 @@ class Participant(models.Model):
     removed = models.BooleanField(default=False)
     # What they did counts in no score and is never reused.
     left_out = models.BooleanField(default=False)
+    # Joined to review, and is dealt no ordinary work.
+    reviews_only = models.BooleanField(default=False)
+
+    objects = ParticipantQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "rater"], name="one_place_per_rater")]

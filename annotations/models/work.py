@@ -24,6 +24,8 @@ class Task(models.Model):
     rater = models.ForeignKey(Rater, models.PROTECT, null=True, related_name="tasks")
     # A rater's tasks come in this order, then by id.
     position = models.FloatField(default=0)
+    # Source words over its items, done or not. Loads are balanced on it.
+    words = models.PositiveIntegerField(default=0)
     # When the rater took it from the pool.
     claimed_at = models.DateTimeField(null=True)
 

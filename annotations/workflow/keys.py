@@ -13,9 +13,10 @@ from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Line, Output, Segment
 from annotations.protocols import PROTOCOLS
 
-# No text can equal these, as stored text is trimmed.
+# No text can equal this, as stored text is trimmed.
 NO_NEIGHBOUR = " none"
-ANY_NEIGHBOUR = " any"
+# A key is this many characters for the texts judged, then the rest for what stands before them.
+OWN_PART = 24
 
 
 class KeyedLine(NamedTuple):
@@ -25,8 +26,11 @@ class KeyedLine(NamedTuple):
     words: int
     text_key: str
     context_key: str
-    # What an imported post-edit of this text has as both keys, where it came without a document.
-    loose_key: str
+
+
+def loose_key(key: str) -> str:
+    """Both keys of an imported post-edit that came without a document: it fits after any neighbour."""
+    return key[:OWN_PART]
 
 
 def _language(tag: str) -> str:
@@ -69,11 +73,9 @@ def keyed_lines(
             before[document] = source, text
         if translation_id is None or set_aside or line_set_aside:
             continue
-        loose_key = digest(setting, source, shown.get(pk, ""), text, ANY_NEIGHBOUR)
-        if is_batch and loose_import:
-            text_key = context_key = loose_key
-        else:
-            text_key = digest(loose_key, source_before)
-            context_key = digest(text_key, text_before)
-        lines.append(KeyedLine(pk, translation_id, document, words, text_key, context_key, loose_key))
+        text_key = context_key = own = loose_key(digest(setting, source, shown.get(pk, ""), text))
+        if not (is_batch and loose_import):
+            text_key = own + digest(source_before)[OWN_PART:]
+            context_key = own + digest(source_before, text_before)[OWN_PART:]
+        lines.append(KeyedLine(pk, translation_id, document, words, text_key, context_key))
     return lines

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.db.models import Count, Q
 
+from annotations.errors import Conflict
 from annotations.models.accounts import AuditEntry
 from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Kind
@@ -20,6 +21,11 @@ PROGRESS_FIELDS = ["items_wanted", "items_done", "items_reused", "items_to_do"]
 def lock(campaign_id: int) -> Campaign:
     """The campaign as it is now. Other writers wait until the transaction ends."""
     return Campaign.objects.select_for_update(no_key=True).get(pk=campaign_id)
+
+
+def refuse_if_closed(campaign: Campaign) -> None:
+    if campaign.state == Campaign.State.CLOSED:
+        raise Conflict("closed", "This campaign is closed. Reopen it in its settings to change it.")
 
 
 def raise_revision(campaign: Campaign) -> None:

@@ -1,0 +1,196 @@
+"""Start a campaign, add outputs to it, and pause, close or reopen it."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+
+from django.db import transaction
+from django.db.models import QuerySet
+from langcodes import Language
+
+from annotations.errors import Conflict
+from annotations.models.campaigns import Campaign, Entry
+from annotations.models.corpus import Output, System, TestSet
+from annotations.models.people import Project, Rater, User
+from annotations.models.schemes import Scheme
+from annotations.protocols import PROTOCOLS
+from annotations.workflow import placing, staffing
+from annotations.workflow.cost import Cost
+from annotations.workflow.plan import Plan, carry_out, make_plan
+from annotations.workflow.revisions import changing, refuse_if_closed
+from annotations.workflow.sampling import Design
+from annotations.workflow.schemes import preset_scheme
+from scoring.errors import InputError
+
+MAX_RATERS_PER_ITEM = 50
+MAX_ITEMS_AT_ONCE = 2_000_000
+
+
+@dataclass
+class Setup:
+    """What a manager decides when starting a campaign."""
+
+    name: str
+    protocol: str
+    outputs: Sequence[Output]
+    raters: Sequence[Rater] = ()
+    raters_per_item: int = 1
+    # None for the protocol's own default, and for the 2021 scheme.
+    reuse: str | None = None
+    scheme: Scheme | None = None
+    shows: str = Campaign.Shows.SOURCE
+    # The human system to show as the reference, where a test set has several.
+    reference: System | None = None
+    side_by_side: bool = False
+    assignment: str = Campaign.Assignment.ADVANCE
+    design: Design = field(default_factory=Design)
+    guidelines: str = ""
+
+
+def preview_campaign(project: Project, setup: Setup) -> Cost:
+    return _prepare(project, setup)[1].cost
+
+
+def start_campaign(project: Project, setup: Setup, *, by: User | None) -> Campaign:
+    campaign, plan = _prepare(project, setup)
+    with transaction.atomic():
+        campaign.save()
+        with changing(campaign, "Started the campaign", by=by):
+            staffing.enrol(campaign, setup.raters)
+            carry_out(campaign, plan)
+    return campaign
+
+
+def preview_output(campaign: Campaign, output: Output) -> Cost:
+    return _plan_output(campaign, output).cost
+
+
+def add_output(campaign: Campaign, output: Output, *, by: User | None) -> Entry:
+    """Add a later version or another system. Adding it again changes nothing, so a retry is safe."""
+    present = campaign.entries.filter(output=output)
+    if entry := present.first():
+        return entry
+    with changing(campaign, f"Added {output}", by=by):
+        return present.first() or carry_out(campaign, _plan_output(campaign, output))[0]
+
+
+def set_state(campaign: Campaign, state: str, *, by: User | None) -> None:
+    """The report computed for a closed campaign is kept as its final one."""
+    verbs = {"open": "Reopened", "paused": "Paused", "closed": "Closed"}
+    with changing(campaign, f"{verbs[state]} the campaign", by=by):
+        campaign.state = state
+        campaign.save(update_fields=["state"])
+
+
+def rename(campaign: Campaign, name: str, *, by: User | None) -> None:
+    with changing(campaign, f"Renamed the campaign from {campaign.name} to {name}", by=by):
+        campaign.name = name
+        campaign.save(update_fields=["name"])
+
+
+def _prepare(project: Project, setup: Setup) -> tuple[Campaign, Plan]:
+    protocol = PROTOCOLS[setup.protocol]
+    outputs = list(dict.fromkeys(setup.outputs))
+    _check_setup(setup, outputs)
+    campaign = Campaign(
+        project=project,
+        name=setup.name,
+        protocol=protocol.name,
+        scheme=(setup.scheme or preset_scheme(project)) if protocol.has_scheme else None,
+        source_language=outputs[0].test_set.source_language,
+        target_language=outputs[0].test_set.target_language,
+        shows=setup.shows,
+        side_by_side=setup.side_by_side,
+        guidelines=setup.guidelines,
+        reuse=setup.reuse or protocol.default_reuse,
+        raters_per_item=setup.raters_per_item,
+        assignment=setup.assignment,
+        design=asdict(setup.design),
+    )
+    _check_outputs(campaign, outputs, "outputs")
+    references = _references(campaign, outputs, setup.reference)
+    return campaign, make_plan(campaign, outputs, references, {rater.group for rater in setup.raters})
+
+
+def _check_setup(setup: Setup, outputs: list[Output]) -> None:
+    edits_text = PROTOCOLS[setup.protocol].edits_text
+    setup.design.check()
+    if not outputs:
+        raise InputError("Choose at least one output.", field="outputs")
+    needed = setup.raters_per_item + bool(setup.design.overlap)
+    chosen = len(set(setup.raters))
+    if setup.assignment == Campaign.Assignment.ADVANCE and chosen < needed:
+        raise InputError(
+            f"This needs {needed} different rater{'s' * (needed > 1)}, and has {chosen}. "
+            "Add raters, or put the work in a pool that raters can join later.",
+            field="raters",
+        )
+    if setup.side_by_side and (edits_text or len(outputs) < 2):
+        raise InputError("Side by side is for rating two or more outputs.", field="side_by_side")
+    if setup.design.scratch_share and not (edits_text and setup.shows == Campaign.Shows.SOURCE):
+        raise InputError(
+            "Translating from nothing goes with post-editing from the source alone.", field="scratch_share"
+        )
+    if setup.scheme and not PROTOCOLS[setup.protocol].has_scheme:
+        raise InputError(f"{PROTOCOLS[setup.protocol].label} has no scheme of categories.", field="scheme")
+
+
+def _check_outputs(campaign: Campaign, outputs: list[Output], name: str) -> None:
+    design = Design(**campaign.design)
+    items = 0
+    for output in outputs:
+        test_set = output.test_set
+        if not (
+            _same_language(test_set.source_language, campaign.source_language)
+            and _same_language(test_set.target_language, campaign.target_language)
+        ):
+            raise InputError(
+                f"{test_set.name} is {test_set.source_language} to {test_set.target_language}, but the campaign "
+                f"is {campaign.source_language} to {campaign.target_language}. Give it a campaign of its own.",
+                field=name,
+            )
+        items += campaign.raters_per_item * (design.size or test_set.segments.count())
+    if items > MAX_ITEMS_AT_ONCE:
+        raise InputError(
+            f"That makes {items:,} items, and the limit is {MAX_ITEMS_AT_ONCE:,}. Draw a sample.", field=name
+        )
+
+
+def _same_language(one: str, other: str) -> bool:
+    return Language.get(one).maximize() == Language.get(other).maximize()
+
+
+def _plan_output(campaign: Campaign, output: Output) -> Plan:
+    refuse_if_closed(campaign)
+    if campaign.imported:
+        raise Conflict("imported", "An import holds finished work. Start a campaign for this output.")
+    if campaign.entries.filter(output=output).exists():
+        raise InputError(f"{output} is in this campaign already.", field="output")
+    _check_outputs(campaign, [output], "output")
+    references = list(campaign.references.filter(test_set=output.test_set_id))
+    if output in references:
+        raise InputError("Raters see this reference, so it cannot be rated in this campaign.", field="output")
+    references = references or _references(campaign, [output], None)
+    return make_plan(campaign, [output], references, placing.groups_of(campaign))
+
+
+def _references(campaign: Campaign, rated: list[Output], system: System | None) -> list[Output]:
+    """The reference to show for each test set: its latest one by a system that is not being rated."""
+    if campaign.shows == Campaign.Shows.SOURCE:
+        return []
+    human = Output.objects.filter(system__kind=System.Kind.HUMAN).exclude(
+        system__in=[output.system_id for output in rated]
+    )
+    if system:
+        human = human.filter(system=system)
+    return [_reference_of(test_set, human) for test_set in dict.fromkeys(output.test_set for output in rated)]
+
+
+def _reference_of(test_set: TestSet, human: QuerySet[Output]) -> Output:
+    reference = human.filter(test_set=test_set).order_by("system_id", "-pk").first()
+    if reference is None:
+        raise InputError(
+            f"{test_set.name} has no reference to show: one that is being rated is never shown. "
+            "Upload a reference, or show the source.",
+            field="shows",
+        )
+    return reference

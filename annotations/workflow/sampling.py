@@ -1,0 +1,139 @@
+"""Which segments of a test set a campaign judges, and how often."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from itertools import chain, zip_longest
+from math import ceil
+from typing import NamedTuple
+
+from django.db import models
+
+from annotations.db import digest
+from annotations.models.corpus import TestSet
+from scoring.errors import InputError
+
+
+class Unit(models.TextChoices):
+    ALL = "all", "All segments"
+    SEGMENTS = "segments", "Random segments"
+    DOCUMENTS = "documents", "Random whole documents"
+
+
+@dataclass(frozen=True)
+class Design:
+    unit: str = Unit.ALL
+    # Segments or documents from each test set.
+    size: int | None = None
+    # The length of a segment's source or, where whole documents are drawn, of the document's.
+    min_words: int | None = None
+    max_words: int | None = None
+    by_domain: bool = False
+    seed: int = 1
+    # The share of documents that get one rater more, for agreement.
+    overlap: float = 0
+    # Further documents, this share of the sample's words, are translated from nothing.
+    scratch_share: float = 0
+
+    def check(self) -> None:
+        if self.unit != Unit.ALL and not self.size:
+            raise InputError(f"Say how many {self.unit} to draw from each test set.", field="size")
+        if self.unit == Unit.ALL and (self.size or self.by_domain):
+            raise InputError("Choose random segments or documents to draw a sample.", field="unit")
+        if self.max_words is not None and (self.min_words or 0) > self.max_words:
+            raise InputError("The longest length is below the shortest.", field="max_words")
+
+    def fits(self, words: int) -> bool:
+        return (self.min_words or 0) <= words and (self.max_words is None or words <= self.max_words)
+
+
+class Candidate(NamedTuple):
+    pk: int
+    words: int
+    digest: str
+    document_id: int
+    domain: str
+
+
+class Sample(NamedTuple):
+    # Segment id to the number of its raters.
+    slots: dict[int, int]
+    scratch: list[Candidate]
+
+
+def draw(test_set: TestSet, design: Design, raters_per_item: int, eligible: Collection[int] | None) -> Sample:
+    """Draw among the `eligible` segment ids, or among all that are not set aside."""
+    rows = test_set.segments.filter(set_aside="").order_by("position")
+    segments = [
+        Candidate(*row)
+        for row in rows.values_list("pk", "words", "digest", "document_id", "document__domain")
+        if eligible is None or row[0] in eligible
+    ]
+    chosen = _choose(segments, design, test_set.name)
+    scratch = _scratch(segments, chosen, design)
+    held_out = {segment.document_id for segment in scratch}
+    documents = _documents(segment for segment in chosen if segment.document_id not in held_out)
+    if not documents:
+        raise InputError(f"No segment of {test_set.name} is left to judge with these settings.", field="unit")
+    overlapping = ceil(design.overlap * len(documents))
+    slots = {
+        segment.pk: raters_per_item + (place < overlapping)
+        for place, document in enumerate(_shuffled(documents, f"overlap {design.seed}"))
+        for segment in document
+    }
+    return Sample(slots, scratch)
+
+
+def _choose(segments: list[Candidate], design: Design, name: str) -> list[Candidate]:
+    units = _documents(segments) if design.unit == Unit.DOCUMENTS else [[segment] for segment in segments]
+    units = [unit for unit in units if design.fits(_words(unit))]
+    if design.size:
+        if len(units) < design.size:
+            raise InputError(
+                f"{name} has {len(units):,} {design.unit} that fit, and {design.size:,} are asked for.",
+                field="size",
+            )
+        by_domain = defaultdict(list)
+        for unit in _shuffled(units, f"sample {design.seed}"):
+            by_domain[unit[0].domain if design.by_domain else ""].append(unit)
+        in_turn = chain.from_iterable(zip_longest(*by_domain.values()))
+        units = [unit for unit in in_turn if unit][: design.size]
+    return list(chain.from_iterable(units))
+
+
+def _scratch(segments: list[Candidate], chosen: list[Candidate], design: Design) -> list[Candidate]:
+    """Whole documents that the sample does not touch; where there are too few, the sample gives some up."""
+    if not design.scratch_share:
+        return []
+    sampled = {segment.document_id for segment in chosen}
+    documents = _shuffled(_documents(segments), f"scratch {design.seed}")
+    wanted = design.scratch_share * _words(chosen)
+    scratch: list[Candidate] = []
+    for document in sorted(documents, key=lambda document: document[0].document_id in sampled):
+        if wanted <= 0:
+            break
+        scratch += document
+        wanted -= _words(document)
+    return scratch
+
+
+def _shuffled(units: list[list[Candidate]], seed: str) -> list[list[Candidate]]:
+    """Ordered by a hash of the text, so that a test set uploaded again with a fix gets the same draw."""
+    seen: Counter[str] = Counter()
+
+    def place(unit: list[Candidate]) -> str:
+        seen[unit[0].digest] += 1
+        return digest(seed, unit[0].digest, str(seen[unit[0].digest]))
+
+    return sorted(units, key=place)
+
+
+def _documents(segments: Iterable[Candidate]) -> list[list[Candidate]]:
+    documents = defaultdict(list)
+    for segment in segments:
+        documents[segment.document_id].append(segment)
+    return list(documents.values())
+
+
+def _words(segments: list[Candidate]) -> int:
+    return sum(segment.words for segment in segments)

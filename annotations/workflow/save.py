@@ -1,0 +1,141 @@
+"""A rater's save: one transaction, safe to repeat, and never over work that its sender has not seen."""
+
+from collections.abc import Mapping
+from typing import Any
+from uuid import UUID
+
+from django.db import IntegrityError, transaction
+from django.http import Http404
+
+from annotations.errors import Conflict
+from annotations.models.campaigns import Campaign
+from annotations.models.judgements import Judgement, Kind
+from annotations.models.people import Rater
+from annotations.models.work import Item
+from annotations.protocols import PROTOCOLS
+from annotations.workflow import placing, reuse, wants
+from annotations.workflow.revisions import COUNTED, lock, raise_revision
+from scoring.errors import InputError
+
+NOT_YOURS = "This item is not yours. The manager may have moved it or taken it out."
+
+
+def save_judgement(
+    rater: Rater,
+    item_id: int,
+    data: Mapping[str, Any],
+    *,
+    uuid: UUID,
+    replaces: UUID | None = None,
+    seconds: float | None = None,
+    prefilled_from: UUID | None = None,
+) -> Judgement:
+    """Store `data`, a body of the campaign's protocol. The same call again returns the same judgement."""
+    items = Item.objects.select_related("campaign__scheme", "segment", "translation")
+    item = next(iter(items.filter(pk=item_id, rater=rater)), None)
+    if item is None:
+        raise Http404(NOT_YOURS)
+    body = PROTOCOLS[item.campaign.protocol].clean(
+        data, source=item.segment.source, translation=item.translation.text, scheme=item.campaign.scheme
+    )
+    judgement = Judgement(
+        uuid=uuid,
+        campaign_id=item.campaign_id,
+        kind=item.kind,
+        translation_id=item.translation_id,
+        rater=rater,
+        group=rater.group,
+        body=body,
+        seconds=seconds,
+        prefilled_from_id=_prefill(item, prefilled_from),
+        made_for=item,
+        text_key=item.text_key,
+        context_key=item.context_key,
+    )
+    try:
+        _store(item, judgement, replaces)
+    except (Conflict, Http404, IntegrityError):
+        stored = Judgement.objects.filter(uuid=uuid).first()
+        if stored is None:
+            raise
+        if (stored.made_for_id, stored.rater_id, stored.body) != (item.pk, rater.pk, body):
+            raise Conflict("id_taken", "Another judgement has this id. Give each save a new UUID.") from None
+        return stored
+    return judgement
+
+
+def _prefill(item: Item, uuid: UUID | None) -> int | None:
+    if uuid is None:
+        return None
+    earlier = Judgement.objects.filter(
+        uuid=uuid,
+        campaign__project=item.campaign.project_id,
+        translation__segment__digest=item.segment.digest,
+    ).first()
+    if earlier is None:
+        raise InputError("This source has no such earlier post-edit.", field="prefilled_from")
+    return earlier.pk
+
+
+@transaction.atomic
+def _store(item: Item, judgement: Judgement, replaces: UUID | None) -> None:
+    campaign = lock(item.campaign_id)
+    if campaign.state != Campaign.State.OPEN:
+        raise Conflict(campaign.state, f"The manager has {campaign.state} this campaign.")
+    own = Item.objects.own(judgement.rater).filter(pk=item.pk)
+    if replaces is None:
+        judgement.save()
+        if not own.filter(judgement=None).update(judgement=judgement, draft=None, skipped=False):
+            raise _stale(own.select_related("judgement").first())
+        _count(campaign, item, judgement)
+    else:
+        _correct(campaign, own.select_related("judgement").first(), judgement, replaces)
+    if item.kind == Kind.REVIEW:
+        reviewed = Item.objects.filter(pk=item.reviews_id).values("judgement")
+        campaign.items.filter(kind=Kind.WORK, judgement__in=reviewed).update(review=judgement)
+    raise_revision(campaign)
+
+
+def _stale(item: Item | None) -> Exception:
+    if item is None:
+        return Http404(NOT_YOURS)
+    held = item.judgement
+    return Conflict(
+        "stale",
+        "This item has been saved since you opened it, perhaps in another tab.",
+        judgement=held and {"id": str(held.uuid), **held.body},
+    )
+
+
+def _correct(campaign: Campaign, item: Item | None, judgement: Judgement, replaces: UUID) -> None:
+    if item is None or item.judgement is None or item.judgement.uuid != replaces:
+        raise _stale(item)
+    if not campaign.participants.active().filter(rater=judgement.rater).exists():
+        raise Http404(NOT_YOURS)
+    if item.review_id:
+        raise Conflict("reviewed", "A reviewer has taken this item over, so it can no longer be corrected.")
+    if item.kind == Kind.TEST:
+        raise Conflict("final", "An answer in the test cannot be changed.")
+    judgement.replaces = item.judgement
+    judgement.prefilled_from_id = judgement.prefilled_from_id or item.judgement.prefilled_from_id
+    judgement.save()
+    campaign.items.filter(judgement=item.judgement).update(judgement=judgement, draft=None, returned=False)
+
+
+def _count(campaign: Campaign, item: Item, judgement: Judgement) -> None:
+    """Count a first judgement, and pass it on to the identical texts that waited for it."""
+    if item.kind not in COUNTED:
+        return
+    campaign.items_done += 1
+    campaign.items_to_do -= 1
+    any_waiting = campaign.items_wanted > campaign.items_done + campaign.items_to_do
+    if item.kind == Kind.WORK and any_waiting:
+        group = wants.load(campaign, [judgement.text_key])
+        waiting = [want for want in group if want.unplaced]
+        # One is fresh after all where this rater turns out to hold another of its slots.
+        fresh = reuse.match(campaign, group, {})
+        filled = [want for want in waiting if want.reused]
+        placing.deal(campaign, fresh, [*filled, *fresh])
+        campaign.items_done += len(filled)
+        campaign.items_reused += len(filled)
+        campaign.items_to_do += len(fresh)
