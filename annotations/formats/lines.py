@@ -1,0 +1,39 @@
+"""Text with one segment a line."""
+
+import io
+import json
+import re
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from scoring.errors import InputError
+
+# NUL, or a byte that could not be decoded.
+_UNREADABLE = re.compile(r"[\0\udc80-\udcff]")
+_SAVE_AS = "Save the file as UTF-8 (in Excel, as XLSX or “CSV UTF-8”)."
+
+
+def stream_lines(stream: BinaryIO) -> Iterator[str]:
+    """The lines of UTF-8, UTF-16 or UTF-32 text, without their ends and otherwise untouched.
+
+    Only a line feed ends a line: a carriage return or U+2028 inside a sentence would shift all later ones.
+    """
+    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
+    encoding = json.detect_encoding(buffered.peek(4))
+    number = 0
+    try:
+        with io.TextIOWrapper(buffered, encoding, errors="surrogateescape", newline="\n") as text:
+            for number, line in enumerate(text, 1):
+                if _UNREADABLE.search(line):
+                    raise InputError(f"Line {number} is not UTF-8 or UTF-16 text. {_SAVE_AS}", line=number)
+                if number == 1 and not line.endswith("\n") and line.count("\r") > 1:
+                    # A whole file with no line feed, as Excel for Mac saves it.
+                    yield from line.removesuffix("\r").split("\r")
+                else:
+                    yield line.rstrip("\r\n")
+    except UnicodeError:
+        raise InputError(f"The text is broken {encoding.upper()} after line {number}. {_SAVE_AS}") from None
+
+
+def read_lines(data: bytes) -> list[str]:
+    return list(stream_lines(io.BytesIO(data)))

@@ -1,0 +1,123 @@
+"""WMT's MQM TSV: a row an error, its span marked with <v> and </v> in the source or the target."""
+
+import re
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
+from typing import Any
+
+from annotations.formats.records import Rating
+from annotations.formats.spans import cleaned_span, known_severity, moved_errors
+from scoring.errors import InputError
+from scoring.text import clean
+
+REQUIRED = ("system", "rater", "source", "target", "category", "severity")
+# Header cells, in lower case and without separators, by what they hold.
+SPELLINGS = {
+    "doc": ("doc", "document", "docname"),
+    "in_doc": ("docid", "docsegid"),
+    "in_set": ("segid", "globalsegid", "segmentid"),
+    "comment": ("comment", "comments", "note"),
+}
+NO_ERROR = "no-error"
+CHECK = "hotw-test"
+# A title may stand above the header.
+HEADER_WITHIN = 20
+_MARK = re.compile("</?v>")
+
+
+def read_ratings(lines: Iterable[str]) -> list[Rating]:
+    """One rating for each system, segment and rater, in the file's order. Quotes are ordinary characters."""
+    numbered = enumerate(lines, 1)
+    places = _find_header(numbered)
+    needed = max(places[name] for name in REQUIRED) + 1
+    width = max(places.values()) + 1
+    # A column that the file lacks is read from an empty cell added to each row.
+    pick = itemgetter(*(places.get(name, -1) for name in (*REQUIRED, *SPELLINGS)))
+    ratings: dict[tuple[str, ...], Rating] = {}
+    categories: dict[str, str] = {}
+    for line, text in numbered:
+        if not text.strip():
+            continue
+        cells = text.split("\t")
+        if len(cells) < needed:
+            raise InputError(
+                f"Line {line} has {len(cells)} cells, and the header needs {needed}. "
+                "Each row must be one line, with tabs between its cells.",
+                line=line,
+            )
+        cells += [""] * max(width - len(cells), 1)
+        system, rater, source, target, category, severity, doc, in_doc, in_set, comment = pick(cells)
+        system, rater, doc, category = clean(system), clean(rater), clean(doc), clean(category)
+        if not system or not rater:
+            raise InputError(f"Line {line} names no {'rater' if system else 'system'}.", line=line)
+        if system.lower() == "system" and severity.strip().lower() == "severity":
+            continue  # The header again, where files were joined.
+        segment = in_set.strip() or in_doc.strip()
+        if not segment:
+            raise InputError(f"Line {line} has no segment id.", line=line)
+        key = (system, doc, segment, rater)
+        if (rating := ratings.get(key)) is None:
+            texts = clean(_MARK.sub("", source)), clean(_MARK.sub("", target))
+            rating = ratings[key] = Rating(system, doc, segment, rater, *texts, {"errors": []}, line)
+        category = categories.setdefault(category.lower(), category)
+        _add_row(rating, source, target, category, severity, comment.strip(), line)
+    if not ratings:
+        raise InputError("The file has a header and no ratings.")
+    return list(ratings.values())
+
+
+def header_places(cells: list[str]) -> dict[str, int]:
+    """Where each known column is."""
+    names = {spelling: name for name, spellings in SPELLINGS.items() for spelling in spellings}
+    names |= {name: name for name in REQUIRED}
+    plain = (re.sub(r"[\W_]", "", cell.lower()) for cell in cells)
+    return {names[cell]: place for place, cell in enumerate(plain) if cell in names}
+
+
+def _find_header(numbered: Iterator[tuple[int, str]]) -> dict[str, int]:
+    for line, text in numbered:
+        places = header_places(text.split("\t"))
+        if len(places) >= 4:
+            missing = [name for name in REQUIRED if name not in places]
+            if "in_doc" not in places and "in_set" not in places:
+                missing.append("seg_id")
+            if missing:
+                raise InputError(f"Line {line}: the header has no column {', '.join(missing)}.", line=line)
+            return places
+        if line == HEADER_WITHIN:
+            break
+    raise InputError(
+        "No MQM header was found. It needs system, doc, seg_id, rater, source, target, category and "
+        "severity, with tabs between them."
+    )
+
+
+def _add_row(
+    rating: Rating, source: str, target: str, category: str, severity: str, note: str, line: int
+) -> None:
+    kind = severity.strip().lower()
+    if kind == CHECK:
+        rating.body.setdefault("checks", []).append(category)
+    elif kind != NO_ERROR and not (category.lower() == NO_ERROR and kind in ("", "neutral")):
+        side, marked = ("source", source) if "<v>" in source and "<v>" not in target else ("target", target)
+        start, end = _marked_span(marked)
+        error: dict[str, Any] = {
+            "side": side,
+            "start": start,
+            "end": end,
+            "category": category,
+            "severity": known_severity(severity, line),
+        }
+        if note:
+            error["note"] = note
+        text = rating.source if side == "source" else rating.translation
+        rating.body["errors"] += moved_errors([error], side, clean(_MARK.sub("", marked)), text)
+
+
+def _marked_span(marked: str) -> tuple[int, int]:
+    """From the first <v> to the last </v>, or to the end. With no mark, a gap at the start."""
+    opening, closing = marked.find("<v>"), marked.rfind("</v>")
+    if opening < 0:
+        return 0, 0
+    start, end = (len(_MARK.sub("", marked[:at])) for at in (opening, closing if closing > opening else None))
+    return cleaned_span(_MARK.sub("", marked), start, end)

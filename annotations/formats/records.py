@@ -1,0 +1,144 @@
+"""What files hold, as plain values. Every format is read into sheets of columns, which the preview shows."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import PurePosixPath
+from typing import Any
+
+# {"label": what an editor sees, "markup": the XML that it stands for}
+Tag = dict[str, str]
+# A judgement's `post_edit`, `errors` and `score`; attention checks of an MQM file go in `checks`.
+Body = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    # Inside an archive, its path there.
+    name: str
+    data: bytes
+
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(self.name)
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower()
+
+
+@dataclass(slots=True)
+class Cell:
+    """A text in its stored form."""
+
+    text: str
+    tags: list[Tag] = field(default_factory=list)
+    # Why it is context only.
+    set_aside: str = ""
+
+
+@dataclass(slots=True)
+class SourceSegment:
+    source: str
+    document: str = ""
+    domain: str = ""
+    external_id: str = ""
+    tags: list[Tag] = field(default_factory=list)
+    set_aside: str = ""
+
+
+@dataclass(slots=True)
+class Rating:
+    """One rater's judgement of one translation, with the texts that its offsets count in."""
+
+    system: str
+    document: str
+    segment: str
+    rater: str
+    source: str
+    translation: str
+    body: Body
+    line: int
+    version: str = ""
+    domain: str = ""
+    group: str = ""
+    seconds: float | None = None
+
+
+class Role(StrEnum):
+    SOURCE = "source"
+    OUTPUT = "output"
+    REFERENCE = "reference"
+    POST_EDIT = "post-edit"
+    DOCUMENT = "document"
+    DOMAIN = "domain"
+    ID = "id"
+    SYSTEM = "system"
+    VERSION = "version"
+    RATER = "rater"
+    GROUP = "group"
+    SCORE = "score"
+    ERRORS = "errors"
+    SECONDS = "seconds"
+    IGNORE = "ignore"
+
+
+@dataclass(slots=True)
+class Column:
+    # For a translation its system, for a post-edit its rater.
+    name: str
+    # None where the file gives no clue.
+    role: Role | None
+    # None is a gap, which is not an empty text.
+    cells: list[Cell | None]
+    version: str = ""
+    # Judgements of its translations, each with its row.
+    ratings: list[tuple[int, Rating]] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Sheet:
+    name: str
+    columns: list[Column]
+    source_language: str = ""
+    target_language: str = ""
+    # What the file calls its test set.
+    title: str = ""
+    # Each row's line in the file, where that is not its place counted from 1.
+    lines: list[int] = field(default_factory=list)
+    # Files of one job follow each other in a test set, where their sources differ.
+    is_part: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.columns[0].cells)
+
+    def line(self, row: int) -> int:
+        return self.lines[row] if self.lines else row + 1
+
+    def having(self, *roles: Role) -> list[Column]:
+        return [column for column in self.columns if column.role in roles]
+
+    def texts(self, role: Role) -> list[str]:
+        """The first column with this role; empty texts where there is none."""
+        for column in self.having(role):
+            return [cell.text if cell else "" for cell in column.cells]
+        return [""] * len(self)
+
+
+@dataclass(slots=True)
+class ScoreFile:
+    """Scores that no rater here made, with the signs that the file has."""
+
+    # `COMET-refA`, `mqm`, `da-sqm`
+    name: str
+    # Whether people gave them, as far as the file's name and place tell.
+    human: bool
+    # For each system a score a segment, None where unrated. Empty in a file of system scores.
+    segments: dict[str, list[float | None]] = field(default_factory=dict)
+    # The segment id of each place in those lists; empty where they follow the test set line by line.
+    segment_ids: list[str] = field(default_factory=list)
+    systems: dict[str, float | None] = field(default_factory=dict)
+
+
+def column_of(name: str, role: Role | None, texts: list[str]) -> Column:
+    return Column(name, role, [Cell(text) for text in texts])

@@ -1,0 +1,65 @@
+"""Language tags (BCP 47): checking, comparing and showing them."""
+
+from functools import cache
+
+import langcodes
+from langcodes.registry_parser import parse_registry
+
+from scoring.errors import InputError
+
+MAX_TAG_LENGTH = 35
+RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Aran", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
+
+
+def known_tag(text: str) -> str:
+    """The standard tag for `EN_us`, `deu` or `Basque`; empty where it is no language."""
+    text = text.strip()
+    if not 0 < len(text) <= MAX_TAG_LENGTH or not text.isascii():
+        return ""
+    if langcodes.tag_is_valid(text) and langcodes.get(text).language:
+        return langcodes.standardize_tag(text)
+    return next((tag for tag, name in _names().items() if name.lower() == text.lower()), "")
+
+
+def clean_tag(text: str, field: str | None = None) -> str:
+    if not (tag := known_tag(text)):
+        raise InputError(f"{text[:40]!r} is not a language. Use a tag such as en, pt-BR or eu.", field=field)
+    return tag
+
+
+def base_language(tag: str) -> str:
+    """`en` for `en-US`."""
+    return langcodes.get(tag).language or tag
+
+
+def same_language(one: str, other: str) -> bool:
+    """`en` is `en-US`, but `pt-BR` is not `pt-PT`: a script or region counts where both tags state it."""
+    first, second = langcodes.get(one), langcodes.get(other)
+    stated = [(first.script, second.script), (first.territory, second.territory)]
+    return first.language == second.language and all(a == b for a, b in stated if a and b)
+
+
+def direction(tag: str) -> str:
+    """`rtl` or `ltr`, as HTML's `dir` takes it."""
+    return "rtl" if langcodes.get(tag).maximize().script in RIGHT_TO_LEFT_SCRIPTS else "ltr"
+
+
+def display_name(tag: str) -> str:
+    """`Portuguese (BR)` for `pt-BR`."""
+    language, _, rest = tag.partition("-")
+    name = _names().get(language, language)
+    return f"{name} ({rest})" if rest else name
+
+
+def common_languages() -> list[tuple[str, str]]:
+    """The tags of two letters with their names, to suggest in a form."""
+    return sorted(((tag, name) for tag, name in _names().items() if len(tag) == 2), key=lambda pair: pair[1])
+
+
+@cache
+def _names() -> dict[str, str]:
+    return {
+        entry["Subtag"]: entry["Description"][0].partition(" (")[0].removeprefix("Modern ")
+        for entry in parse_registry()
+        if entry["Type"] == "language" and "Deprecated" not in entry
+    }
