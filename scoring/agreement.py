@@ -1,0 +1,169 @@
+"""How far raters agree. The unit is a system's segment; give each independent judgement once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from scoring.arrays import (
+    Floats,
+    Ints,
+    codes,
+    defined,
+    deviations,
+    divide,
+    joint,
+    mean_of_defined,
+    means,
+    settled,
+    sums,
+)
+from scoring.correlation import kendall_by, pearson_by
+from scoring.ratings import Ratings
+
+# Upper edges that give each of SQM's seven values a bin.
+SQM_BINS = (0, 1, 2, 3, 4, 5)
+
+
+@dataclass(frozen=True)
+class PairAgreement:
+    a: int
+    b: int
+    items: int
+    alpha: float | None
+    pearson: float | None
+    kendall: float | None
+    span_f1: float | None
+    raw: float | None
+    kappa: float | None
+
+
+@dataclass(frozen=True)
+class Agreement:
+    alpha: float | None
+    alpha_z_scored: float | None
+    pearson: float | None
+    kendall: float | None
+    span_f1: float | None
+    # The share of items in the same bin, and Cohen's kappa on the bins.
+    raw: float | None
+    kappa: float | None
+    # Those with two ratings or more.
+    items: int
+    pairs: list[PairAgreement]
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    system: int
+    segment: int
+    low: float
+    high: float
+
+
+def agreement(
+    ratings: Ratings, marks: Sequence[int] | None = None, bins: Sequence[float] | None = None
+) -> Agreement:
+    """`marks` holds `mqm.marked` of each rating, and `bins` the upper edges of all bins but the last."""
+    kept = np.flatnonzero(ratings.size > 0)
+    rated = ratings.where(kept)
+    rated = Ratings(rated.system, rated.segment, rated.document, rated.rater, rated.rates)
+    first, second = rater_pairs(rated)
+    _, sample, pair = np.unique(
+        joint(rated.rater[first], rated.rater[second]), return_index=True, return_inverse=True
+    )
+    count, x, y = len(sample), rated.value[first], rated.value[second]
+
+    undefined = np.full(count, np.nan)
+    both, each = (undefined, undefined) if marks is None else _marked(marks, kept[first], kept[second], pair)
+    raw, kappa = (undefined, undefined) if bins is None else _binned(pair, x, y, count, bins)
+    pearson, kendall = pearson_by(pair, x, y, count), kendall_by(pair, x, y, count)
+    figures = [_pair_alphas(pair, x, y, count), pearson, kendall, divide(2 * both, each), raw, kappa]
+    who = [rated.rater[first[sample]], rated.rater[second[sample]], np.bincount(pair)]
+    cell, cells = rated.cell_codes()
+    return Agreement(
+        alpha=alpha(cell, rated.value),
+        alpha_z_scored=alpha(cell, rated.z_scored().value),
+        pearson=mean_of_defined(pearson),
+        kendall=mean_of_defined(kendall),
+        span_f1=defined(divide(2 * both.sum(), each.sum())),
+        raw=mean_of_defined(raw),
+        kappa=mean_of_defined(kappa),
+        items=int(np.sum(np.bincount(cell, minlength=cells) > 1)),
+        pairs=[
+            PairAgreement(a, b, items, *map(defined, row))
+            for (a, b, items), row in zip(
+                np.column_stack(who).tolist(), np.column_stack(figures).tolist(), strict=True
+            )
+        ],
+    )
+
+
+def alpha(unit: Ints, values: Floats) -> float | None:
+    """Krippendorff's interval alpha from sums of squares, which needs no table of distinct values."""
+    counts = np.bincount(unit)
+    paired = counts[unit] > 1
+    unit, values = unit[paired], values[paired]
+    if not len(values) or np.ptp(values) == 0:
+        return None
+    within = np.mean(deviations(unit, values, len(counts)) ** 2 * counts[unit] / (counts[unit] - 1))
+    return float(1 - within / values.var(ddof=1))
+
+
+def rater_pairs(ratings: Ratings) -> tuple[Ints, Ints]:
+    """The rows of every two ratings of one unit by different raters, the lower rater id first."""
+    cell = ratings.cell_codes()[0]
+    order = np.argsort(joint(cell, codes(ratings.rater)[0]))
+    later = np.cumsum(np.bincount(cell))[cell[order]] - np.arange(len(order)) - 1
+    place = np.repeat(np.arange(len(order)), later)
+    step = np.arange(len(place)) - np.repeat(np.cumsum(later) - later, later) + 1
+    first, second = order[place], order[place + step]
+    different = ratings.rater[first] != ratings.rater[second]
+    return first[different], second[different]
+
+
+def disagreements(ratings: Ratings, limit: int) -> list[Disagreement]:
+    """The units whose ratings lie furthest apart."""
+    cells = ratings.cells()
+    low, high = extremes(ratings)
+    gap = settled(high - low)
+    return [
+        Disagreement(int(cells.system[n]), int(cells.segment[n]), float(low[n]), float(high[n]))
+        for n in np.argsort(-gap, kind="stable")[:limit]
+        if gap[n] > 0
+    ]
+
+
+def extremes(ratings: Ratings) -> tuple[Floats, Floats]:
+    """The lowest and the highest rating in each row of `ratings.cells()`."""
+    cell, count = ratings.cell_codes()
+    low, high, rates = np.full(count, np.nan), np.full(count, np.nan), ratings.rates
+    np.fmin.at(low, cell, rates)
+    np.fmax.at(high, cell, rates)
+    return low, high
+
+
+def _pair_alphas(pair: Ints, x: Floats, y: Floats, count: int) -> Floats:
+    twice = np.tile(pair, 2)
+    squares = sums(twice, deviations(twice, np.concatenate([x, y]), count) ** 2, count)
+    variance = divide(squares, np.bincount(twice, minlength=count) - 1)
+    return 1 - divide(means(pair, (x - y) ** 2, count) / 2, variance)
+
+
+def _marked(marks: Sequence[int], first: Ints, second: Ints, pair: Ints) -> tuple[Floats, Floats]:
+    """By pair of raters: the characters marked by both, and the sum of those marked by each."""
+    bits = np.array(marks, dtype=object)
+    each = np.fromiter(map(int.bit_count, bits), float, len(bits))
+    both = np.fromiter(map(int.bit_count, bits[first] & bits[second]), float, len(pair))
+    return sums(pair, both, 0), sums(pair, each[first] + each[second], 0)
+
+
+def _binned(pair: Ints, x: Floats, y: Floats, count: int, bins: Sequence[float]) -> tuple[Floats, Floats]:
+    return binned_agreement(pair, np.searchsorted(bins, x), np.searchsorted(bins, y), count)
+
+
+def binned_agreement(group: Ints, x: Ints, y: Ints, groups: int) -> tuple[Floats, Floats]:
+    """Raw agreement and Cohen's kappa in each group, between two columns of bin numbers."""
+    raw = means(group, x == y, groups)
+    chance = sum((means(group, x == n, groups) * means(group, y == n, groups) for n in np.unique(x)), 0.0)
+    return raw, divide(raw - chance, 1 - chance)
