@@ -119,6 +119,8 @@ class Participant(models.Model):
     removed = models.BooleanField(default=False)
     # What they did counts in no score and is never reused.
     left_out = models.BooleanField(default=False)
+    # How far they have come: practice, test, work or failed. Kept by `workflow.quality`.
+    stage = models.CharField(max_length=10, default="work")
     # Joined to review, and is dealt no ordinary work.
     reviews_only = models.BooleanField(default=False)
 

@@ -82,6 +82,8 @@ class Item(models.Model):
     reviews = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", db_index=False)
     review = models.ForeignKey(Judgement, models.PROTECT, null=True, related_name="+", db_index=False)
     known = models.ForeignKey(KnownAnswer, models.PROTECT, null=True, related_name="items", db_index=False)
+    # Whether its judgement met the known answer.
+    passed = models.BooleanField(null=True)
 
     draft = models.JSONField(null=True)
     skipped = models.BooleanField(default=False)

@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass, field
 
 from django.db import transaction
 from django.db.models import QuerySet
-from langcodes import Language
 
 from annotations.errors import Conflict
 from annotations.models.campaigns import Campaign, Entry
@@ -15,6 +14,7 @@ from annotations.models.schemes import Scheme
 from annotations.protocols import PROTOCOLS
 from annotations.workflow import placing, staffing
 from annotations.workflow.cost import Cost
+from annotations.workflow.keys import language_key
 from annotations.workflow.plan import Plan, carry_out, make_plan
 from annotations.workflow.revisions import changing, refuse_if_closed
 from annotations.workflow.sampling import Design
@@ -124,6 +124,8 @@ def _check_setup(setup: Setup, outputs: list[Output]) -> None:
             "Add raters, or put the work in a pool that raters can join later.",
             field="raters",
         )
+    if setup.shows not in PROTOCOLS[setup.protocol].shows:
+        raise InputError(f"{PROTOCOLS[setup.protocol].label} needs the source to be shown.", field="shows")
     if setup.side_by_side and (edits_text or len(outputs) < 2):
         raise InputError("Side by side is for rating two or more outputs.", field="side_by_side")
     if setup.design.scratch_share and not (edits_text and setup.shows == Campaign.Shows.SOURCE):
@@ -139,13 +141,11 @@ def _check_outputs(campaign: Campaign, outputs: list[Output], name: str) -> None
     items = 0
     for output in outputs:
         test_set = output.test_set
-        if not (
-            _same_language(test_set.source_language, campaign.source_language)
-            and _same_language(test_set.target_language, campaign.target_language)
-        ):
+        if language_key(test_set) != language_key(campaign):
             raise InputError(
-                f"{test_set.name} is {test_set.source_language} to {test_set.target_language}, but the campaign "
-                f"is {campaign.source_language} to {campaign.target_language}. Give it a campaign of its own.",
+                f"{test_set.name} is {test_set.source_language} to {test_set.target_language}, but the "
+                f"campaign is {campaign.source_language} to {campaign.target_language}. "
+                "Give it a campaign of its own.",
                 field=name,
             )
         items += campaign.raters_per_item * (design.size or test_set.segments.count())
@@ -153,10 +153,6 @@ def _check_outputs(campaign: Campaign, outputs: list[Output], name: str) -> None
         raise InputError(
             f"That makes {items:,} items, and the limit is {MAX_ITEMS_AT_ONCE:,}. Draw a sample.", field=name
         )
-
-
-def _same_language(one: str, other: str) -> bool:
-    return Language.get(one).maximize() == Language.get(other).maximize()
 
 
 def _plan_output(campaign: Campaign, output: Output) -> Plan:

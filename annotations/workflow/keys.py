@@ -10,7 +10,7 @@ from langcodes import Language
 
 from annotations.db import digest
 from annotations.models.campaigns import Campaign
-from annotations.models.corpus import Line, Output, Segment
+from annotations.models.corpus import Line, Output, Segment, TestSet
 from annotations.protocols import PROTOCOLS
 
 # No text can equal this, as stored text is trimmed.
@@ -33,9 +33,9 @@ def loose_key(key: str) -> str:
     return key[:OWN_PART]
 
 
-def _language(tag: str) -> str:
+def language_key(pair: Campaign | TestSet) -> str:
     """`en` and `en-US` are one language. `zh-Hans` and `zh-Hant`, or `pt-BR` and `pt-PT`, are two."""
-    return str(Language.get(tag).maximize())
+    return " ".join(str(Language.get(tag).maximize()) for tag in (pair.source_language, pair.target_language))
 
 
 def keyed_lines(
@@ -43,8 +43,7 @@ def keyed_lines(
 ) -> list[KeyedLine]:
     """The lines of `output` that can be judged, in order. `references` defaults to the campaign's."""
     setting = digest(
-        _language(campaign.source_language),
-        _language(campaign.target_language),
+        language_key(campaign),
         campaign.protocol,
         str(campaign.scheme_id),
         campaign.shows,

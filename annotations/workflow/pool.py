@@ -20,7 +20,7 @@ ABANDONED_AFTER = timedelta(hours=2)
 
 def available(campaign: Campaign, rater: Rater) -> Task | None:
     """The task that `claim` would take from: a free one, or else an abandoned one."""
-    participant = campaign.participants.active().filter(rater=rater).first()
+    participant = campaign.participants.active().filter(rater=rater, stage="work").first()
     if participant is None or campaign.state != Campaign.State.OPEN:
         return None
     tasks = campaign.tasks.filter(Exists(_takeable(participant).filter(task=OuterRef("pk"))))

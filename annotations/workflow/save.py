@@ -8,13 +8,13 @@ from django.db import IntegrityError, transaction
 from django.http import Http404
 
 from annotations.errors import Conflict
-from annotations.models.campaigns import Campaign
+from annotations.models.campaigns import Campaign, Participant
 from annotations.models.judgements import Judgement, Kind
 from annotations.models.people import Rater
 from annotations.models.work import Item
 from annotations.protocols import PROTOCOLS
 from annotations.workflow import placing, reuse, wants
-from annotations.workflow.revisions import COUNTED, lock, raise_revision
+from annotations.workflow.revisions import COUNTED, raise_revision
 from scoring.errors import InputError
 
 NOT_YOURS = "This item is not yours. The manager may have moved it or taken it out."
@@ -31,12 +31,13 @@ def save_judgement(
     prefilled_from: UUID | None = None,
 ) -> Judgement:
     """Store `data`, a body of the campaign's protocol. The same call again returns the same judgement."""
-    items = Item.objects.select_related("campaign__scheme", "segment", "translation")
+    items = Item.objects.select_related("campaign__scheme", "translation__segment")
     item = next(iter(items.filter(pk=item_id, rater=rater)), None)
     if item is None:
         raise Http404(NOT_YOURS)
+    source = item.translation.segment.source
     body = PROTOCOLS[item.campaign.protocol].clean(
-        data, source=item.segment.source, translation=item.translation.text, scheme=item.campaign.scheme
+        data, source=source, translation=item.translation.text, scheme=item.campaign.scheme
     )
     judgement = Judgement(
         uuid=uuid,
@@ -70,7 +71,7 @@ def _prefill(item: Item, uuid: UUID | None) -> int | None:
     earlier = Judgement.objects.filter(
         uuid=uuid,
         campaign__project=item.campaign.project_id,
-        translation__segment__digest=item.segment.digest,
+        translation__segment__digest=item.translation.segment.digest,
     ).first()
     if earlier is None:
         raise InputError("This source has no such earlier post-edit.", field="prefilled_from")
@@ -79,7 +80,8 @@ def _prefill(item: Item, uuid: UUID | None) -> int | None:
 
 @transaction.atomic
 def _store(item: Item, judgement: Judgement, replaces: UUID | None) -> None:
-    campaign = lock(item.campaign_id)
+    participant = _lock_as(judgement.rater, item.campaign_id)
+    campaign = participant.campaign
     if campaign.state != Campaign.State.OPEN:
         raise Conflict(campaign.state, f"The manager has {campaign.state} this campaign.")
     own = Item.objects.own(judgement.rater).filter(pk=item.pk)
@@ -96,6 +98,14 @@ def _store(item: Item, judgement: Judgement, replaces: UUID | None) -> None:
     raise_revision(campaign)
 
 
+def _lock_as(rater: Rater, campaign_id: int) -> Participant:
+    """`revisions.lock` and the rater's place in the campaign, in one query."""
+    locking = Participant.objects.select_related("campaign").select_for_update(of=["campaign"], no_key=True)
+    for participant in locking.active().filter(campaign=campaign_id, rater=rater):
+        return participant
+    raise Http404(NOT_YOURS)
+
+
 def _stale(item: Item | None) -> Exception:
     if item is None:
         return Http404(NOT_YOURS)
@@ -110,8 +120,6 @@ def _stale(item: Item | None) -> Exception:
 def _correct(campaign: Campaign, item: Item | None, judgement: Judgement, replaces: UUID) -> None:
     if item is None or item.judgement is None or item.judgement.uuid != replaces:
         raise _stale(item)
-    if not campaign.participants.active().filter(rater=judgement.rater).exists():
-        raise Http404(NOT_YOURS)
     if item.review_id:
         raise Conflict("reviewed", "A reviewer has taken this item over, so it can no longer be corrected.")
     if item.kind == Kind.TEST:
