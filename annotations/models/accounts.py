@@ -1,9 +1,61 @@
 """What lets an account in, and the record of what accounts did."""
 
+from hashlib import sha256
+
+from django.core.signing import Signer
 from django.db import models
+from django.urls import reverse
+from django.utils import timezone
 
 from annotations.models.campaigns import Campaign
-from annotations.models.people import Project, User
+from annotations.models.people import Membership, Project, User, new_secret
+
+TOKEN_PREFIX = "evp_"
+INVITATION_SALT = "invitation"
+
+
+def token_digest(token: str) -> str:
+    """A token is 256 random bits, so a fast hash without salt keeps it safe."""
+    return sha256(token.encode()).hexdigest()
+
+
+class ApiToken(models.Model):
+    class Scope(models.TextChoices):
+        READ = "read", "Read"
+        UPLOAD = "upload", "Upload outputs and read their results"
+        FULL = "full", "Everything"
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=200)
+    digest = models.CharField(max_length=64, unique=True)
+    scope = models.CharField(max_length=10, choices=Scope, default=Scope.FULL)
+    # Null for all of the user's projects.
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="+")
+    expires_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
+
+
+class Invitation(models.Model):
+    """A link that makes one person a member. Accepting it deletes it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=10, choices=Membership.Role)
+    secret = models.CharField(max_length=40, default=new_secret)
+    created_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Invitation as {self.role}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("invitation", args=[Signer(salt=INVITATION_SALT, sep=".").sign(self.secret)])
 
 
 class AuditEntry(models.Model):

@@ -1,0 +1,90 @@
+"""What every API view is built on."""
+
+from collections.abc import Collection
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.generics import GenericAPIView
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations.api.auth import BearerAuthentication, IsRater
+from annotations.models.people import Rater, User
+
+Serializer = type[serializers.BaseSerializer]
+
+
+class AnyAccept(DefaultContentNegotiation):
+    """Answers are JSON or the file asked for, so `Accept: text/csv` on an export is no reason for a 406."""
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class BaseView(GenericAPIView):
+    content_negotiation_class = AnyAccept  # type: ignore[assignment]
+    # The order of a list; see `paging.Cursor`.
+    ordering: Collection[str] = ["id"]
+
+    def valid(self, serializer: Serializer, *, partial: bool = False) -> dict[str, Any]:
+        """The request's body as the serializer cleans it, else 400."""
+        bound = serializer(data=self.request.data, partial=partial, context=self.get_serializer_context())
+        bound.is_valid(raise_exception=True)
+        return bound.validated_data
+
+    def answer(self, serializer: Serializer, instance: Any, status: int = 200) -> Response:
+        return Response(serializer(instance, context=self.get_serializer_context()).data, status)
+
+    def page(self, serializer: Serializer, queryset: QuerySet[Any]) -> Response:
+        """One page of a list, after the view's `filterset_class` or `filterset_fields`."""
+        rows = self.paginate_queryset(self.filter_queryset(queryset))
+        return self.get_paginated_response(
+            serializer(rows, many=True, context=self.get_serializer_context()).data
+        )
+
+
+class ManagerView(BaseView):
+    """For accounts, viewers included. Fetch objects with `access.viewed` or `access.managed`."""
+
+    # The methods that a token of scope `upload` may call here.
+    upload_methods: Collection[str] = ()
+
+    @property
+    def user(self) -> User:
+        assert isinstance(self.request.user, User)
+        return self.request.user
+
+
+class RaterView(BaseView):
+    """For a rater's token and nothing else: a session in the same browser counts for nothing here."""
+
+    authentication_classes = [BearerAuthentication]
+    permission_classes = [IsRater]
+
+    @property
+    def rater(self) -> Rater:
+        assert isinstance(self.request.auth, Rater)
+        return self.request.auth
+
+
+def api_url(request: HttpRequest | Request, route: str, *args: Any) -> str:
+    """The absolute address of a route in the `api` namespace."""
+    return request.build_absolute_uri(reverse(f"api:{route}", args=args))
+
+
+@extend_schema_field(OpenApiTypes.URI)
+class UrlField(serializers.ReadOnlyField):
+    """`url = UrlField("campaign")`: the object's own address, or with `source` that of a related id."""
+
+    def __init__(self, route: str, source: str = "pk", **options: Any) -> None:
+        super().__init__(source=source, **options)
+        self.route = route
+
+    def to_representation(self, value: int) -> str:
+        return api_url(self.context["request"], self.route, value)
