@@ -1,3 +1,4 @@
+import annotations.models.people
 import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.core.validators
@@ -55,6 +56,14 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Heartbeat',
+            fields=[
+                ('worker', models.CharField(max_length=300, primary_key=True, serialize=False)),
+                ('queue', models.CharField(max_length=20)),
+                ('seen_at', models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name='Output',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -108,6 +117,16 @@ class Migration(migrations.Migration):
                 ('max_workers', models.PositiveIntegerField(default=50, help_text='The link lets no more in, counting those who fail the test.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(10000)], verbose_name='most workers')),
                 ('documents_each', models.PositiveSmallIntegerField(blank=True, help_text='Empty lets a worker go on until nothing is left.', null=True, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(10000)], verbose_name='documents for each worker')),
                 ('completion_code', models.CharField(blank=True, help_text='Shown to a worker who has finished. Empty gives each worker a code of their own.', max_length=100)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Refresh',
+            fields=[
+                ('campaign', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='refresh', serialize=False, to='annotations.campaign')),
+                ('turn', models.PositiveBigIntegerField(default=0)),
+                ('rest_until', models.DateTimeField(default=django.utils.timezone.now)),
+                ('attempts', models.PositiveIntegerField(default=0)),
+                ('error', models.TextField(blank=True)),
             ],
         ),
         migrations.CreateModel(
@@ -213,6 +232,34 @@ class Migration(migrations.Migration):
             name='references',
             field=models.ManyToManyField(related_name='+', to='annotations.output'),
         ),
+        migrations.CreateModel(
+            name='Job',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('function', models.CharField(max_length=200)),
+                ('arguments', models.JSONField(default=dict)),
+                ('digest', models.CharField(db_index=True, max_length=32)),
+                ('state', models.CharField(choices=[('working', 'Working'), ('ready', 'Ready'), ('failed', 'Failed')], db_index=True, default='working', max_length=10)),
+                ('progress', models.FloatField(default=0)),
+                ('result', models.JSONField(null=True)),
+                ('error', models.TextField(blank=True)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='jobs', to='annotations.project')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Invitation',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('role', models.CharField(choices=[('manager', 'Manager'), ('viewer', 'Viewer')], max_length=10)),
+                ('secret', models.CharField(default=annotations.models.people.new_secret, max_length=40)),
+                ('expires_at', models.DateTimeField()),
+                ('created_by', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='invitations', to='annotations.project')),
+            ],
+        ),
         migrations.AddField(
             model_name='campaign',
             name='project',
@@ -227,6 +274,19 @@ class Migration(migrations.Migration):
                 ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('campaign', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='audit_entries', to='annotations.campaign')),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='audit_entries', to='annotations.project')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='ApiToken',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200)),
+                ('digest', models.CharField(max_length=64, unique=True)),
+                ('scope', models.CharField(choices=[('read', 'Read'), ('upload', 'Upload outputs and read their results'), ('full', 'Everything')], default='full', max_length=10)),
+                ('expires_at', models.DateTimeField(null=True)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='tokens', to=settings.AUTH_USER_MODEL)),
+                ('project', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotations.project')),
             ],
         ),
         migrations.CreateModel(
