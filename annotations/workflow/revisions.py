@@ -1,4 +1,4 @@
-"""The frame of every write to a campaign: take its lock, raise its revision, say that there is work."""
+"""The frame of every write to a campaign: take its lock, then raise its revision."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +11,6 @@ from annotations.models.accounts import AuditEntry
 from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Kind
 from annotations.models.people import User
-from annotations.workflow.signals import campaign_changed
 
 # The kinds of item that progress counts.
 COUNTED = [Kind.WORK, Kind.REVIEW, Kind.SCRATCH]
@@ -32,7 +31,6 @@ def raise_revision(campaign: Campaign) -> None:
     """Store the locked campaign's progress under a new revision."""
     campaign.revision += 1
     campaign.save(update_fields=["revision", *PROGRESS_FIELDS])
-    transaction.on_commit(lambda: campaign_changed.send(Campaign, campaign_id=campaign.pk), robust=True)
 
 
 def count_progress(campaign: Campaign) -> dict[str, int]:

@@ -1,8 +1,5 @@
 from django.dispatch import Signal
 
-# Sent with `campaign_id` once a write has been committed. It only says "there is work".
-campaign_changed = Signal()
-
 # Sent inside the transaction, with `campaign` and `rater`, when a rater becomes a participant.
 rater_joined = Signal()
 
