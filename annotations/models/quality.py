@@ -1,5 +1,7 @@
 """How a campaign tries its raters: known answers, its rules for them, and its door for a crowd."""
 
+from typing import Self
+
 from django.core.signing import Signer
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -10,6 +12,11 @@ from annotations.models.judgements import Kind
 
 CROWD_SALT = "crowd"
 KNOWN_KINDS = [Kind.PRACTICE, Kind.TEST, Kind.CHECK]
+
+
+class KnownAnswerQuerySet(models.QuerySet["KnownAnswer"]):
+    def in_use(self) -> Self:
+        return self.filter(withdrawn=False).select_related("translation__segment").order_by("pk")
 
 
 class KnownAnswer(models.Model):
@@ -29,6 +36,8 @@ class KnownAnswer(models.Model):
     explanation = models.TextField(blank=True)
     # Dealt no more, and held against nobody. It is kept because judgements point at its items.
     withdrawn = models.BooleanField(default=False)
+
+    objects = KnownAnswerQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.translation}"
@@ -56,6 +65,10 @@ class Rules(models.Model):
 
     def __str__(self) -> str:
         return f"Rules of campaign {self.pk}"
+
+    @classmethod
+    def of(cls, campaign: Campaign) -> "Rules":
+        return cls.objects.filter(campaign=campaign).first() or cls(campaign=campaign)
 
 
 class Crowd(models.Model):

@@ -1,6 +1,5 @@
 """A project's raters and their links."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -44,9 +43,9 @@ def change_rater(rater: Rater, *, name: str, group: str, by: User | None) -> Non
         lock_names(rater.project)
         if name != rater.name:
             [name] = _unused(rater.project, [name], but=rater)
-            _record(rater, f"Renamed {rater.name} to {name}", by)
         rater.name, rater.group = name, _spelling(rater.project, group)
         rater.save(update_fields=["name", "group"])
+        _record(rater, "Changed the name or group of", by)
         _refresh_reports(rater)
 
 
@@ -60,7 +59,7 @@ def revoke_link(rater: Rater, *, by: User | None) -> None:
     """The link and the token stop working. The rater's work stays where it is."""
     rater.secret = ""
     rater.save(update_fields=["secret"])
-    _record(rater, f"Revoked the link of {rater.name}", by)
+    _record(rater, "Revoked the link of", by)
 
 
 @transaction.atomic
@@ -68,18 +67,17 @@ def renew_link(rater: Rater, *, by: User | None) -> None:
     """A new link and token in place of any earlier ones."""
     rater.secret = new_secret()
     rater.save(update_fields=["secret"])
-    _record(rater, f"Made a new link for {rater.name}", by)
+    _record(rater, "Made a new link for", by)
 
 
 @transaction.atomic
 def make_anonymous(rater: Rater, *, by: User | None) -> None:
-    """Forget the rater's name, worker id and link, in the audit log too. Their judgements still count."""
+    """Forget the rater's name, worker id and link. Their judgements still count."""
     lock_names(rater.project)
     [name] = numbered_names(rater.project, 1, "Anonymous")
-    _rename_in_log(rater, name)
     rater.name, rater.worker_id, rater.secret = name, "", ""
     rater.save(update_fields=["name", "worker_id", "secret"])
-    _record(rater, f"Made a rater anonymous, as {name}", by)
+    _record(rater, "Made anonymous", by)
     _refresh_reports(rater)
 
 
@@ -106,29 +104,17 @@ def _unused(project: Project, names: Sequence[str], but: Rater | None = None) ->
 
 
 def _spelling(project: Project, group: str) -> str:
-    """A group as the project already writes it, since "Crowd" beside "crowd" would split reports and reuse."""
+    """A group as the project writes it, since "Crowd" beside "crowd" would split reports and reuse."""
     group = _one_line(group)
     known = project.raters.values_list("group", flat=True).distinct()
     return next((name for name in known if name.casefold() == group.casefold()), group)
 
 
 def _record(rater: Rater, action: str, by: User | None) -> None:
-    AuditEntry.objects.create(project_id=rater.project_id, user=by, action=action)
+    """By number, so that the log keeps no name of a rater who is later made anonymous."""
+    AuditEntry.objects.create(project_id=rater.project_id, user=by, action=f"{action} rater #{rater.pk}")
 
 
 def _refresh_reports(rater: Rater) -> None:
     for campaign_id in rater.participations.order_by("campaign").values_list("campaign", flat=True):
         raise_revision(lock(campaign_id))
-
-
-def _rename_in_log(rater: Rater, new_name: str) -> None:
-    # Longer names are tried first and kept, so that "Editor 1" is not found in "Editor 1 B".
-    names = rater.project.raters.filter(name__contains=rater.name).values_list("name", flat=True)
-    either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    mention = re.compile(rf"(?<!\w)(?:{either})(?!\w)")
-    entries = list(rater.project.audit_entries.filter(action__contains=rater.name))
-    for entry in entries:
-        entry.action = mention.sub(
-            lambda found: new_name if found[0] == rater.name else found[0], entry.action
-        )
-    AuditEntry.objects.bulk_update(entries, ["action"], batch_size=500)

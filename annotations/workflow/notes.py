@@ -1,0 +1,106 @@
+"""What raters tell the manager about an item, and what the manager does about it."""
+
+from uuid import UUID, uuid4
+
+from django.db import transaction
+
+from annotations.errors import Conflict
+from annotations.models.campaigns import Campaign, Participant
+from annotations.models.notes import Note
+from annotations.models.people import Rater, User
+from annotations.models.work import Item
+from annotations.protocols.base import clean_text
+from annotations.workflow import quality
+from annotations.workflow.revisions import COUNTED, changing, lock, refuse_if_closed
+from annotations.workflow.standing import MESSAGES, WORKING, require_open
+from scoring.errors import InputError
+
+RATER_TYPES = [Note.Type.COMMENT, Note.Type.QUESTION, Note.Type.SKIP]
+LONGEST_NOTE = 2000
+MOST_ON_AN_ITEM = 50
+
+
+def add_note(rater: Rater, item: Item, *, id: UUID, type: str, text: str) -> Note:
+    """A rater's comment, question, or skip with its reason. The same `id` again stores nothing new."""
+    if type not in RATER_TYPES:
+        raise InputError(f"The type must be one of: {', '.join(RATER_TYPES)}.", field="type")
+    text = _written(text, "The reason" if type == Note.Type.SKIP else f"The {type}")
+    with transaction.atomic():
+        campaign = lock(item.campaign_id)
+        if earlier := Note.objects.filter(uuid=id).first():
+            if (earlier.item_id, earlier.rater_id, earlier.type) != (item.pk, rater.pk, type):
+                raise Conflict("id_in_use", "Another note has this id. Send it with a new one.")
+            return earlier
+        participant = campaign.participants.active().filter(rater=rater).first()
+        if not participant or not Item.objects.own(rater).filter(pk=item.pk).exists():
+            raise Conflict("not_yours", "This item is no longer yours.")
+        if item.notes.filter(rater=rater).count() >= MOST_ON_AN_ITEM:
+            raise Conflict("too_many", f"An item takes at most {MOST_ON_AN_ITEM} notes.")
+        if type == Note.Type.SKIP:
+            _skip(campaign, item, participant)
+        return Note.objects.create(uuid=id, campaign=campaign, item=item, rater=rater, type=type, text=text)
+
+
+def answer_note(note: Note, text: str = "") -> None:
+    """Take a note out of the inbox. Its rater sees `text`, if there is any, beside the item."""
+    if note.type == Note.Type.RETURN:
+        raise Conflict("own_note", "This is a manager's comment, which takes no answer.")
+    note.answer = clean_text(text, "The answer", field="answer", limit=LONGEST_NOTE) or note.answer
+    note.handled = True
+    note.save(update_fields=["answer", "handled"])
+
+
+def put_back(note: Note, text: str = "", *, by: User | None) -> None:
+    """Answer a skip by opening its item again."""
+    with changing(note.campaign, f"Put back skipped item {note.item_id}", by=by) as campaign:
+        refuse_if_closed(campaign)
+        if not Item.objects.filter(pk=note.item_id, skipped=True, kind__in=WORKING).update(skipped=False):
+            raise Conflict("not_skipped", "This item is not skipped work, so there is nothing to put back.")
+        answer_note(note, text)
+
+
+def return_item(item: Item, text: str, *, by: User | None) -> Note:
+    """Ask a rater to look at their judgement again. It counts until they correct it."""
+    text = _written(text, "The comment")
+    with changing(item.campaign, f"Returned item {item.pk} to its rater", by=by) as campaign:
+        refuse_if_closed(campaign)
+        item.refresh_from_db()
+        if not item.judgement_id or not item.task_id or item.taken_out or item.kind not in COUNTED:
+            raise Conflict(
+                "not_returnable", "Only work that a rater did in this campaign can go back to them."
+            )
+        if item.review_id:
+            raise Conflict("reviewed", "A reviewer has taken this item over. Return the review instead.")
+        if not item.rater or not campaign.participants.active().filter(rater=item.rater).exists():
+            raise Conflict("rater_gone", "Its rater has left the campaign. Start a review of it instead.")
+        item.returned, item.skipped = True, False
+        item.save(update_fields=["returned", "skipped"])
+        return Note.objects.create(
+            uuid=uuid4(),
+            campaign=campaign,
+            item=item,
+            rater=item.rater,
+            type=Note.Type.RETURN,
+            text=text,
+            handled=True,
+        )
+
+
+def _written(text: str, what: str) -> str:
+    text = clean_text(text, what, field="text", limit=LONGEST_NOTE)
+    if not text:
+        raise InputError(f"{what} is empty. Write a few words.", field="text")
+    return text
+
+
+def _skip(campaign: Campaign, item: Item, participant: Participant) -> None:
+    if campaign.state != Campaign.State.OPEN:
+        raise Conflict(campaign.state, MESSAGES[campaign.state])
+    require_open(participant.stage, item.kind)
+    if (
+        not Item.objects.filter(pk=item.pk)
+        .exclude(judgement__isnull=False, returned=False)
+        .update(skipped=True)
+    ):
+        raise Conflict("judged", "You have judged this item, so it cannot be skipped. Add a comment instead.")
+    quality.advance(campaign, participant)

@@ -1,0 +1,142 @@
+"""A rater's way through practice and the test, and the grading of every known answer.
+
+A verb without `by` runs under its caller's lock on the campaign.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.dispatch import receiver
+
+from annotations.db import chunks
+from annotations.errors import Conflict
+from annotations.models.campaigns import Campaign, Participant
+from annotations.models.judgements import Judgement, Kind
+from annotations.models.people import Rater, User
+from annotations.models.quality import KnownAnswer, Rules
+from annotations.models.work import Item, ItemQuerySet, Task
+from annotations.protocols import PROTOCOLS
+from annotations.workflow import checks, grading, staffing
+from annotations.workflow.revisions import changing, refuse_if_closed
+from annotations.workflow.signals import rater_joined
+
+# In the order in which a rater meets them, before any work.
+LESSONS = [Kind.PRACTICE, Kind.TEST]
+
+
+@receiver(rater_joined)
+def _welcome(campaign: Campaign, rater: Rater, **_: Any) -> None:
+    if lessons := list(campaign.known_answers.in_use().filter(kind__in=LESSONS)):
+        deal_lessons(campaign, lessons, campaign.participants.filter(rater=rater))
+
+
+def beginners(campaign: Campaign) -> QuerySet[Participant]:
+    """Those whom new practice and test items reach. Nobody is stopped in the middle of their work."""
+    begun = Judgement.objects.filter(rater=OuterRef("rater"), campaign=campaign).exclude(kind=Kind.PRACTICE)
+    return campaign.participants.active().filter(Q(stage__in=LESSONS) | ~Exists(begun))
+
+
+def deal_lessons(campaign: Campaign, lessons: Sequence[KnownAnswer], to: Iterable[Participant]) -> None:
+    for participant in to:
+        for position, kind in enumerate(LESSONS, -len(LESSONS)):
+            if some := [known for known in lessons if known.kind == kind]:
+                _add_to_task(campaign, participant.rater_id, some, position)
+        advance(campaign, participant)
+
+
+def after_save(campaign: Campaign, item: Item) -> None:
+    """Grade an item that has a known answer, and move its rater on."""
+    _grade(campaign, Item.objects.filter(pk=item.pk))
+    if item.kind in LESSONS:
+        advance(campaign, campaign.participants.get(rater=item.rater_id))
+
+
+def advance(campaign: Campaign, participant: Participant) -> None:
+    """Put a participant at the stage that their items call for. Who fails the test gives their work back."""
+    if participant.stage == "failed":
+        return
+    items = _lesson_items(campaign, participant.rater_id)
+    waiting = set(items.open().values_list("kind", flat=True))
+    stage = next((kind.value for kind in LESSONS if kind in waiting), "work")
+    if stage == "work" and participant.stage in LESSONS and not _reaches_pass_mark(campaign, items):
+        stage = "failed"
+    if stage != participant.stage:
+        participant.stage = stage
+        participant.save(update_fields=["stage"])
+        if stage == "failed":
+            staffing.remove_rater(campaign, participant.rater, by=None)
+
+
+def excuse(campaign: Campaign, rater: Rater, *, by: User | None) -> None:
+    """Let a rater go straight to work, past the practice and the test or in spite of failing it."""
+    with changing(campaign, f"Excused rater #{rater.pk} from the practice and the test", by=by):
+        refuse_if_closed(campaign)
+        if not campaign.participants.filter(rater=rater).exclude(stage="work").update(stage="work"):
+            raise Conflict("at_work", f"No practice or test keeps {rater} from working.")
+        _lesson_items(campaign, rater.pk).filter(judgement=None).update(taken_out=True)
+        staffing.add_raters(campaign, [rater], by=by)
+
+
+def change_rules(rules: Rules, *, by: User | None) -> None:
+    """Answers are graded again, but whoever has passed or failed the test stays so."""
+    with changing(rules.campaign, "Changed the rules for tests and checks", by=by) as campaign:
+        refuse_if_closed(campaign)
+        tolerance = Rules.of(campaign).tolerance
+        rules.save()
+        if rules.tolerance != tolerance:
+            _grade(campaign, campaign.items.filter(kind__in=[*LESSONS, Kind.CHECK]))
+        checks.deal_to_all(campaign)
+
+
+def feedback(item: Item) -> dict[str, Any] | None:
+    """What a rater learns from a practice item, once they have judged it."""
+    if item.kind != Kind.PRACTICE or not item.judgement_id or not item.known:
+        return None
+    return {"passed": item.passed, "answer": item.known.answer, "explanation": item.known.explanation}
+
+
+def _lesson_items(campaign: Campaign, rater_id: int) -> ItemQuerySet:
+    return Item.objects.live().filter(task__in=campaign.tasks.filter(rater=rater_id, kind__in=LESSONS))
+
+
+def _add_to_task(campaign: Campaign, rater_id: int, lessons: Sequence[KnownAnswer], position: int) -> None:
+    segments = [known.translation.segment for known in lessons]
+    task, _ = Task.objects.get_or_create(
+        campaign=campaign,
+        rater_id=rater_id,
+        kind=lessons[0].kind,
+        defaults={"document_id": segments[0].document_id, "position": position},
+    )
+    task.words += sum(segment.words for segment in segments)
+    task.save(update_fields=["words"])
+    Item.objects.bulk_create(
+        Item(
+            campaign=campaign,
+            kind=task.kind,
+            task=task,
+            rater_id=rater_id,
+            known=known,
+            segment=known.translation.segment,
+            translation=known.translation,
+        )
+        for known in lessons
+    )
+
+
+def _reaches_pass_mark(campaign: Campaign, items: QuerySet[Item]) -> bool:
+    """A skipped question is a wrong answer."""
+    test = items.filter(kind=Kind.TEST).aggregate(asked=Count("pk"), right=Count("pk", filter=Q(passed=True)))
+    return 100 * test["right"] >= Rules.of(campaign).pass_mark * test["asked"]
+
+
+def _grade(campaign: Campaign, items: QuerySet[Item]) -> None:
+    protocol, tolerance = PROTOCOLS[campaign.protocol], Rules.of(campaign).tolerance / 100
+    answered = items.filter(known__isnull=False, judgement__isnull=False)
+    rows = answered.values_list("pk", "translation__text", "known__answer", "judgement__body")
+    verdicts = {
+        pk: grading.passes(protocol, text, answer, body, tolerance) for pk, text, answer, body in rows
+    }
+    for verdict in set(verdicts.values()):
+        for ids in chunks(pk for pk in verdicts if verdicts[pk] == verdict):
+            Item.objects.filter(pk__in=ids).update(passed=verdict)
