@@ -86,18 +86,18 @@ class ReferenceScorer:
                 )
         return rows
 
-    @staticmethod
-    def bleu(statistics: Ints) -> float | None:
-        return _total(_metrics()[0], statistics[:, _BLEU])
 
-    @staticmethod
-    def chrf(statistics: Ints) -> float | None:
-        return _total(_metrics()[2], statistics[:, _CHRF])
+def bleu(statistics: Ints) -> float | None:
+    return _total(_metrics()[0], statistics[:, _BLEU])
 
-    @staticmethod
-    def segment_bleu(statistics: Ints) -> Floats:
-        return _each(_metrics()[1], statistics[:, _BLEU])
 
-    @staticmethod
-    def segment_chrf(statistics: Ints) -> Floats:
-        return _each(_metrics()[2], statistics[:, _CHRF])
+def chrf(statistics: Ints) -> float | None:
+    return _total(_metrics()[2], statistics[:, _CHRF])
+
+
+def segment_bleu(statistics: Ints) -> Floats:
+    return _each(_metrics()[1], statistics[:, _BLEU])
+
+
+def segment_chrf(statistics: Ints) -> Floats:
+    return _each(_metrics()[2], statistics[:, _CHRF])

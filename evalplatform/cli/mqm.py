@@ -1,0 +1,107 @@
+"""Rank the systems of a WMT MQM file, with no server or database."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from scoring.errors import InputError
+from scoring.mqm import PRESETS, Weights, load_weights
+
+AGREEMENT = {
+    "alpha": "Krippendorff's alpha",
+    "alpha_z_scored": "alpha after z-scoring by rater",
+    "pearson": "Pearson",
+    "kendall": "Kendall's tau-b",
+    "span_f1": "span F1",
+    "raw": "raw agreement in seven bins",
+    "kappa": "Cohen's kappa in seven bins",
+}
+
+
+def mqm(
+    file: Annotated[Path, typer.Argument(help="A WMT MQM TSV.")],
+    weights: Annotated[str, typer.Option(help=f"{', '.join(PRESETS)}, or a JSON file of rules.")] = "default",
+    as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
+) -> None:
+    """Rank the systems in a file of MQM ratings, with intervals and the raters' agreement."""
+    from annotations.formats.lines import stream_lines
+    from annotations.formats.mqm_tsv import read_ratings
+    from annotations.reports.mqm_file import report_on
+
+    chosen = _weights(weights)
+    report = report_on(read_ratings(stream_lines(file.open("rb"))), chosen)
+    if as_json:
+        typer.echo(json.dumps(report, allow_nan=False))
+    else:
+        _print_ranking(report)
+        typer.echo("\n".join(["", *_notes(report), "", *_agreement(report), "", report["signature"]]))
+
+
+def _weights(name: str) -> Weights:
+    if name in PRESETS:
+        return PRESETS[name]
+    if not Path(name).is_file():
+        raise InputError(f"Unknown weights {name!r}. Use {', '.join(PRESETS)} or a JSON file of rules.")
+    try:
+        rules = json.loads(Path(name).read_bytes())
+    except ValueError as error:
+        raise InputError(f"{name} is not JSON: {error}") from None
+    return load_weights(rules)
+
+
+def _shown(value: float | None, places: int = 2) -> str:
+    return "undefined" if value is None else f"{value:,.{places}f}"
+
+
+def _print_ranking(report: dict[str, Any]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    systems = report["systems"]
+    partly = report["shared_segments"] and any(s["segments"] != report["shared_segments"] for s in systems)
+    numbers = ["MQM", "95% interval", "Segments", *["On shared"] * bool(partly), "Cluster"]
+    table = Table(
+        Column("Rank", justify="right"),
+        Column("System", overflow="fold"),
+        *(Column(label, justify="right", no_wrap=True) for label in numbers),
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+    )
+    for system in systems:
+        name = "".join(sign if sign.isprintable() else " " for sign in system["name"])
+        table.add_row(
+            str(system["rank"] or ""),
+            name + (" (human)" if system["kind"] == "human" else ""),
+            _shown(system["score"]),
+            "undefined" if system["low"] is None else f"{system['low']:.2f} to {system['high']:.2f}",
+            _shown(system["segments"], 0),
+            *[_shown(system["shared_score"])] * bool(partly),
+            str(system["cluster"] or ""),
+        )
+    console = Console(markup=False, emoji=False, highlight=False)
+    console.print(table, width=None if console.is_terminal else 200, crop=False)
+
+
+def _notes(report: dict[str, Any]) -> list[str]:
+    notes = ["Penalty per segment; lower is better."]
+    if not report["shared_segments"]:
+        return [*notes, "No segment is rated for every system, so they are not ranked."]
+    if report["pairs"]:
+        notes.append(f"Ranked on the {report['shared_segments']:,} segments that all systems share.")
+        notes.append("Every system in a cluster beats every system in the clusters below at p < 0.05.")
+    if report["resampled"] == "segments":
+        notes.append("With fewer than 20 documents, the result holds for these documents only.")
+    if any(pair["mixed_raters"] for pair in report["pairs"]):
+        notes.append("Systems had different raters: a difference counts only if it holds after correction.")
+    return notes
+
+
+def _agreement(report: dict[str, Any]) -> list[str]:
+    found = report["agreement"]
+    if not found["items"]:
+        return ["Agreement is undefined: no translation has two raters."]
+    lines = [f"  {label:<32}{_shown(found[name], 3):>9}" for name, label in AGREEMENT.items()]
+    return [f"Agreement on {found['items']:,} translations with two raters or more:", *lines]
