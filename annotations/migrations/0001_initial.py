@@ -83,6 +83,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='ScoreSet',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200)),
+                ('human', models.BooleanField(default=False)),
+                ('lower_is_better', models.BooleanField(default=False)),
+                ('revision', models.PositiveIntegerField(default=1)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name='User',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -406,6 +417,20 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='items', to='annotations.segment'),
         ),
         migrations.CreateModel(
+            name='Study',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=500)),
+                ('people', models.CharField(max_length=150)),
+                ('against', models.JSONField(default=list)),
+                ('test', models.CharField(default='pearson', max_length=30)),
+                ('data', models.JSONField(null=True)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotations.job')),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='studies', to='annotations.project')),
+            ],
+        ),
+        migrations.CreateModel(
             name='System',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -418,6 +443,20 @@ class Migration(migrations.Migration):
             model_name='output',
             name='system',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='outputs', to='annotations.system'),
+        ),
+        migrations.CreateModel(
+            name='SystemScores',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('system', models.CharField(max_length=200)),
+                ('version', models.CharField(max_length=100)),
+                ('values', models.BinaryField(default=b'')),
+                ('rated', models.PositiveIntegerField(default=0)),
+                ('mean', models.FloatField(null=True)),
+                ('score', models.FloatField(null=True)),
+                ('output', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotations.output')),
+                ('score_set', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='systems', to='annotations.scoreset')),
+            ],
         ),
         migrations.CreateModel(
             name='Task',
@@ -454,6 +493,11 @@ class Migration(migrations.Migration):
             model_name='segment',
             name='test_set',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='segments', to='annotations.testset'),
+        ),
+        migrations.AddField(
+            model_name='scoreset',
+            name='test_set',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='score_sets', to='annotations.testset'),
         ),
         migrations.AddField(
             model_name='output',
@@ -583,6 +627,10 @@ class Migration(migrations.Migration):
             model_name='system',
             constraint=models.UniqueConstraint(fields=('project', 'name'), name='one_system_per_name'),
         ),
+        migrations.AddConstraint(
+            model_name='systemscores',
+            constraint=models.UniqueConstraint(fields=('score_set', 'system', 'version'), name='scores_once_per_system'),
+        ),
         migrations.AddIndex(
             model_name='segment',
             index=models.Index(fields=['digest'], name='annotations_digest_ae216c_idx'),
@@ -590,6 +638,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='segment',
             constraint=models.UniqueConstraint(fields=('test_set', 'position'), name='one_segment_per_place'),
+        ),
+        migrations.AddConstraint(
+            model_name='scoreset',
+            constraint=models.UniqueConstraint(fields=('test_set', 'name'), name='one_score_set_per_name'),
         ),
         migrations.AddConstraint(
             model_name='translation',
