@@ -1,0 +1,85 @@
+"""Texts as numbered tokens."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.ter import layout
+from scoring.ter.engine import kernel
+from scoring.ter.morphemes import segmenter_for
+from scoring.ter.settings import Settings
+from scoring.text import FIRST_TAG, without_tags
+
+Ints = NDArray[np.int32]
+_MODES = {"whitespace": layout.WHITESPACE, "words": layout.WORDS, "characters": layout.CHARACTERS}
+
+
+@dataclass
+class Tokens:
+    """The tokens of several texts, end to end. Equal tokens have equal numbers."""
+
+    text: str  # the texts as they are counted, each followed by a space
+    numbers: Ints
+    spans: Ints  # each token's start and end in `text`
+    bounds: Ints  # each text's first token, then the number of tokens
+    examples: Ints  # a token for each number
+
+    @cached_property
+    def vocabulary(self) -> list[str]:
+        """The token that each number stands for."""
+        text = self.text
+        return [text[start:end] for start, end in zip(*self.spans[self.examples].T.tolist(), strict=True)]
+
+    def of_text(self, index: int) -> list[str]:
+        numbers = self.numbers[self.bounds[index] : self.bounds[index + 1]]
+        return [self.vocabulary[number] for number in numbers.tolist()]
+
+
+def tokenize(texts: Sequence[str], settings: Settings) -> Tokens:
+    if settings.tokenizer == "morphemes":
+        # The analysers need the case to know a name, so it is dropped afterwards.
+        return _split_words(_scan(texts, layout.WORDS, lower=False), settings)
+    return _scan(texts, _MODES[settings.tokenizer], lower=settings.ignore_case)
+
+
+def _scan(texts: Sequence[str], mode: int, *, lower: bool) -> Tokens:
+    normal = map(unicodedata.normalize, repeat("NFC"), texts)
+    counted = list(map(str.lower, normal) if lower else normal)
+    text = " ".join([*counted, ""])
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    if codes.max(initial=0) >= FIRST_TAG and without_tags(text) != text:
+        return _scan([without_tags(each) for each in texts], mode, lower=lower)
+
+    lengths = np.fromiter(map(len, counted), np.int32, len(counted))
+    numbers, examples = np.empty(len(text), np.int32), np.empty(len(text), np.int32)
+    spans, bounds = np.empty((len(text), 2), np.int32), np.empty(len(texts) + 1, np.int32)
+    bits = len(text).bit_length() + 1
+    table, engine = np.zeros(1 << bits, np.int32), kernel()
+    distinct = engine.scan(
+        codes, lengths, len(texts), mode, engine.properties, table, bits, numbers, spans, bounds, examples
+    )
+    return Tokens(text, numbers[: bounds[-1]], spans[: bounds[-1]], bounds, examples[:distinct])
+
+
+def _split_words(words: Tokens, settings: Settings) -> Tokens:
+    splits = segmenter_for(settings.language).split(words.vocabulary)
+    fold = str.lower if settings.ignore_case else str
+    numbering = {"": -1}
+    parts = [numbering.setdefault(fold(part), len(numbering) - 1) for split in splits for part in split[:2]]
+    numbers = np.array(parts, np.int32).reshape(-1, 2)[words.numbers]
+    starts, ends = words.spans.T
+    cuts = starts + np.array([split.cut for split in splits], np.int32)[words.numbers]
+    present = numbers >= 0
+    spans = np.stack([starts, cuts, cuts, ends], axis=1).reshape(-1, 2)[present.ravel()]
+    before = np.concatenate([[0], np.cumsum(1 + present[:, 1])]).astype(np.int32)
+    numbers = numbers[present]
+    examples = np.empty(len(numbering) - 1, np.int32)
+    examples[numbers] = np.arange(len(numbers))
+    morphemes = Tokens(words.text, numbers, spans, before[words.bounds], examples)
+    morphemes.vocabulary = list(numbering)[1:]
+    return morphemes
