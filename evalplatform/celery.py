@@ -1,0 +1,43 @@
+"""The Celery app: on Redis where there is one, else on a broker in this process's memory."""
+
+from celery import Celery
+from django.conf import settings
+
+# Without Celery's Django fix-up, which would close the database connection after every task.
+app = Celery("evalplatform", fixups=[], include=["annotations.tasks"])
+# Otherwise other threads get a default app, which dials an AMQP server.
+app.set_default()
+
+app.conf.update(
+    task_ignore_result=True,
+    # The sweep sends a message again until its work is done, so a publisher never waits or retries.
+    task_publish_retry=False,
+    task_acks_late=True,
+    task_reject_on_worker_lost=True,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    broker_channel_error_retry=True,
+)
+if settings.REDIS_URL:
+    app.conf.update(
+        broker_url=settings.REDIS_URL,
+        broker_transport_options={
+            # A frozen Redis would otherwise block its caller for good.
+            "socket_timeout": 2,
+            "socket_connect_timeout": 2,
+            "socket_keepalive": True,
+            # Above the longest task, or Redis hands a running task out again.
+            "visibility_timeout": 6 * 3600,
+            "global_keyprefix": "evalplatform:",
+        },
+    )
+else:
+    app.conf.update(
+        broker_url="memory://localhost/",
+        broker_transport_options={"polling_interval": 0.05},
+        # With a limit, this transport's loop stalls for seconds until it gets round to acknowledgements.
+        worker_prefetch_multiplier=0,
+    )

@@ -1,0 +1,102 @@
+"""Celery workers: a process for each queue, so that no import or study holds up a report."""
+
+import logging
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from datetime import timedelta
+from typing import Any
+
+from django.db import close_old_connections
+from django.utils import timezone
+
+from evalplatform.processes import end_with_parent, supervised
+from evalplatform.startup import load_django
+
+log = logging.getLogger(__name__)
+
+QUEUES = ["reports", "jobs"]
+# Threads in each, so that one slow campaign or job holds up no other.
+CONCURRENCY = 3
+# All in seconds.
+SWEEP_EVERY = 0.25
+SEND_AGAIN_AFTER = 3
+BEAT_EVERY = 10
+
+
+def running_workers() -> AbstractContextManager[None]:
+    return supervised(work, QUEUES)
+
+
+def work(queue: str) -> None:
+    """The life of one worker process."""
+    end_with_parent()
+    # Ctrl-C reaches every process of the group; the parent passes it on as SIGTERM.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    load_django()
+    from annotations import tasks
+    from annotations.workflow.sweep import DueRefreshes, due_jobs
+    from evalplatform.celery import app
+
+    task, due = (tasks.refresh_report, DueRefreshes()) if queue == "reports" else (tasks.run_job, due_jobs)
+    name = f"{socket.gethostname()}:{os.getpid()}"
+    worker = app.WorkController(
+        hostname=f"{queue}@{name}",
+        queues=[queue],
+        pool="threads",
+        concurrency=CONCURRENCY,
+        without_heartbeat=True,
+        without_mingle=True,
+        without_gossip=True,
+    )
+    threading.Thread(target=Sweeper(name, queue, task, due).run, daemon=True).start()
+    worker.start()
+
+
+class Sweeper:
+    """Sends a message for each piece of due work, and again every few seconds in case it was lost."""
+
+    def __init__(self, name: str, queue: str, task: Any, due: Callable[[], list[tuple[int, ...]]]) -> None:
+        self.name, self.queue, self.task, self.due = name, queue, task, due
+        self.sent: dict[tuple[int, ...], float] = {}
+        self.next_beat = 0.0
+
+    def run(self) -> None:
+        failing = False
+        while True:
+            try:
+                self.sweep()
+                self.beat()
+            except Exception as error:  # Database or broker: the sweep has to outlast either's absence.
+                if not failing:
+                    log.warning("The %s sweep failed, and will keep trying: %r", self.queue, error)
+                failing = True
+                close_old_connections()
+            else:
+                if failing:
+                    log.info("The %s sweep works again", self.queue)
+                failing = False
+            time.sleep(SWEEP_EVERY)
+
+    def sweep(self) -> None:
+        now = time.monotonic()
+        self.sent = {work: at for work, at in self.sent.items() if now - at < SEND_AGAIN_AFTER}
+        for arguments in self.due():
+            if arguments not in self.sent:
+                self.task.apply_async(arguments, queue=self.queue)
+                self.sent[arguments] = now
+
+    def beat(self) -> None:
+        from annotations.models.jobs import Heartbeat
+
+        if time.monotonic() >= self.next_beat:
+            now = timezone.now()
+            Heartbeat.objects.filter(seen_at__lt=now - timedelta(days=1)).delete()
+            Heartbeat(worker=self.name, queue=self.queue, seen_at=now).save()
+            self.next_beat = time.monotonic() + BEAT_EVERY
