@@ -1,0 +1,13 @@
+"""The workers' part, for tests that run in one process."""
+
+from annotations.workflow.jobs import run_job
+from annotations.workflow.refreshes import run_refresh, stale_campaigns
+from annotations.workflow.sweep import due_jobs
+
+
+def run_background():
+    """Do every waiting job, then refresh every stale report."""
+    for (job_id,) in due_jobs():
+        run_job(job_id)
+    for campaign_id, turn in stale_campaigns().values_list("pk", "refresh__turn"):
+        run_refresh(campaign_id, turn or 0)
