@@ -1,5 +1,6 @@
 """Who may reach what. Pages and API fetch every object through here, whether its id is in a URL or a body."""
 
+from collections.abc import Collection
 from typing import Any, TypeVar
 
 from django.core.exceptions import PermissionDenied
@@ -9,6 +10,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from annotations.models.people import RATER_SALT, Membership, Project, Rater, User
+from scoring.errors import InputError
 
 M = TypeVar("M", bound=Model)
 
@@ -46,6 +48,14 @@ def managed(request: Any, source: type[M] | QuerySet[M], pk: int, via: str = "pr
     if not request.manages:
         raise PermissionDenied("Only a manager of this project can do that.")
     return found
+
+
+def chosen(among: QuerySet[M], ids: Collection[int], field: str) -> list[M]:
+    """The objects that a body names, in its order. An id from elsewhere is refused like an unknown one."""
+    found = among.in_bulk([pk for pk in ids if 0 < pk < 2**63])
+    if missing := [pk for pk in ids if pk not in found]:
+        raise InputError(f"There is no {among.model._meta.verbose_name} {missing[0]} here.", field=field)
+    return [found[pk] for pk in ids]
 
 
 def rater_for(token: str) -> Rater | None:

@@ -97,6 +97,9 @@ class Entry(models.Model):
     estimate = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    # Set by `reports.workload.with_progress`.
+    progress: dict[str, int]
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "output"], name="one_entry_per_output")]
 

@@ -1,6 +1,7 @@
 """Test sets, and what systems made of them."""
 
 from django.db import models
+from django.urls import reverse
 
 from annotations.models.people import Project
 from annotations.models.uploads import Upload
@@ -88,6 +89,9 @@ class System(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("system", args=[self.pk])
 
 
 class Output(models.Model):

@@ -1,5 +1,6 @@
 """Navigation and number formats that every page shares."""
 
+from math import ceil
 from typing import Any
 
 from django import template
@@ -24,6 +25,11 @@ def tab(context: Any, label: str, route: str, pk: int, current: str = "") -> str
 def number(value: float | None, places: int = 0) -> str:
     """What is undefined shows as a dash, never as 0."""
     return "–" if value is None or value == "" else f"{value:,.{places}f}"
+
+
+@register.filter
+def hours(value: float) -> str:
+    return f"{value:,.1f} h" if value >= 1 else f"{ceil(value * 60)} min"
 
 
 @register.filter

@@ -5,7 +5,9 @@ from contextlib import contextmanager
 
 from django.contrib import messages
 from django.forms import BaseForm
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from annotations.errors import Conflict
 from scoring.errors import InputError
@@ -28,3 +30,9 @@ def errors_as_messages(request: HttpRequest) -> Iterator[None]:
         yield
     except (InputError, Conflict) as error:
         messages.error(request, str(error))
+
+
+def go_back(request: HttpRequest, route: str, pk: int) -> HttpResponse:
+    """To the page that the form names as `next`, or else to `route`."""
+    asked = request.POST.get("next", "")
+    return redirect(asked) if asked.startswith("/") and url_has_allowed_host_and_scheme(asked, None) else redirect(route, pk)

@@ -16,6 +16,7 @@ from annotations.workflow import placing, staffing
 from annotations.workflow.cost import Cost
 from annotations.workflow.keys import language_key
 from annotations.workflow.plan import Plan, carry_out, make_plan
+from annotations.workflow.raters import add_raters
 from annotations.workflow.revisions import changing, refuse_if_closed
 from annotations.workflow.sampling import Design
 from annotations.workflow.schemes import preset_scheme
@@ -33,6 +34,8 @@ class Setup:
     protocol: str
     outputs: Sequence[Output]
     raters: Sequence[Rater] = ()
+    # Names of raters to make, who join those above.
+    new_raters: Sequence[str] = ()
     raters_per_item: int = 1
     # None for the protocol's own default, and for the 2021 scheme.
     reuse: str | None = None
@@ -46,6 +49,12 @@ class Setup:
     guidelines: str = ""
 
 
+def outputs_of(project: Project) -> QuerySet[Output]:
+    """The outputs that a campaign can take, by test set, system and age."""
+    outputs = Output.objects.filter(test_set__project=project, test_set__hidden=False)
+    return outputs.select_related("system", "test_set").order_by("test_set", "system__name", "pk")
+
+
 def preview_campaign(project: Project, setup: Setup) -> Cost:
     return _prepare(project, setup)[1].cost
 
@@ -55,7 +64,8 @@ def start_campaign(project: Project, setup: Setup, *, by: User | None) -> Campai
     with transaction.atomic():
         campaign.save()
         with changing(campaign, "Started the campaign", by=by):
-            staffing.enrol(campaign, setup.raters)
+            made = add_raters(project, setup.new_raters) if setup.new_raters else []
+            staffing.enrol(campaign, [*setup.raters, *made])
             carry_out(campaign, plan)
     return campaign
 
@@ -108,7 +118,8 @@ def _prepare(project: Project, setup: Setup) -> tuple[Campaign, Plan]:
     )
     _check_outputs(campaign, outputs, "outputs")
     references = _references(campaign, outputs, setup.reference)
-    return campaign, make_plan(campaign, outputs, references, {rater.group for rater in setup.raters})
+    groups = {rater.group for rater in setup.raters} | ({""} if setup.new_raters else set())
+    return campaign, make_plan(campaign, outputs, references, groups)
 
 
 def _check_setup(setup: Setup, outputs: list[Output]) -> None:
@@ -117,7 +128,7 @@ def _check_setup(setup: Setup, outputs: list[Output]) -> None:
     if not outputs:
         raise InputError("Choose at least one output.", field="outputs")
     needed = setup.raters_per_item + bool(setup.design.overlap)
-    chosen = len(set(setup.raters))
+    chosen = len(set(setup.raters)) + len(setup.new_raters)
     if setup.assignment == Campaign.Assignment.ADVANCE and chosen < needed:
         raise InputError(
             f"This needs {needed} different rater{'s' * (needed > 1)}, and has {chosen}. "

@@ -1,6 +1,8 @@
 """A second person accepts or corrects earlier judgements. Both are kept, and scores use the reviewer's."""
 
 from collections.abc import Sequence
+from math import ceil
+from random import Random
 
 from django.db.models import QuerySet
 
@@ -15,15 +17,25 @@ from scoring.errors import InputError
 
 
 def start_review(
-    campaign: Campaign, items: QuerySet[Item], reviewers: Sequence[Rater], *, by: User | None
+    campaign: Campaign,
+    items: QuerySet[Item],
+    reviewers: Sequence[Rater],
+    *,
+    by: User | None,
+    authors: Sequence[Rater] = (),
+    share: float = 1,
 ) -> int:
     """Ask for a review of each finished judgement among `items`, and return how many were asked for.
 
+    It can be kept to the work of some `authors`, and to a random `share` of the documents.
     Nobody reviews their own work, or two judgements of one translation; those are passed over.
     """
     with changing(campaign, "Started a review", by=by):
         refuse_if_closed(campaign)
-        fresh = _reviews(campaign, items)
+        fresh = _reviews(campaign, items.filter(rater__in=authors) if authors else items)
+        documents = sorted({want.document_id for want in fresh})
+        drawn = set(Random(campaign.revision).sample(documents, ceil(share * len(documents))))
+        fresh = [want for want in fresh if want.document_id in drawn]
         if not fresh:
             raise InputError("None of these items is finished and still without a review.", field="items")
         assign.choose_raters(campaign, fresh, [reviewer.pk for reviewer in reviewers])

@@ -14,7 +14,13 @@ from annotations.models.people import User
 
 # The kinds of item that progress counts.
 COUNTED = [Kind.WORK, Kind.REVIEW, Kind.SCRATCH]
-PROGRESS_FIELDS = ["items_wanted", "items_done", "items_reused", "items_to_do"]
+PROGRESS = {
+    "items": Count("pk"),
+    "done": Count("judgement"),
+    "reused": Count("pk", filter=Q(reused=True)),
+    "to_do": Count("task", filter=Q(judgement=None)),
+}
+PROGRESS_FIELDS = dict(zip(["items_wanted", "items_done", "items_reused", "items_to_do"], PROGRESS.values(), strict=True))
 
 
 def lock(campaign_id: int) -> Campaign:
@@ -33,19 +39,6 @@ def raise_revision(campaign: Campaign) -> None:
     campaign.save(update_fields=["revision", *PROGRESS_FIELDS])
 
 
-def count_progress(campaign: Campaign) -> dict[str, int]:
-    return (
-        campaign.items.live()
-        .filter(kind__in=COUNTED)
-        .aggregate(
-            items_wanted=Count("pk"),
-            items_done=Count("judgement"),
-            items_reused=Count("pk", filter=Q(reused=True)),
-            items_to_do=Count("task", filter=Q(judgement=None)),
-        )
-    )
-
-
 @contextmanager
 def changing(campaign: Campaign, action: str, *, by: User | None) -> Iterator[Campaign]:
     """One change to a campaign, which the audit log shows as `action` unless that is empty.
@@ -55,7 +48,8 @@ def changing(campaign: Campaign, action: str, *, by: User | None) -> Iterator[Ca
     with transaction.atomic():
         campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
         yield campaign
-        for name, count in count_progress(campaign).items():
+        counted = campaign.items.live().filter(kind__in=COUNTED).aggregate(**PROGRESS_FIELDS)
+        for name, count in counted.items():
             setattr(campaign, name, count)
         raise_revision(campaign)
         if action:

@@ -21,6 +21,8 @@ from scoring.errors import InputError
 def enrol(campaign: Campaign, raters: Iterable[Rater], *, reviews_only: bool = False) -> None:
     """Make raters participants, or bring removed ones back. The caller holds the campaign's lock."""
     for rater in dict.fromkeys(raters):
+        if not rater.secret:
+            raise InputError(f"{rater} has no link. Make one on the project's Raters page.", field="raters")
         participant, new = Participant.objects.get_or_create(
             campaign=campaign, rater=rater, defaults={"reviews_only": reviews_only}
         )

@@ -14,6 +14,13 @@ document.addEventListener("click", async ({ target }) => {
   }
 });
 
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-fill]");
+  if (!button) return;
+  for (const [name, value] of new URLSearchParams(button.dataset.fill)) button.form.elements[name].value = value;
+  button.form.dispatchEvent(new Event("input", { bubbles: true }));
+});
+
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();

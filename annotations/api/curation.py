@@ -1,0 +1,157 @@
+"""A campaign's sample, its reuse and its reviews."""
+
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations import access
+from annotations.api.base import ManagerView
+from annotations.api.campaign_serializers import CampaignSerializer, id_list
+from annotations.models.campaigns import Campaign, SampledSegment
+from annotations.models.corpus import Document, Segment
+from annotations.models.work import Item
+from annotations.reports import workload
+from annotations.workflow import curation, reviews
+
+
+class SampledSegmentSerializer(serializers.ModelSerializer[SampledSegment]):
+    document = serializers.IntegerField(source="segment.document_id")
+    test_set = serializers.IntegerField(source="segment.test_set_id")
+    position = serializers.IntegerField(source="segment.position")
+    source = serializers.CharField(source="segment.source")  # type: ignore[assignment]
+
+    class Meta:
+        model = SampledSegment
+        fields = ["segment", "document", "test_set", "position", "source", "slots", "taken_out"]
+
+
+class SampleFilter(filters.FilterSet):
+    counts = filters.BooleanFilter(method="by_counting", help_text="False for those taken out.")
+
+    def by_counting(self, sample: QuerySet[Any], name: str, counts: bool) -> QuerySet[Any]:
+        return sample.filter(Q(taken_out="") if counts else ~Q(taken_out=""))
+
+
+class SegmentsSerializer(serializers.Serializer[Any]):
+    segments = id_list(default=list)
+    documents = id_list(default=list)
+
+
+class TakeOutSerializer(SegmentsSerializer):
+    reason = serializers.CharField(max_length=300, default="", allow_blank=True)
+
+
+class ItemsSerializer(serializers.Serializer[Any]):
+    items = id_list(allow_empty=False)
+
+
+class ReviewRequestSerializer(serializers.Serializer[Any]):
+    reviewers = id_list(allow_empty=False)
+    items = id_list(required=False, help_text="By default every finished item.")
+    raters = id_list(required=False, help_text="Only the work of these raters.")
+    share = serializers.FloatField(min_value=0.01, max_value=1, default=1, help_text="Of their documents.")
+
+
+class ReviewerSerializer(serializers.Serializer[Any]):
+    rater = serializers.IntegerField(allow_null=True)
+    name = serializers.CharField(allow_null=True)
+    asked = serializers.IntegerField()
+    done = serializers.IntegerField()
+    changed = serializers.IntegerField()
+
+
+class ReviewsSerializer(serializers.Serializer[Any]):
+    reviewers = ReviewerSerializer(many=True)
+
+
+class CountSerializer(serializers.Serializer[Any]):
+    count = serializers.IntegerField(help_text="How many segments or items it changed.")
+
+
+def _segments(campaign: Campaign, data: dict[str, Any]) -> QuerySet[Segment]:
+    project = campaign.project_id
+    access.chosen(Segment.objects.filter(test_set__project=project), data["segments"], "segments")
+    access.chosen(Document.objects.filter(test_set__project=project), data["documents"], "documents")
+    return Segment.objects.filter(Q(pk__in=data["segments"]) | Q(document__in=data["documents"]))
+
+
+def _items(campaign: Campaign, ids: list[int]) -> QuerySet[Item]:
+    access.chosen(campaign.items.all(), ids, "items")
+    return campaign.items.filter(pk__in=ids)
+
+
+class Sample(ManagerView):
+    queryset = SampledSegment.objects.none()
+    filterset_class = SampleFilter
+
+    @extend_schema(responses=SampledSegmentSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """The stored sample."""
+        sample = access.viewed(request, Campaign, pk).sample.select_related("segment")
+        return self.page(SampledSegmentSerializer, sample)
+
+
+class TakeOut(ManagerView):
+    @extend_schema(request=TakeOutSerializer, responses=CountSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Take bad segments or documents out for all outputs."""
+        campaign = access.managed(request, Campaign, pk)
+        data = self.valid(TakeOutSerializer)
+        count = curation.take_out(campaign, _segments(campaign, data), data["reason"], by=self.user)
+        return Response({"count": count})
+
+
+class PutBack(ManagerView):
+    @extend_schema(request=SegmentsSerializer, responses=CountSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Put segments or documents back, with the work that was done on them."""
+        campaign = access.managed(request, Campaign, pk)
+        segments = _segments(campaign, self.valid(SegmentsSerializer))
+        return Response({"count": curation.put_back(campaign, segments, by=self.user)})
+
+
+class SendBack(ManagerView):
+    @extend_schema(request=ItemsSerializer, responses=CountSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Ask for fresh work on reused items."""
+        campaign = access.managed(request, Campaign, pk)
+        items = _items(campaign, self.valid(ItemsSerializer)["items"])
+        return Response({"count": curation.send_back(campaign, items, by=self.user)})
+
+
+class TakeUp(ManagerView):
+    @extend_schema(request=None, responses=CampaignSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Follow corrections made in other campaigns, and reuse what has been judged there since."""
+        campaign = access.managed(request, Campaign, pk)
+        curation.take_up(campaign, by=self.user)
+        return self.answer(CampaignSerializer, campaign)
+
+
+class Reviews(ManagerView):
+    @extend_schema(responses=ReviewsSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """How far each reviewer has come, and how much they changed."""
+        campaign = access.managed(request, Campaign, pk)
+        return self.answer(ReviewsSerializer, {"reviewers": workload.reviewers(campaign)})
+
+    @extend_schema(request=ReviewRequestSerializer, responses=CountSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Ask for a second person to accept or correct finished judgements."""
+        campaign = access.managed(request, Campaign, pk)
+        data = self.valid(ReviewRequestSerializer)
+        raters = campaign.project.raters.all()
+        count = reviews.start_review(
+            campaign,
+            _items(campaign, data["items"]) if "items" in data else campaign.items.all(),
+            access.chosen(raters, data["reviewers"], "reviewers"),
+            authors=access.chosen(raters, data.get("raters", []), "raters"),
+            share=data["share"],
+            by=self.user,
+        )
+        return Response({"count": count})

@@ -1,0 +1,46 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations import access
+from annotations.api.base import ManagerView, UrlField
+from annotations.models.people import Project
+from annotations.workflow.projects import create_project
+
+
+class ProjectSerializer(serializers.ModelSerializer[Project]):
+    url = UrlField("project")
+
+    class Meta:
+        model = Project
+        fields = ["id", "url", "name", "created_at"]
+
+
+class Projects(ManagerView):
+    queryset = Project.objects.none()
+    filterset_fields = ["name"]
+    upload_methods = ["GET"]
+
+    @extend_schema(responses=ProjectSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        """The caller's projects."""
+        return self.page(ProjectSerializer, access.projects(request))
+
+    @extend_schema(request=ProjectSerializer, responses={201: ProjectSerializer})
+    def post(self, request: Request) -> Response:
+        """Make a project, with the caller as its manager."""
+        if getattr(request.auth, "project_id", None):
+            raise PermissionDenied("This token is limited to one project.")
+        project = create_project(self.valid(ProjectSerializer)["name"], by=self.user)
+        return self.answer(ProjectSerializer, project, 201)
+
+
+class OneProject(ManagerView):
+    upload_methods = ["GET"]
+
+    @extend_schema(responses=ProjectSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """A project."""
+        return self.answer(ProjectSerializer, access.viewed(request, Project, pk))

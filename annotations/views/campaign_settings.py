@@ -1,0 +1,41 @@
+"""A campaign's name and state, and the rules that it was started with."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from annotations import access
+from annotations.models.campaigns import Campaign
+from annotations.protocols import PROTOCOLS
+from annotations.views.forms import errors_as_messages
+from annotations.workflow import campaigns, curation
+
+STATE_NOTICES = {
+    "open": "The campaign is open, and raters can work.",
+    "paused": "The campaign is paused. Raters keep what they have typed, and can go on when you reopen it.",
+    "closed": "The campaign is closed, and its report is kept as final.",
+}
+
+
+class NameForm(forms.Form):
+    name = forms.CharField(max_length=200)
+
+
+def settings(request: Any, pk: int) -> HttpResponse:
+    campaign = access.managed(request, Campaign, pk)
+    form = NameForm(request.POST if "name" in request.POST else None, initial={"name": campaign.name})
+    if request.method == "POST" and not form.errors:
+        with errors_as_messages(request):
+            if form.is_bound:
+                campaigns.rename(campaign, form.cleaned_data["name"], by=request.user)
+            elif (state := request.POST.get("state")) in STATE_NOTICES:
+                campaigns.set_state(campaign, state, by=request.user)
+                messages.success(request, STATE_NOTICES[state])
+            elif "reusable" in request.POST:
+                curation.allow_reuse(campaign, request.POST["reusable"] == "yes", by=request.user)
+        return redirect("campaign-settings", pk)
+    context = {"campaign": campaign, "form": form, "protocol": PROTOCOLS[campaign.protocol]}
+    return render(request, "campaigns/settings.html", context)

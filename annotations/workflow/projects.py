@@ -1,0 +1,10 @@
+from django.db import transaction
+
+from annotations.models.people import Membership, Project, User
+
+
+@transaction.atomic
+def create_project(name: str, *, by: User) -> Project:
+    project = Project.objects.create(name=name)
+    Membership.objects.create(project=project, user=by, role=Membership.Role.MANAGER)
+    return project
