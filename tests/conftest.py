@@ -2,6 +2,8 @@ import pytest
 
 from annotations.models.people import Membership, Project, User
 
+pytest_plugins = ["tests.harness.plugin"]
+
 
 @pytest.fixture
 def manager(db):

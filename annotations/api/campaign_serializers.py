@@ -123,7 +123,18 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
 
     class Meta:
         model = Entry
-        fields = ["id", "url", "state", "output", "system", "version", "test_set", "progress", "cost", "estimate"]
+        fields = [
+            "id",
+            "url",
+            "state",
+            "output",
+            "system",
+            "version",
+            "test_set",
+            "progress",
+            "cost",
+            "estimate",
+        ]
 
     def get_url(self, entry: Entry) -> str:
         return api_url(self.context["request"], "campaign-output", entry.campaign_id, entry.output_id)

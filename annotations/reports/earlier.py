@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
@@ -22,7 +23,9 @@ class Earlier(NamedTuple):
     post_edit: str
 
 
-def post_edits_of(campaign: Campaign, source_digests: Iterable[str]) -> dict[str, list[Earlier]]:
+def post_edits_of(
+    campaign: Campaign, source_digests: Iterable[str], before: datetime | None = None
+) -> dict[str, list[Earlier]]:
     """By `Segment.digest`, newest first."""
     alike = [
         other.pk
@@ -30,6 +33,8 @@ def post_edits_of(campaign: Campaign, source_digests: Iterable[str]) -> dict[str
         if language_key(other) == language_key(campaign)
     ]
     judgements = reusable(campaign.project_id).filter(campaign__in=alike).order_by("-pk")
+    if before:
+        judgements = judgements.filter(created_at__lte=before)
     found = defaultdict(list)
     for digests in chunks(set(source_digests)):
         for digest, uuid, text, body in judgements.filter(

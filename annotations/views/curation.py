@@ -103,7 +103,9 @@ def _named_items(campaign: Campaign, query: QueryDict) -> QuerySet[Item] | None:
 def campaign_reviews(request: Any, pk: int) -> HttpResponse:
     campaign = access.managed(request, Campaign, pk)
     named = _named_items(campaign, request.GET)
-    form = ReviewForm(campaign, request.POST if request.method == "POST" else None, narrowed=named is not None)
+    form = ReviewForm(
+        campaign, request.POST if request.method == "POST" else None, narrowed=named is not None
+    )
     if form.is_valid():
         data = form.cleaned_data
         with errors_on(form):
@@ -115,7 +117,9 @@ def campaign_reviews(request: Any, pk: int) -> HttpResponse:
                 share=data.get("share", 100) / 100,
                 by=request.user,
             )
-            messages.success(request, f"Asked for {count:,} review{pluralize(count)}, at the reviewers' usual links.")
+            messages.success(
+                request, f"Asked for {count:,} review{pluralize(count)}, at the reviewers' usual links."
+            )
             return redirect("campaign-reviews", pk)
     context = {
         "campaign": campaign,

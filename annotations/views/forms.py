@@ -35,4 +35,8 @@ def errors_as_messages(request: HttpRequest) -> Iterator[None]:
 def go_back(request: HttpRequest, route: str, pk: int) -> HttpResponse:
     """To the page that the form names as `next`, or else to `route`."""
     asked = request.POST.get("next", "")
-    return redirect(asked) if asked.startswith("/") and url_has_allowed_host_and_scheme(asked, None) else redirect(route, pk)
+    return (
+        redirect(asked)
+        if asked.startswith("/") and url_has_allowed_host_and_scheme(asked, None)
+        else redirect(route, pk)
+    )

@@ -55,12 +55,19 @@ class SetupForm(forms.Form):
         ],
     )
     assignment = forms.ChoiceField(
-        choices=[("advance", "In advance, balanced by words"), ("pool", "A pool: each takes the next document")],
+        choices=[
+            ("advance", "In advance, balanced by words"),
+            ("pool", "A pool: each takes the next document"),
+        ],
         initial=Campaign.Assignment.ADVANCE,
         help_text="Choose a pool for a crowd, or for raters who join later.",
     )
     shows = forms.ChoiceField(
-        choices=[("source", "The source"), ("both", "The source and a reference"), ("reference", "A reference alone")],
+        choices=[
+            ("source", "The source"),
+            ("both", "The source and a reference"),
+            ("reference", "A reference alone"),
+        ],
         initial=Campaign.Shows.SOURCE,
         label="Raters see",
     )
@@ -117,7 +124,9 @@ class SetupForm(forms.Form):
 
 def new_campaign(request: Any, pk: int) -> HttpResponse:
     project = access.managed(request, Project, pk)
-    form = SetupForm(project, request.POST if request.method == "POST" else None, request.GET.getlist("outputs"))
+    form = SetupForm(
+        project, request.POST if request.method == "POST" else None, request.GET.getlist("outputs")
+    )
     cost = None
     if form.is_valid():
         with errors_on(form):

@@ -59,7 +59,9 @@ def outputs(request: Any, pk: int) -> HttpResponse:
                 )
                 return redirect("campaign-outputs", pk)
             cost = campaigns.preview_output(campaign, output)
-    entries = with_progress(campaign, list(campaign.entries.select_related("output__system", "output__test_set").order_by("pk")))
+    entries = with_progress(
+        campaign, list(campaign.entries.select_related("output__system", "output__test_set").order_by("pk"))
+    )
     shares_work = request.manages and campaign.reuse != Campaign.Reuse.OFF and not campaign.imported
     context = {
         "campaign": campaign,
@@ -69,7 +71,8 @@ def outputs(request: Any, pk: int) -> HttpResponse:
         "estimating": has_estimates(campaign) and any(entry.estimate is None for entry in entries),
         "form": form,
         "cost": cost,
-        "can_take_up": shares_work and campaign.project.campaigns.filter(protocol=campaign.protocol).count() > 1,
+        "can_take_up": shares_work
+        and campaign.project.campaigns.filter(protocol=campaign.protocol).count() > 1,
         "outdated": curation.outdated(campaign),
     }
     return render(request, "campaigns/outputs.html", context)

@@ -20,7 +20,9 @@ PROGRESS = {
     "reused": Count("pk", filter=Q(reused=True)),
     "to_do": Count("task", filter=Q(judgement=None)),
 }
-PROGRESS_FIELDS = dict(zip(["items_wanted", "items_done", "items_reused", "items_to_do"], PROGRESS.values(), strict=True))
+PROGRESS_FIELDS = dict(
+    zip(["items_wanted", "items_done", "items_reused", "items_to_do"], PROGRESS.values(), strict=True)
+)
 
 
 def lock(campaign_id: int) -> Campaign:

@@ -13,7 +13,7 @@ from annotations.models.judgements import Judgement, Kind
 from annotations.models.people import Rater
 from annotations.models.work import Item
 from annotations.protocols import PROTOCOLS
-from annotations.workflow import placing, reuse, wants
+from annotations.workflow import placing, quality, reuse, standing, wants
 from annotations.workflow.revisions import COUNTED, raise_revision
 from scoring.errors import InputError
 
@@ -84,6 +84,7 @@ def _store(item: Item, judgement: Judgement, replaces: UUID | None) -> None:
     campaign = participant.campaign
     if campaign.state != Campaign.State.OPEN:
         raise Conflict(campaign.state, f"The manager has {campaign.state} this campaign.")
+    standing.require_open(participant.stage, item.kind)
     own = Item.objects.own(judgement.rater).filter(pk=item.pk)
     if replaces is None:
         judgement.save()
@@ -96,6 +97,8 @@ def _store(item: Item, judgement: Judgement, replaces: UUID | None) -> None:
         reviewed = Item.objects.filter(pk=item.reviews_id).values("judgement")
         campaign.items.filter(kind=Kind.WORK, judgement__in=reviewed).update(review=judgement)
     raise_revision(campaign)
+    if item.known_id:
+        quality.after_save(campaign, item)
 
 
 def _lock_as(rater: Rater, campaign_id: int) -> Participant:

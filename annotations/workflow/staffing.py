@@ -32,6 +32,8 @@ def enrol(campaign: Campaign, raters: Iterable[Rater], *, reviews_only: bool = F
             rater_joined.send(Campaign, campaign=campaign, rater=rater)
         else:
             participant.removed = False
+            # Adding someone who failed the test overrules the test.
+            participant.stage = "work" if participant.stage == "failed" else participant.stage
             participant.reviews_only &= reviews_only
             participant.save()
 
