@@ -1,1 +1,1 @@
-"""One module a file format: bytes to plain records and back."""
+"""File formats: bytes to plain records and back, with no Django. `registry` lists the readers."""

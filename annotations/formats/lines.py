@@ -37,3 +37,8 @@ def stream_lines(stream: BinaryIO) -> Iterator[str]:
 
 def read_lines(data: bytes) -> list[str]:
     return list(stream_lines(io.BytesIO(data)))
+
+
+def head(data: bytes) -> str:
+    """Enough of a file's start to tell its format, whatever bytes it holds."""
+    return data[:20_000].decode(json.detect_encoding(data), errors="replace")

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from operator import itemgetter
 from typing import Any
 
+from annotations.formats.names import squeezed
 from annotations.formats.records import Rating
+from annotations.formats.rows import HEADER_WITHIN, Row, split_rows
 from annotations.formats.spans import cleaned_span, known_severity, moved_errors
 from scoring.errors import InputError
 from scoring.text import clean
@@ -20,14 +23,16 @@ SPELLINGS = {
 }
 NO_ERROR = "no-error"
 CHECK = "hotw-test"
-# A title may stand above the header.
-HEADER_WITHIN = 20
 _MARK = re.compile("</?v>")
 
 
 def read_ratings(lines: Iterable[str]) -> list[Rating]:
-    """One rating for each system, segment and rater, in the file's order. Quotes are ordinary characters."""
-    numbered = enumerate(lines, 1)
+    """One rating for each system, segment and rater, in the file's order."""
+    return ratings_in(split_rows(list(lines)))
+
+
+def ratings_in(rows: Iterable[Row]) -> list[Rating]:
+    numbered = iter(rows)
     places = _find_header(numbered)
     needed = max(places[name] for name in REQUIRED) + 1
     width = max(places.values()) + 1
@@ -35,10 +40,9 @@ def read_ratings(lines: Iterable[str]) -> list[Rating]:
     pick = itemgetter(*(places.get(name, -1) for name in (*REQUIRED, *SPELLINGS)))
     ratings: dict[tuple[str, ...], Rating] = {}
     categories: dict[str, str] = {}
-    for line, text in numbered:
-        if not text.strip():
+    for line, cells in numbered:
+        if not any(map(str.strip, cells)):
             continue
-        cells = text.split("\t")
         if len(cells) < needed:
             raise InputError(
                 f"Line {line} has {len(cells)} cells, and the header needs {needed}. "
@@ -66,26 +70,28 @@ def read_ratings(lines: Iterable[str]) -> list[Rating]:
     return list(ratings.values())
 
 
-def header_places(cells: list[str]) -> dict[str, int]:
-    """Where each known column is."""
+def is_header(cells: list[str]) -> bool:
+    places = _places(cells)
+    return len(places) >= 4 and bool({"category", "severity"} & places.keys() and {"system", "rater"} & places.keys())
+
+
+def _places(cells: list[str]) -> dict[str, int]:
     names = {spelling: name for name, spellings in SPELLINGS.items() for spelling in spellings}
     names |= {name: name for name in REQUIRED}
-    plain = (re.sub(r"[\W_]", "", cell.lower()) for cell in cells)
+    plain = (squeezed(cell[:40]) for cell in cells)
     return {names[cell]: place for place, cell in enumerate(plain) if cell in names}
 
 
-def _find_header(numbered: Iterator[tuple[int, str]]) -> dict[str, int]:
-    for line, text in numbered:
-        places = header_places(text.split("\t"))
-        if len(places) >= 4:
+def _find_header(numbered: Iterator[Row]) -> dict[str, int]:
+    for line, cells in islice(numbered, HEADER_WITHIN):
+        if is_header(cells):
+            places = _places(cells)
             missing = [name for name in REQUIRED if name not in places]
             if "in_doc" not in places and "in_set" not in places:
                 missing.append("seg_id")
             if missing:
                 raise InputError(f"Line {line}: the header has no column {', '.join(missing)}.", line=line)
             return places
-        if line == HEADER_WITHIN:
-            break
     raise InputError(
         "No MQM header was found. It needs system, doc, seg_id, rater, source, target, category and "
         "severity, with tabs between them."

@@ -11,11 +11,33 @@ Tag = dict[str, str]
 Body = dict[str, Any]
 
 
+class Role(StrEnum):
+    SOURCE = "source"
+    OUTPUT = "output"
+    REFERENCE = "reference"
+    POST_EDIT = "post-edit"
+    DOCUMENT = "document"
+    DOMAIN = "domain"
+    ID = "id"
+    SYSTEM = "system"
+    KIND = "kind"
+    VERSION = "version"
+    RATER = "rater"
+    GROUP = "group"
+    SCORE = "score"
+    ERRORS = "errors"
+    SECONDS = "seconds"
+    IGNORE = "ignore"
+
+
 @dataclass(frozen=True, slots=True)
 class File:
     # Inside an archive, its path there.
     name: str
     data: bytes
+    # What a file of one column holds and whose it is, where that is known from elsewhere.
+    role: Role | None = None
+    system: str = ""
 
     @property
     def path(self) -> PurePosixPath:
@@ -34,6 +56,8 @@ class Cell:
     tags: list[Tag] = field(default_factory=list)
     # Why it is context only.
     set_aside: str = ""
+    # As the file has it, where offsets in that file may count in it.
+    raw: str = field(default="", compare=False)
 
 
 @dataclass(slots=True)
@@ -62,24 +86,8 @@ class Rating:
     domain: str = ""
     group: str = ""
     seconds: float | None = None
-
-
-class Role(StrEnum):
-    SOURCE = "source"
-    OUTPUT = "output"
-    REFERENCE = "reference"
-    POST_EDIT = "post-edit"
-    DOCUMENT = "document"
-    DOMAIN = "domain"
-    ID = "id"
-    SYSTEM = "system"
-    VERSION = "version"
-    RATER = "rater"
-    GROUP = "group"
-    SCORE = "score"
-    ERRORS = "errors"
-    SECONDS = "seconds"
-    IGNORE = "ignore"
+    # Output or reference, where the file says which.
+    role: Role | None = None
 
 
 @dataclass(slots=True)
@@ -91,6 +99,8 @@ class Column:
     # None is a gap, which is not an empty text.
     cells: list[Cell | None]
     version: str = ""
+    # Names it among all the columns of an upload, whatever it is renamed to.
+    key: str = ""
     # Judgements of its translations, each with its row.
     ratings: list[tuple[int, Rating]] = field(default_factory=list)
 
@@ -107,6 +117,9 @@ class Sheet:
     lines: list[int] = field(default_factory=list)
     # Files of one job follow each other in a test set, where their sources differ.
     is_part: bool = False
+    # An empty cell, which is None, may stand for an empty translation.
+    is_table: bool = False
+    format: str = ""
     notes: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:

@@ -27,6 +27,10 @@ def number(text: str, line: int) -> float | None:
     return value
 
 
+def is_score_file(file: File) -> bool:
+    return bool(re.search(r"\.(seg|sys)\.score$|avg_seg_scores", file.name, re.IGNORECASE))
+
+
 def read_scores(file: File) -> ScoreFile:
     """Rows of `system score`, or of `system score segment-id`, with any white space between them.
 

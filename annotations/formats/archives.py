@@ -1,0 +1,106 @@
+"""ZIP, TAR and compressed files, unpacked in memory and within the limits."""
+
+import bz2
+import gzip
+import io
+import lzma
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
+
+from annotations.formats.limits import MAX_FILES, MAX_UNPACKED_BYTES, MB
+from annotations.formats.records import File
+from scoring.errors import InputError
+
+COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh91AY": bz2, b"\xfd7zXZ": lzma}
+# What a folder holds besides its data.
+_CLUTTER = re.compile(
+    r"(^|/)(__MACOSX/|\.[^./]|~\$|(readme|licen[sc]e|thumbs\.db|desktop\.ini)[^/]*$)|\.(md|sdlproj)$", re.IGNORECASE
+)
+_BROKEN = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
+
+
+def is_zip(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
+
+
+def is_office_file(data: bytes) -> bool:
+    """Workbooks are ZIP files too."""
+    return is_zip(data) and (b"[Content_Types].xml" in data or data[30:38] == b"mimetype")
+
+
+def is_packed(data: bytes) -> bool:
+    return (is_zip(data) and not is_office_file(data)) or _is_tar(data) or data.startswith(tuple(COMPRESSIONS))
+
+
+def unpack(files: Iterable[File]) -> list[File]:
+    """The files, with each archive replaced by what it holds. An archive inside an archive stays packed."""
+    unpacked: list[File] = []
+    room = MAX_UNPACKED_BYTES
+    for file in files:
+        try:
+            members = []
+            for name, stream in _members(file, room):
+                data = _read(stream, room)
+                room -= len(data)
+                members.append(File(name, data))
+                if len(unpacked) + len(members) > MAX_FILES:
+                    raise InputError(f"It holds over {MAX_FILES:,} files, which is the limit.")
+            if not members:
+                raise InputError("The archive holds no files.")
+        except InputError as error:
+            raise InputError(f"{file.name}: {error}", field="file") from None
+        except _BROKEN:
+            raise InputError(
+                f"{file.name} cannot be unpacked: it is damaged, cut short or has a password.", field="file"
+            ) from None
+        unpacked += sorted(members, key=lambda member: member.name)
+    return unpacked
+
+
+def _members(file: File, room: int) -> Iterator[tuple[str, IO[bytes]]]:
+    name, data = file.name, file.data
+    for magic, module in COMPRESSIONS.items():
+        if data.startswith(magic):
+            name, data = re.sub(r"\.(gz|bz2|xz)$", "", name), _read(module.open(io.BytesIO(data)), room)
+    if _is_tar(data):
+        with tarfile.open(fileobj=io.BytesIO(data), mode="r:", errors="replace") as tar:
+            for member in tar:
+                if member.isfile() and not _CLUTTER.search(member.name) and (stream := tar.extractfile(member)):
+                    _check_size(member.size, room)
+                    yield member.name.removeprefix("./"), stream
+    elif is_zip(data) and not is_office_file(data):
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            _check_size(sum(entry.file_size for entry in archive.infolist()), room)
+            for entry in archive.infolist():
+                path = entry.filename.replace("\\", "/")
+                if not path.endswith("/") and not _CLUTTER.search(path):
+                    yield path, archive.open(entry)
+    else:
+        yield name, io.BytesIO(data)
+
+
+def check_packed_size(data: bytes) -> None:
+    """For a ZIP file that another library will unpack."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        _check_size(sum(entry.file_size for entry in archive.infolist()), MAX_UNPACKED_BYTES)
+
+
+def _is_tar(data: bytes) -> bool:
+    return data[257:263] in (b"ustar\0", b"ustar ") and b"\0" in data[:157]
+
+
+def _read(stream: IO[bytes], room: int) -> bytes:
+    whole = io.BytesIO()
+    while piece := stream.read(MB):
+        _check_size(whole.tell() + len(piece), room)
+        whole.write(piece)
+    return whole.getvalue()
+
+
+def _check_size(size: int, room: int) -> None:
+    if size > room:
+        raise InputError(f"Unpacked, the upload has over {MAX_UNPACKED_BYTES // MB} MB, which is the limit.")

@@ -1,0 +1,107 @@
+"""What XLIFF and each CAT tool's dialect say about a segment: its lock, its origin and its match rate."""
+
+from dataclasses import dataclass
+
+from annotations.formats.markup import Element
+
+SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
+MEMOQ = "{MQXliff}"
+PHRASE = "{http://www.memsource.com/mxlf/2.0}"
+
+LOCKED = "locked"
+UNTRANSLATABLE = "not to be translated"
+PERSON = "translated by a person"
+MEMORY = "from a translation memory"
+COPIED = "copied from the source"
+_YES = {"true", "yes", "1", "locked"}
+
+# Trados's and Phrase's origins. Machine translation, and an origin that is not stated, give no reason.
+_ORIGINS = {
+    "interactive": PERSON,
+    "tm": MEMORY,
+    "document-match": MEMORY,
+    "auto-propagated": MEMORY,
+    "auto-aligned": MEMORY,
+    "source": COPIED,
+    "nt": UNTRANSLATABLE,
+}
+# XLIFF 1.2's state qualifiers, which XTM uses.
+_FROM_MEMORY = {
+    *("exact-match", "fuzzy-match", "id-match", "tm-suggestion", "x-fuzzy-forward"),
+    *("leveraged-tm", "leveraged-inherited", "leveraged-repository", "leveraged-glossary"),
+}
+_MEMOQ_BY_HAND = {"PartiallyEdited", "ManuallyConfirmed", "Reviewer1Confirmed", "Proofread", "Edited"}
+
+
+@dataclass(slots=True)
+class Status:
+    # Why nobody may change the segment.
+    fixed: str = ""
+    # Why its translation is not an engine's.
+    not_machine: str = ""
+    engine: str = ""
+
+
+def status_of(unit: Element, target: Element | None, mark: str) -> Status:
+    """`mark` is the segment's id within its unit."""
+    if (defined := trados_segment(unit, mark)) is not None:
+        status = _by_origin(defined.get("origin"), defined.get("percent"), defined.get("locked"))
+        status.engine = "" if status.not_machine else defined.get("origin-system", "")
+    elif unit.get(f"{MEMOQ}status") or unit.get(f"{MEMOQ}locked"):
+        status = _memoq(unit)
+    else:
+        score = unit.get(f"{PHRASE}score", "")
+        rate = f"{float(score) * 100:.0f}" if score.replace(".", "", 1).isdecimal() else None
+        status = _by_origin(unit.get(f"{PHRASE}trans-origin"), rate, unit.get(f"{PHRASE}locked"))
+    if target is not None and target.get("state-qualifier") in _FROM_MEMORY:
+        match = unit.find("{*}alt-trans[@match-quality]")
+        status.not_machine = _memory(None if match is None else match.get("match-quality"))
+    stated = (one.get("translate") for one in (unit, *unit.iterancestors()))
+    if not status.fixed and next(filter(None, stated), "yes") == "no":
+        status.fixed = UNTRANSLATABLE
+    return status
+
+
+def trados_segment(unit: Element, mark: str) -> Element | None:
+    # A segment that was split is `1_x0020_a` in the text and `1 a` here.
+    wanted = mark.replace("_x0020_", " ")
+    return next((one for one in unit.iter(f"{SDL}seg") if one.get("id") == wanted), None)
+
+
+def _by_origin(origin: str | None, rate: str | None, locked: str | None) -> Status:
+    reason = _ORIGINS.get((origin or "").lower(), "")
+    return Status(LOCKED if locked in _YES else "", _memory(rate) if reason == MEMORY else reason)
+
+
+def _memoq(unit: Element) -> Status:
+    state, rate = unit.get(f"{MEMOQ}status"), unit.get(f"{MEMOQ}percent", "0")
+    status = Status(LOCKED if unit.get(f"{MEMOQ}locked") in _YES else "")
+    inserted = unit.find(f"{MEMOQ}insertedmatch")
+    provider = "" if inserted is None else inserted.get("source", "")
+    if state in _MEMOQ_BY_HAND:
+        status.not_machine = PERSON
+    elif state == "MachineTranslated" or provider.startswith("MT /"):
+        status.engine = provider.removeprefix("MT /").strip()
+    elif state == "AssembledFromFragments" or (state == "PreTranslated" and rate != "0"):
+        status.not_machine = _memory(rate)
+    return status
+
+
+def _memory(rate: str | None) -> str:
+    rate = (rate or "").rstrip("%")[:6]
+    return f"{MEMORY} ({rate}% match)" if rate not in ("", "0") else MEMORY
+
+
+def mark_translated(unit: Element, target: Element, mark: str) -> None:
+    """Record a post-edit in the way that the file's own tool would."""
+    if (defined := trados_segment(unit, mark)) is not None:
+        defined.set("conf", "Translated")
+    elif unit.get(f"{MEMOQ}status"):
+        unit.set(f"{MEMOQ}status", "ManuallyConfirmed")
+    elif unit.get(f"{PHRASE}confirmed") == "0":
+        unit.set(f"{PHRASE}confirmed", "1")
+    else:
+        # XLIFF 2 keeps the state on the segment.
+        holder = target if unit.tag.endswith("trans-unit") else target.getparent()
+        holder.set("state", "translated")
+        holder.attrib.pop("subState", None)

@@ -1,0 +1,19 @@
+"""What one upload may hold. WMT's largest MQM files have about 100 MB and 150,000 rows."""
+
+from scoring.errors import InputError
+
+MB = 1024 * 1024
+MAX_UPLOAD_BYTES = 200 * MB
+MAX_UNPACKED_BYTES = 500 * MB
+MAX_FILES = 5_000
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 200
+MAX_SEGMENT_CHARACTERS = 20_000
+MAX_NAME_CHARACTERS = 200
+# Versions, domains and raters' groups.
+MAX_LABEL_CHARACTERS = 100
+
+
+def check_rows(count: int) -> None:
+    if count > MAX_ROWS:
+        raise InputError(f"The file has over {MAX_ROWS:,} rows, which is the limit. Split it.")

@@ -1,0 +1,66 @@
+"""Turn a row for each rating into a row for each segment, with a column for each system."""
+
+from rapidfuzz.distance import Indel
+
+from annotations.formats.names import role_of_system
+from annotations.formats.records import Cell, Column, Rating, Role, Sheet, column_of
+from annotations.formats.spans import moved_errors
+from scoring.errors import InputError
+
+# Rows of one segment differ by a space or a quote in real files. Below this they are other texts.
+SAME_TEXT = 0.9
+
+
+def pivot(name: str, ratings: list[Rating]) -> Sheet:
+    """A rating with an empty body only brings its translation."""
+    firsts: dict[tuple[str, str], Rating] = {}
+    for rating in ratings:
+        firsts.setdefault((rating.document, rating.segment), rating)
+    segments = _in_order(list(firsts.values()))
+    rows = {(first.document, first.segment): row for row, first in enumerate(segments)}
+    outputs: dict[tuple[str, str], Column] = {}
+    for rating in ratings:
+        row = rows[rating.document, rating.segment]
+        if (column := outputs.get((rating.system, rating.version))) is None:
+            role = rating.role or role_of_system(rating.system)
+            column = Column(rating.system, role, [None] * len(segments), rating.version)
+            outputs[rating.system, rating.version] = column
+        cell = column.cells[row] = column.cells[row] or Cell(rating.translation)
+        _settle(rating, "source", rating.source, segments[row].source)
+        _settle(rating, "target", rating.translation, cell.text)
+        if rating.body:
+            column.ratings.append((row, rating))
+    shared = [
+        column_of("document", Role.DOCUMENT, [first.document for first in segments]),
+        column_of("domain", Role.DOMAIN, [first.domain for first in segments]),
+        column_of("id", Role.ID, [first.segment for first in segments]),
+    ]
+    columns = [column for column in shared if any(cell and cell.text for cell in column.cells)]
+    columns.append(column_of("source", Role.SOURCE, [first.source for first in segments]))
+    return Sheet(name, [*columns, *outputs.values()], lines=[first.line for first in segments])
+
+
+def _in_order(segments: list[Rating]) -> list[Rating]:
+    """Documents together and segments by number: files are often sorted by system or rater."""
+    numbered = all(first.segment.isdecimal() and len(first.segment) < 19 for first in segments)
+    if numbered:
+        segments.sort(key=lambda first: int(first.segment))
+    documents: dict[str, list[Rating]] = {}
+    for first in segments:
+        documents.setdefault(first.document, []).append(first)
+    return [first for members in documents.values() for first in members]
+
+
+def _settle(rating: Rating, side: str, own: str, kept: str) -> None:
+    """Make a rating's spans count in the text that is kept for its segment."""
+    if own == kept:
+        return
+    if own.split() != kept.split() and Indel.normalized_similarity(own[:5000], kept[:5000]) < SAME_TEXT:
+        what = "source" if side == "source" else f"translation by {rating.system}"
+        raise InputError(
+            f"Line {rating.line}: segment {rating.segment} has another {what} on an earlier line "
+            f"(“{kept[:60]}”). Give each segment its own id, and each version its own name.",
+            line=rating.line,
+        )
+    if "errors" in rating.body:
+        rating.body["errors"] = moved_errors(rating.body["errors"], side, own, kept)

@@ -1,0 +1,107 @@
+"""Any table, whatever file it came in: find its header, and guess what its columns hold."""
+
+from collections import Counter
+
+from annotations.formats import mqm_tsv
+from annotations.formats.limits import MAX_COLUMNS
+from annotations.formats.names import language_of, role_of_file, role_of_heading, short_name, squeezed
+from annotations.formats.pivot import pivot
+from annotations.formats.records import Cell, Column, File, Role, Sheet
+from annotations.formats.rows import HEADER_WITHIN, Row
+from annotations.spreadsheet import as_text
+from scoring.errors import InputError
+from scoring.text import clean
+
+# Columns by which our own exports are known.
+OWN_COLUMNS = {"judgement", "protocol", "reused"}
+# Names that say what a column is, and not whose.
+_NO_SYSTEM = {"target", "tgt", "translation", "hyp", "hypothesis", "output", "targettext"}
+
+
+def sheet_of(file: File, rows: list[Row]) -> Sheet:
+    filled = [(line, cells) for line, cells in rows if any(map(str.strip, cells))]
+    if not filled:
+        raise InputError("The file is empty.")
+    if any(mqm_tsv.is_header(cells) for _, cells in filled[:HEADER_WITHIN]):
+        return pivot(file.name, mqm_tsv.ratings_in(filled))
+    header, body = _header_and_body(filled)
+    if not body:
+        raise InputError("The table has a header and no rows.")
+    width = len(header or max((cells for _, cells in body), key=len))
+    check_width(width)
+    if width == 1:
+        # With no other column to keep its place, an empty row is an empty line.
+        body = [row for row in rows if body[0][0] <= row[0] <= body[-1][0]]
+    for line, cells in body:
+        if any(map(str.strip, cells[width:])):
+            raise InputError(
+                f"Line {line} has {len(cells)} cells and the header has {width}. "
+                "Put quotes around a cell that holds the separator, or save the table as XLSX.",
+                line=line,
+            )
+    own = OWN_COLUMNS.issubset(header)
+    columns = [
+        (name, [_cell(cells[place] if place < len(cells) else "", own) for _, cells in body])
+        for place, name in enumerate(header or [""] * width)
+    ]
+    sheet = named_sheet(file, columns, [line for line, _ in body])
+    sheet.is_table = True
+    if header and not any(map(role_of_heading, header)):
+        sheet.notes.append(f"{file.name}: the row that starts with “{header[0]}” was read as the header.")
+    return sheet
+
+
+def check_width(width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise InputError(f"The table has {width:,} columns. The limit is {MAX_COLUMNS}.")
+
+
+def named_sheet(file: File, named: list[tuple[str, list[Cell | None]]], lines: list[int]) -> Sheet:
+    """A sheet of the columns that hold anything, with the roles that their names suggest."""
+    sheet = Sheet(file.name, [], lines=lines)
+    for place, (name, cells) in enumerate(named, 1):
+        role = role_of_heading(name)
+        if not any(cells) and role not in (Role.OUTPUT, Role.SOURCE):
+            continue
+        if len(named) == 1:
+            role = file.role or role or role_of_file(file.path)
+        elif not role and (language := language_of(name)):
+            if sheet.having(Role.SOURCE):
+                sheet.target_language = language
+            else:
+                role, sheet.source_language = Role.SOURCE, language
+        if squeezed(name) in _NO_SYSTEM or (not name and len(named) == 1):
+            name = short_name(file.path)
+        sheet.columns.append(Column(name or f"Column {place}", role, cells))
+    if not sheet.columns:
+        raise InputError("The file has no text.")
+    return sheet
+
+
+def _header_and_body(rows: list[Row]) -> tuple[list[str], list[Row]]:
+    """The first row with a known column name, or else the first full one, if it looks like labels."""
+    top = [[clean(cell) for cell in cells] for _, cells in rows[:HEADER_WITHIN]]
+    counts = [sum(map(bool, cells)) for cells in top]
+    usual = max(Counter(counts).items(), key=lambda pair: (pair[1], pair[0]))[0]
+    if max(counts) > 1:
+        usual = max(usual, 2)
+    full = next(place for place, count in enumerate(counts) if count >= usual)
+    known = [sum(bool(role_of_heading(cell)) for cell in cells if len(cell) < 40) for cells in top[: full + 3]]
+    place = known.index(max(known))
+    if not (known[place] and counts[place] >= min(usual, 2) and (place <= full or known[place] > 1)):
+        place = full
+        if usual == 1 or not all(map(_is_label, top[place])):
+            return [], rows
+    header = top[place]
+    return header, [(line, cells) for line, cells in rows[place + 1 :] if cells != rows[place][1]]
+
+
+def _is_label(cell: str) -> bool:
+    return len(cell.split()) <= 3 and len(cell) < 40 and not cell.endswith((".", "!", "?", "。"))
+
+
+def _cell(text: str, own: bool) -> Cell | None:
+    """Our own exports say which cells are empty texts, and put an apostrophe before what looks like a formula."""
+    if own:
+        return Cell(clean(text[1:] if text == as_text(text[1:]) else text))
+    return Cell(cleaned, raw=text) if (cleaned := clean(text)) else None

@@ -1,0 +1,60 @@
+"""TMX translation memories."""
+
+from collections import Counter
+
+from annotations.formats.inline import TagTable
+from annotations.formats.markup import XML, Element, parse, root_name
+from annotations.formats.names import role_of_file, short_name
+from annotations.formats.records import Cell, Column, File, Role, Sheet, column_of
+from annotations.languages import known_tag, same_language
+from scoring.errors import InputError
+
+LABEL = "TMX"
+
+
+def recognises(file: File) -> bool:
+    return root_name(file) == "tmx" or file.suffix == ".tmx"
+
+
+def read(file: File) -> list[Sheet]:
+    """A column for each language. The commonest is a reference, as a memory is people's work."""
+    root = parse(file.data)
+    units = [(unit, _variants(unit)) for unit in root.iter("{*}tu")]
+    counts = Counter(language for _, variants in units for language in variants)
+    if not counts:
+        raise InputError("The file has no translation units.")
+    header = root.find("{*}header")
+    stated = "" if header is None else known_tag(header.get("srclang", ""))
+    like = [language for language in counts if stated and same_language(language, stated)]
+    source = stated if stated in counts else (like or list(counts))[0]
+    units = [(unit, variants) for unit, variants in units if source in variants]
+    targets = [language for language, _ in counts.most_common() if language != source]
+    cells: dict[str, list[Cell | None]] = {language: [] for language in (source, *targets)}
+    for _, variants in units:
+        table = TagTable()
+        for language, column in cells.items():
+            column.append(table.read(variants[language]) if language in variants else None)
+    name, role = short_name(file.path), role_of_file(file.path)
+    role = role if role in (Role.OUTPUT, Role.POST_EDIT) else Role.REFERENCE
+    columns = [
+        column_of("id", Role.ID, [unit.get("tuid", "") for unit, _ in units]),
+        Column("source", Role.SOURCE, cells[source]),
+        *(Column(name, role, cells[language]) for language in targets[:1]),
+        *(Column(f"{name} ({language})", Role.IGNORE, cells[language]) for language in targets[1:]),
+    ]
+    sheet = Sheet(file.name, columns, source, next(iter(targets), ""), lines=[unit.sourceline for unit, _ in units])
+    if len(targets) > 1:
+        sheet.notes.append(f"{file.name} has several target languages. Only {targets[0]} is taken by default.")
+    return [sheet]
+
+
+def _variants(unit: Element) -> dict[str, Element]:
+    variants = {}
+    for variant in unit.iterfind("{*}tuv"):
+        stated = variant.get(f"{XML}lang") or variant.get("lang") or ""
+        if not (language := known_tag(stated)):
+            line = variant.sourceline
+            raise InputError(f"Line {line}: {stated[:40]!r} is not a language. Use a tag such as en-US.", line=line)
+        if (segment := variant.find("{*}seg")) is not None:
+            variants[language] = segment
+    return variants

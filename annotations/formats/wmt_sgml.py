@@ -1,0 +1,66 @@
+"""WMT's SGML, in use until 2020. It is not XML: attributes repeat, and `&` and `<` stand bare in the text."""
+
+import re
+from xml.sax.saxutils import unescape
+
+from annotations.formats.lines import read_lines
+from annotations.formats.markup import root_name
+from annotations.formats.names import language_pair, short_name
+from annotations.formats.records import File, Role, Sheet, column_of
+from annotations.languages import known_tag
+from scoring.errors import InputError
+from scoring.text import clean
+
+LABEL = "WMT SGML"
+ROLES = {"srcset": Role.SOURCE, "refset": Role.REFERENCE, "tstset": Role.OUTPUT}
+_TAG = re.compile(r"<(/?)(srcset|refset|tstset|doc|seg)\b([^<>]*)>", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
+
+
+def recognises(file: File) -> bool:
+    return root_name(file) in (*ROLES, "mteval") or file.suffix in (".sgm", ".sgml")
+
+
+def read(file: File) -> list[Sheet]:
+    """A sheet for each system. Those without a source are matched to it by document and segment id."""
+    text = "\n".join(read_lines(file.data))
+    found: dict[tuple[Role, str], list[tuple[str, str, str, str]]] = {}
+    role, whole, doc = Role.OUTPUT, {}, {}
+    tags = _TAG.finditer(text)
+    for tag in tags:
+        name = "" if tag[1] else tag[2].lower()
+        if name in ROLES:
+            role, whole = ROLES[name], _attributes(tag[3])
+        elif name == "doc":
+            doc = _attributes(tag[3])
+        elif name == "seg":
+            end = tag if tag[3].endswith("/") else next(tags, None)
+            if end is None or (end is not tag and end[0].lower() != "</seg>"):
+                line = text.count("\n", 0, tag.start()) + 1
+                raise InputError(f"Line {line}: a <seg> is not closed with </seg>.", line=line)
+            segment = clean(unescape(text[tag.end() : end.start()], {"&quot;": '"', "&apos;": "'"}))
+            system = doc.get("sysid") or whole.get("sysid") or whole.get("refid") or short_name(file.path)
+            row = doc.get("docid", ""), doc.get("genre", ""), _attributes(tag[3]).get("id", ""), segment
+            found.setdefault((role, "source" if role == Role.SOURCE else system), []).append(row)
+    if not found:
+        raise InputError("The file has no <seg> elements.")
+    source, target = language_pair(file.path.name)
+    languages = _language(whole, "srclang") or source, _language(whole, "trglang") or target
+    sheets = []
+    for (role, system), rows in found.items():
+        heads = [("document", Role.DOCUMENT), ("domain", Role.DOMAIN), ("id", Role.ID), (system, role)]
+        columns = [column_of(*head, [row[place] for row in rows]) for place, head in enumerate(heads)]
+        if role != Role.SOURCE:
+            del columns[1]
+        sheets.append(Sheet(file.name, columns, *languages, whole.get("setid", "")))
+    return sheets
+
+
+def _attributes(text: str) -> dict[str, str]:
+    """Of an attribute that repeats, the first counts: submissions put their name before the source's."""
+    return {name.lower(): "".join(values) for name, *values in reversed(_ATTRIBUTE.findall(text))}
+
+
+def _language(attributes: dict[str, str], name: str) -> str:
+    # WMT writes `any` where the originals are in several languages. As a tag it would mean Anyin.
+    return "" if attributes.get(name) == "any" else known_tag(attributes.get(name, ""))

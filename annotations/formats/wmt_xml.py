@@ -1,0 +1,56 @@
+"""WMT's XML, in use since 2021: documents with their source, references and hypotheses."""
+
+from annotations.formats.markup import Element, local, parse, root_name
+from annotations.formats.records import Cell, Column, File, Role, Sheet, column_of
+from annotations.languages import known_tag
+from scoring.errors import InputError
+from scoring.text import clean
+
+LABEL = "WMT XML"
+
+
+def recognises(file: File) -> bool:
+    return root_name(file) == "dataset"
+
+
+def read(file: File) -> list[Sheet]:
+    root = parse(file.data)
+    rows = [(doc, seg) for doc in root.iter("doc") for seg in doc.iterfind("src//seg")]
+    if not rows:
+        raise InputError("The file has no source segments.")
+    places = {(doc, seg.get("id")): row for row, (doc, seg) in enumerate(rows)}
+    if len(places) < len(rows):
+        line = next(seg for row, (doc, seg) in enumerate(rows) if places[doc, seg.get("id")] != row).sourceline
+        raise InputError(f"Line {line}: two segments of one document have the same id.", line=line)
+    outputs: dict[str, Column] = {}
+    for part in root.iter("ref", "hyp"):
+        human = local(part) == "ref"
+        name = f"ref{part.get('translator', '')}" if human else part.get("system", "hypothesis")
+        if name not in outputs:
+            outputs[name] = Column(name, Role.REFERENCE if human else Role.OUTPUT, [None] * len(rows))
+        for seg in part.iter("seg"):
+            if (row := places.get((part.getparent(), seg.get("id")))) is None:
+                line = seg.sourceline
+                raise InputError(f"Line {line}: the source has no segment {seg.get('id')}.", line=line)
+            outputs[name].cells[row] = Cell(_text(seg))
+    columns = [
+        column_of("document", Role.DOCUMENT, [doc.get("id", "") for doc, _ in rows]),
+        column_of("domain", Role.DOMAIN, [doc.get("domain") or doc.get("testsuite", "") for doc, _ in rows]),
+        column_of("id", Role.ID, [seg.get("id", "") for _, seg in rows]),
+        column_of("source", Role.SOURCE, [_text(seg) for _, seg in rows]),
+        *outputs.values(),
+    ]
+    languages = _language(root, "src"), _language(root, "ref", "hyp")
+    return [Sheet(file.name, columns, *languages, root.get("id", ""), [seg.sourceline for _, seg in rows])]
+
+
+def _text(seg: Element) -> str:
+    return clean("".join(seg.itertext()))
+
+
+def _language(root: Element, *parts: str) -> str:
+    stated = {part.get("lang") or part.get("language", "") for part in root.iter(*parts)}
+    tags = {known_tag(tag) for tag in stated} - {""}
+    if len(tags) > 1:
+        raise InputError(f"The file mixes the languages {', '.join(sorted(tags))}. Upload one pair at a time.")
+    return next(iter(tags), "")

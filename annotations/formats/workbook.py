@@ -1,0 +1,65 @@
+"""Excel and OpenDocument workbooks: a table on each sheet."""
+
+import io
+from datetime import datetime, time
+from typing import Any
+from zipfile import BadZipFile
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from annotations.formats.archives import check_packed_size, is_office_file, is_zip
+from annotations.formats.limits import check_rows
+from annotations.formats.records import File, Sheet
+from annotations.formats.tables import sheet_of
+from scoring.errors import InputError
+
+LABEL = "Workbook"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+
+
+def recognises(file: File) -> bool:
+    return is_office_file(file.data) or file.data.startswith(_OLD_EXCEL)
+
+
+def read(file: File) -> list[Sheet]:
+    try:
+        if is_zip(file.data):
+            check_packed_size(file.data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        tables = {name: _rows(book, name) for name in names}
+    except (CalamineError, BadZipFile):
+        raise InputError(
+            "This is no workbook that can be read: it is another kind of document, is damaged or has a "
+            "password. Save it as XLSX."
+        ) from None
+    tables = {name: rows for name, rows in tables.items() if rows}
+    if not tables:
+        raise InputError("The workbook is empty.")
+    if len(tables) == 1:
+        return [sheet_of(file, rows) for rows in tables.values()]
+    # A sheet that is one column wide beside others is a cover or a note.
+    wide = {name: rows for name, rows in tables.items() if len(rows[0][1]) > 1 and len(rows) > 1} or tables
+    sheets = [sheet_of(file, rows) for rows in wide.values()]
+    for name, sheet in zip(wide, sheets, strict=True):
+        sheet.name, sheet.is_part = f"{file.name} ({name})", True
+    sheets[0].notes += [f"The sheet “{name}” holds no table and was left out." for name in tables if name not in wide]
+    return sheets
+
+
+def _rows(book: CalamineWorkbook, name: str) -> list[tuple[int, list[str]]]:
+    sheet = book.get_sheet_by_name(name)
+    check_rows(sheet.height)
+    first = sheet.start[0] + 1 if sheet.start else 1
+    return [(line, [*map(_text, cells)]) for line, cells in enumerate(sheet.to_python(), first)]
+
+
+def _text(value: Any) -> str:
+    """As the spreadsheet shows it: 7, not 7.0."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    if isinstance(value, datetime) and value.time() == time():
+        return str(value.date())
+    return str(value)
