@@ -37,15 +37,15 @@ def in_blocks(rows: Floats) -> Floats:
     return np.add.reduceat(shuffled, np.arange(MAX_UNITS) * len(rows) // MAX_UNITS)
 
 
-def resampled_sums(rows: Floats, draws: int = DRAWS) -> Floats:
-    """The sum of each column, in each of `draws` samples of the rows with replacement."""
+def resampled_sums(rows: Floats) -> Floats:
+    """The sum of each column, in each of `DRAWS` samples of the rows with replacement."""
     rng, count = np.random.default_rng(SEED), len(rows)
 
     def batch(size: int) -> Floats:
         picks = rng.integers(count, size=(size, count)) + count * np.arange(size)[:, None]
         return np.bincount(picks.ravel(), minlength=size * count).reshape(size, count).astype(float) @ rows
 
-    return np.concatenate([batch(size) for size in _batches(draws)])
+    return np.concatenate([batch(size) for size in _batches(DRAWS)])
 
 
 def swapped_sums(rows: Floats, trials: int) -> Floats:

@@ -33,9 +33,11 @@ def report_on(read: Sequence[Rating], weights: Weights) -> dict[str, Any]:
 
     report = asdict(ranking)
     standings = report.pop("standings")
+    z_scores = ratings.z_scored().scores(len(systems)).tolist()
     for standing in standings:
-        name = systems[standing.pop("system")]
-        standing.update(name=name, version="1", kind="human" if is_reference(name) else "machine")
+        number = standing.pop("system")
+        kind = "human" if is_reference(systems[number]) else "machine"
+        standing.update(name=systems[number], version="1", kind=kind, z_score=z_scores[number])
     for pair in report["pairs"]:
         pair.update(better=systems[pair["better"]], worse=systems[pair["worse"]])
     return {
