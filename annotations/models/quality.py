@@ -1,4 +1,4 @@
-"""How a campaign tries its raters: known answers, its rules for them, and its door for a crowd."""
+"""How a campaign tries and follows its raters: known answers, rules, a door for a crowd, and a tally."""
 
 from typing import Self
 
@@ -100,6 +100,24 @@ class Crowd(models.Model):
     def __str__(self) -> str:
         return f"Crowd of campaign {self.pk}"
 
+    @classmethod
+    def of(cls, campaign: Campaign) -> "Crowd":
+        return cls.objects.filter(campaign=campaign).first() or cls(campaign=campaign)
+
     @property
     def key(self) -> str | None:
         return Signer(salt=CROWD_SALT, sep=".").sign(f"{self.pk}.{self.secret}") if self.secret else None
+
+
+class Tally(models.Model):
+    """Figures by rater that take too long to count while a page waits. They can be rebuilt."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
+    # The campaign's revision when the counting began.
+    revision = models.PositiveBigIntegerField(default=0)
+    # The rows of `reports.tallies.count_items` and `count_effort`.
+    items = models.JSONField(default=list)
+    effort = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"Tally of campaign {self.pk}"

@@ -14,7 +14,7 @@ from annotations.errors import Conflict
 from annotations.models.campaigns import Campaign, Participant
 from annotations.models.judgements import Judgement, Kind
 from annotations.models.people import Rater, User
-from annotations.models.quality import KnownAnswer, Rules
+from annotations.models.quality import KNOWN_KINDS, KnownAnswer, Rules
 from annotations.models.work import Item, ItemQuerySet, Task
 from annotations.protocols import PROTOCOLS
 from annotations.workflow import checks, grading, staffing
@@ -85,8 +85,14 @@ def change_rules(rules: Rules, *, by: User | None) -> None:
         tolerance = Rules.of(campaign).tolerance
         rules.save()
         if rules.tolerance != tolerance:
-            _grade(campaign, campaign.items.filter(kind__in=[*LESSONS, Kind.CHECK]))
+            _grade(campaign, campaign.items.filter(kind__in=KNOWN_KINDS))
         checks.deal_to_all(campaign)
+
+
+def graded(campaign: Campaign, rater: Rater) -> ItemQuerySet:
+    """The rater's answers to practice items, test items and checks."""
+    tasks = campaign.tasks.filter(rater=rater, kind__in=KNOWN_KINDS)
+    return Item.objects.live().filter(task__in=tasks, passed__isnull=False)
 
 
 def feedback(item: Item) -> dict[str, Any] | None:

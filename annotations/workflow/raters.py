@@ -17,22 +17,24 @@ MOST_AT_ONCE = 1000
 LONGEST_NAME = 200
 
 
-def add_raters(project: Project, names: Sequence[str], group: str = "") -> list[Rater]:
-    """A rater with a link for each name."""
-    if not 0 < len(names) <= MOST_AT_ONCE:
-        raise InputError(f"Give from 1 to {MOST_AT_ONCE:,} names.", field="names")
+def add_raters(project: Project, names: Sequence[str], group: str = "", count: int = 0) -> list[Rater]:
+    """A rater with a link for each name, and `count` more who are named by number."""
+    if not 0 < len(names) + count <= MOST_AT_ONCE:
+        raise InputError(f"Name or count from 1 to {MOST_AT_ONCE:,} raters.", field="names")
     with transaction.atomic():
         lock_names(project)
-        names = _unused(project, names)
+        names = _unused(project, [*names, *numbered_names(project, count, besides=names)])
         group = _spelling(project, group)
         return Rater.objects.bulk_create(
             Rater(project=project, name=name, group=group, secret=new_secret()) for name in names
         )
 
 
-def numbered_names(project: Project, count: int, stem: str = "Rater") -> list[str]:
+def numbered_names(
+    project: Project, count: int, stem: str = "Rater", besides: Sequence[str] = ()
+) -> list[str]:
     """The first `count` of "Rater 1", "Rater 2"… that the project does not have."""
-    taken = set(project.raters.filter(name__startswith=stem).values_list("name", flat=True))
+    taken = {*besides, *project.raters.filter(name__startswith=stem).values_list("name", flat=True)}
     names = (f"{stem} {number}" for number in range(1, len(taken) + count + 1))
     return [name for name in names if name not in taken][:count]
 
@@ -41,8 +43,7 @@ def change_rater(rater: Rater, *, name: str, group: str, by: User | None) -> Non
     """Judgements keep the group that their rater had at the save."""
     with transaction.atomic():
         lock_names(rater.project)
-        if name != rater.name:
-            [name] = _unused(rater.project, [name], but=rater)
+        [name] = _unused(rater.project, [name], but=rater)
         rater.name, rater.group = name, _spelling(rater.project, group)
         rater.save(update_fields=["name", "group"])
         _record(rater, "Changed the name or group of", by)
@@ -92,14 +93,15 @@ def _one_line(text: str) -> str:
 
 def _unused(project: Project, names: Sequence[str], but: Rater | None = None) -> list[str]:
     names = [_one_line(name) for name in names]
+    field = "names" if len(names) > 1 else "name"
     if not all(0 < len(name) <= LONGEST_NAME for name in names):
-        raise InputError(f"A name takes from 1 to {LONGEST_NAME} characters.", field="names")
+        raise InputError(f"A name takes from 1 to {LONGEST_NAME} characters.", field=field)
     [(commonest, times)] = Counter(names).most_common(1)
     if times > 1:
-        raise InputError(f"“{commonest}” is given {times} times. Each rater needs a name.", field="names")
+        raise InputError(f"“{commonest}” is given {times} times. Give each name once.", field=field)
     taken = project.raters.filter(name__in=names).first()
     if taken and taken != but:
-        raise InputError(f"This project already has a rater named “{taken.name}”.", field="names")
+        raise InputError(f"This project already has a rater named “{taken.name}”.", field=field)
     return names
 
 

@@ -1,0 +1,155 @@
+"""How far a campaign and each of its raters have come, and when they will be done."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from statistics import median
+from typing import Any
+
+from django.db.models import Count, Q
+from django.utils import timezone
+
+from annotations.models.campaigns import Campaign
+from annotations.models.judgements import Kind
+from annotations.models.notes import Note
+from annotations.reports.tallies import Row, tally_of
+from annotations.workflow.revisions import COUNTED
+
+# Fewer items than this say nothing about a pace.
+FEWEST_FOR_A_PACE = 5
+# A rater at this many times the raters' median speed is pointed out.
+TOO_FAST = 3
+FARTHEST_END = 10 * 365 * 24 * 3600
+
+
+@dataclass
+class Effort:
+    """Items judged for the first time, their source words, and the active seconds of every save."""
+
+    items: int = 0
+    words: int = 0
+    # Of the items whose time is known.
+    timed_words: int = 0
+    seconds: float = 0
+    # A timestamp.
+    began: float | None = None
+
+    @classmethod
+    def of(cls, rows: Iterable[Row], kinds: Iterable[str] = Kind.values) -> "Effort":
+        rows = [row for row in rows if row["kind"] in kinds]
+        sums = (sum(row[name] for row in rows) for name in ("segments", "words", "timed_words", "time"))
+        return cls(*sums, min((row["began"] for row in rows), default=None))
+
+    @property
+    def hours(self) -> float:
+        return self.seconds / 3600
+
+    @property
+    def words_per_hour(self) -> float | None:
+        return self.timed_words / self.hours if self.timed_words else None
+
+
+@dataclass
+class Progress:
+    # Judged for this campaign. An item filled with a judgement made for another is `reused`.
+    done: int = 0
+    reused: int = 0
+    left: int = 0
+    words_left: int = 0
+    checks: int = 0
+    failed_checks: int = 0
+    test_items: int = 0
+    test_right: int = 0
+    # Items skipped, and comments and questions.
+    flags: int = 0
+    comments: int = 0
+    # Without practice, test and checks.
+    work: Effort = field(default_factory=Effort)
+    active_seconds: float = 0
+    too_fast: bool = False
+    expected_end: datetime | None = None
+
+    @property
+    def dealt(self) -> int:
+        return self.done + self.left
+
+    @property
+    def words_per_hour(self) -> float | None:
+        return self.work.words_per_hour
+
+    @property
+    def hours_left(self) -> float | None:
+        """Of active time."""
+        return self.words_left / self.words_per_hour if self.words_per_hour else None
+
+
+@dataclass
+class CampaignProgress:
+    total: Progress
+    # By rater id. It gives empty figures for a rater who has none.
+    raters: defaultdict[int, Progress]
+    # Items that no rater holds.
+    in_pool: int
+    effort: list[Row]
+    # Whether anything has been counted yet, and whether the count covers every save.
+    counted: bool
+    current: bool
+
+
+def campaign_progress(campaign: Campaign) -> CampaignProgress:
+    tally = tally_of(campaign)
+    notes = campaign.notes.values("rater").annotate(
+        flags=Count("item", filter=Q(type=Note.Type.SKIP), distinct=True),
+        comments=Count("pk", filter=Q(type__in=[Note.Type.COMMENT, Note.Type.QUESTION])),
+    )
+    counts: list[Row] = [*tally.items, *notes]
+    counts_by, effort_by = by_rater(counts), by_rater(tally.effort)
+    raters = defaultdict(
+        Progress, {pk: _progress(counts_by[pk], effort_by[pk]) for pk in {*counts_by, *effort_by}}
+    )
+    in_pool = raters.pop(None, Progress()).left
+    total = _progress(counts, tally.effort)
+    if not in_pool:
+        # Each has their own share, so the campaign ends with the last of them.
+        ends = [rater.expected_end for rater in raters.values() if rater.left]
+        total.expected_end = max(filter(None, ends)) if ends and all(ends) else None
+    _point_out_haste(list(raters.values()))
+    return CampaignProgress(
+        total, raters, in_pool, tally.effort, tally.revision > 0, tally.revision == campaign.revision
+    )
+
+
+def by_rater(rows: Iterable[Row]) -> defaultdict[Any, list[Row]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row["rater"]].append(row)
+    return grouped
+
+
+def _progress(counts: list[Row], effort: list[Row]) -> Progress:
+    progress = Progress(work=Effort.of(effort, COUNTED), active_seconds=Effort.of(effort).seconds)
+    for row in counts:
+        for name in row.keys() - {"rater"}:
+            figure = "reused" if name == "reuses" else name
+            setattr(progress, figure, getattr(progress, figure) + row[name])
+    progress.expected_end = _expected_end(progress.work, progress.words_left)
+    return progress
+
+
+def _expected_end(work: Effort, words_left: int) -> datetime | None:
+    """At the pace since the first save, nights and breaks included."""
+    if not (words_left and work.words and work.began and work.items >= FEWEST_FOR_A_PACE):
+        return None
+    now = timezone.now().timestamp()
+    wait = words_left * (now - work.began) / work.words
+    wait = max(wait, 3600 * words_left / work.words_per_hour if work.words_per_hour else 0)
+    return datetime.fromtimestamp(now + wait, UTC) if wait < FARTHEST_END else None
+
+
+def _point_out_haste(raters: list[Progress]) -> None:
+    paced = [(r, r.words_per_hour) for r in raters if r.words_per_hour and r.work.items >= FEWEST_FOR_A_PACE]
+    if paced:
+        usual = median(speed for _, speed in paced)
+        for rater, speed in paced:
+            rater.too_fast = speed > TOO_FAST * usual

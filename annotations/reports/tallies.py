@@ -1,0 +1,109 @@
+"""Count a campaign's items and effort by rater: on the spot where it is small, by a worker where it is large."""
+
+from typing import Any
+
+from django.db.models import Count, Max, Min, Q, QuerySet, Sum
+
+from annotations.models.campaigns import Campaign
+from annotations.models.jobs import Job
+from annotations.models.judgements import Judgement, Kind
+from annotations.models.quality import Tally
+from annotations.workflow import jobs
+from annotations.workflow.revisions import COUNTED
+
+# Up to this many items are counted in a few hundredths of a second.
+COUNTED_AT_ONCE = 15_000
+
+Row = dict[str, Any]
+
+
+def tally_of(campaign: Campaign) -> Tally:
+    """The latest figures. Where their revision is behind the campaign's, newer ones are on their way."""
+    if campaign.items_wanted <= COUNTED_AT_ONCE:
+        return _counted(campaign, Tally(campaign=campaign))
+    tally = _stored(campaign)
+    if tally.revision != campaign.revision:
+        job = jobs.find_job(recount, campaign.project, campaign_id=campaign.pk)
+        if not job or job.state != Job.State.WORKING:
+            jobs.start_job(recount, campaign.project, by=None, campaign_id=campaign.pk)
+    return tally
+
+
+def recount(job: Job, campaign_id: int) -> None:
+    campaign = Campaign.objects.get(pk=campaign_id)
+    tally = _counted(campaign, _stored(campaign))
+    Tally.objects.get_or_create(campaign=campaign)
+    older = Tally.objects.filter(campaign=campaign, revision__lt=tally.revision)
+    older.update(revision=tally.revision, items=tally.items, effort=tally.effort)
+    # A page that stays open asks again and again.
+    Job.objects.filter(digest=job.digest, pk__lt=job.pk).delete()
+
+
+def effort_so_far(campaign: Campaign) -> list[Row]:
+    """Exact at any size, with no wait for a worker."""
+    return _caught_up(campaign, _stored(campaign).effort)
+
+
+def count_items(campaign: Campaign) -> list[Row]:
+    """One row a rater, and one whose rater is None for the pool."""
+    live = campaign.items.live().values("rater").order_by()
+    work = live.filter(kind__in=COUNTED)
+    tested, checked = Q(kind=Kind.TEST), Q(kind=Kind.CHECK)
+    parts = [
+        work.filter(judgement__isnull=False).annotate(
+            done=Count("pk", filter=Q(reused=False)), reuses=Count("pk", filter=Q(reused=True))
+        ),
+        work.filter(judgement=None, task__isnull=False).annotate(
+            left=Count("pk"), words_left=Sum("segment__words")
+        ),
+        live.filter(kind__in=[Kind.TEST, Kind.CHECK], known__isnull=False).annotate(
+            test_items=Count("pk", filter=tested),
+            test_right=Count("pk", filter=tested & Q(passed=True)),
+            checks=Count("passed", filter=checked),
+            failed_checks=Count("pk", filter=checked & Q(passed=False)),
+        ),
+    ]
+    rows: dict[int | None, Row] = {}
+    for part in parts:
+        for row in part:
+            rows.setdefault(row["rater"], {}).update(row)
+    return list(rows.values())
+
+
+def count_effort(judgements: QuerySet[Judgement]) -> list[Row]:
+    """One row for each rater and kind. A correction adds its seconds, and neither an item nor words."""
+    first, words = Q(replaces=None), "translation__segment__words"
+    rows = (
+        judgements.values("rater", "kind")
+        .order_by()
+        .annotate(
+            segments=Count("pk", filter=first),
+            words=Sum(words, filter=first, default=0),
+            timed_words=Sum(words, filter=first & Q(seconds__gt=0), default=0),
+            time=Sum("seconds", default=0),
+            began=Min("created_at"),
+            newest=Max("pk"),
+        )
+    )
+    return [{**row, "began": row["began"].timestamp()} for row in rows]
+
+
+def _stored(campaign: Campaign) -> Tally:
+    return Tally.objects.filter(campaign=campaign).first() or Tally(campaign=campaign)
+
+
+def _counted(campaign: Campaign, earlier: Tally) -> Tally:
+    effort = _caught_up(campaign, earlier.effort)
+    return Tally(campaign=campaign, revision=campaign.revision, items=count_items(campaign), effort=effort)
+
+
+def _caught_up(campaign: Campaign, earlier: list[Row]) -> list[Row]:
+    """Judgements never change, and one campaign's are stored under its lock, so in the order of their ids."""
+    rows = {(row["rater"], row["kind"]): row for row in earlier}
+    newest = max((row["newest"] for row in earlier), default=0)
+    for row in count_effort(campaign.judgements.filter(pk__gt=newest)):
+        if before := rows.get((row["rater"], row["kind"])):
+            row |= {name: row[name] + before[name] for name in ("segments", "words", "timed_words", "time")}
+            row["began"] = before["began"]
+        rows[row["rater"], row["kind"]] = row
+    return list(rows.values())

@@ -1,0 +1,129 @@
+"""A project's raters and their links."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Prefetch
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from annotations import access
+from annotations.models.campaigns import Participant
+from annotations.models.people import Project, Rater
+from annotations.reports.tables import Column, Table
+from annotations.spreadsheet import as_text
+from annotations.views.figures import figure_file
+from annotations.views.forms import errors_on
+from annotations.workflow import raters
+
+RATERS_ON_A_PAGE = 50
+
+LINK_ACTIONS = {
+    "revoke": (raters.revoke_link, "The link no longer works. Unfinished work stays with the rater."),
+    "renew": (raters.renew_link, "The new link is ready to copy. Any earlier one no longer works."),
+    "anonymise": (raters.make_anonymous, "The rater is anonymous. Their judgements still count."),
+}
+
+
+def group_field() -> forms.CharField:
+    return forms.CharField(
+        required=False,
+        max_length=100,
+        help_text="Such as professional or crowd. Reports can filter on it, and work is reused only within it.",
+        widget=forms.TextInput({"list": "groups"}),
+    )
+
+
+class NewRatersForm(forms.Form):
+    names = forms.CharField(required=False, help_text="One on each line.", widget=forms.Textarea({"rows": 3}))
+    count = forms.IntegerField(
+        label="Or a number of raters",
+        required=False,
+        min_value=1,
+        max_value=raters.MOST_AT_ONCE,
+        help_text="They are named Rater 1, Rater 2 and so on.",
+    )
+    group = group_field()
+
+    def clean_names(self) -> list[str]:
+        return [line for line in self.cleaned_data["names"].splitlines() if line.strip()]
+
+    def add_to(self, project: Project) -> list[Rater]:
+        data = self.cleaned_data
+        return raters.add_raters(project, data["names"], data["group"], data["count"] or 0)
+
+
+class RaterForm(forms.Form):
+    name = forms.CharField(max_length=raters.LONGEST_NAME)
+    group = group_field()
+
+
+@never_cache
+@require_http_methods(["GET", "POST"])
+def project_raters(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.managed(request, Project, pk)
+    if "download" in request.GET:
+        return figure_file([links_table(request, project.raters.order_by("pk"))], request.GET["download"])
+    form = NewRatersForm(request.POST or None)
+    if form.is_valid():
+        with errors_on(form):
+            made = form.add_to(project)
+            messages.success(request, f"Added {len(made)} rater{pluralize(made)}. Send each their own link.")
+            return redirect("project-raters", pk)
+    places = Prefetch("participations", Participant.objects.select_related("campaign").order_by("-campaign"))
+    listed = project.raters.order_by("-pk").prefetch_related(places)
+    if wanted := request.GET.get("q"):
+        listed = listed.filter(name__icontains=wanted) | listed.filter(group__iexact=wanted)
+    page = Paginator(listed, RATERS_ON_A_PAGE).get_page(request.GET.get("page"))
+    context = {"form": form, "page": page, "groups": groups(project), **links_context(request, page)}
+    return render(request, "raters/project.html", context)
+
+
+@never_cache
+@require_http_methods(["GET", "POST"])
+def rater(request: Any, pk: int) -> HttpResponse:
+    rater = access.managed(request, Rater, pk)
+    if request.POST.get("action") in LINK_ACTIONS:
+        verb, said = LINK_ACTIONS[request.POST["action"]]
+        verb(rater, by=request.user)
+        messages.success(request, said)
+        return redirect("rater", pk)
+    form = RaterForm(request.POST or None, initial={"name": rater.name, "group": rater.group})
+    if form.is_valid():
+        with errors_on(form):
+            raters.change_rater(rater, **form.cleaned_data, by=request.user)
+            messages.success(request, "Saved.")
+            return redirect("rater", pk)
+    context = {
+        "tab": "project-raters",
+        "rater": rater,
+        "link": raters.rater_link(request, rater),
+        "form": form,
+        "groups": groups(rater.project),
+        "places": rater.participations.select_related("campaign").order_by("-campaign"),
+    }
+    return render(request, "raters/rater.html", context)
+
+
+def groups(project: Project) -> list[str]:
+    return sorted(
+        {"professional", "crowd", *project.raters.values_list("group", flat=True).distinct()} - {""}
+    )
+
+
+def links_context(request: HttpRequest, shown: Iterable[Rater]) -> dict[str, Any]:
+    """Each rater with their link, and all the links as lines to paste into a mail or a spreadsheet."""
+    linked = [(rater, raters.rater_link(request, rater)) for rater in shown]
+    lines = [f"{as_text(rater.name)}\t{link}" for rater, link in linked if link]
+    return {"linked": linked, "all_links": "\n".join(lines)}
+
+
+def links_table(request: HttpRequest, listed: Iterable[Rater]) -> Table:
+    rows = [[rater.name, rater.group, raters.rater_link(request, rater)] for rater in listed if rater.secret]
+    return Table("links", "Links", [Column("Rater"), Column("Group"), Column("Link")], rows)

@@ -1,0 +1,196 @@
+"""A campaign's raters: their links and progress, who does what, and their words and hours."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from annotations import access
+from annotations.models.campaigns import Campaign
+from annotations.models.people import Rater
+from annotations.models.quality import Crowd, Rules
+from annotations.reports import pay
+from annotations.reports.progress import campaign_progress
+from annotations.views.figures import download, figure_file
+from annotations.views.forms import errors_as_messages, errors_on
+from annotations.views.raters import RATERS_ON_A_PAGE, NewRatersForm, groups, links_context, links_table
+from annotations.workflow import crowd as crowds
+from annotations.workflow import quality, staffing
+from annotations.workflow.raters import rater_link
+
+ANSWERS_ON_A_PAGE = 20
+
+STAFFING = {
+    "remove": (
+        staffing.remove_rater,
+        "Removed. Their unfinished work has gone to the others, or to the pool.",
+    ),
+    "add": (lambda campaign, rater, by: staffing.add_raters(campaign, [rater], by=by), "They are in again."),
+    "leave-out": (staffing.leave_out, "Their work is left out of every score."),
+    "bring-back": (staffing.bring_back, "Their work counts again."),
+    "excuse": (quality.excuse, "They can go straight to work."),
+}
+
+
+class AddForm(NewRatersForm):
+    known = forms.ModelMultipleChoiceField(
+        Rater.objects.none(),
+        label="From this project",
+        required=False,
+        widget=forms.CheckboxSelectMultiple({"class": "choices"}),
+    )
+    field_order = ["known"]
+
+    def __init__(self, campaign: Campaign, data: Any) -> None:
+        super().__init__(data)
+        self.campaign = campaign
+        others = campaign.project.raters.exclude(participations__campaign=campaign).exclude(secret="")
+        self.fields["known"].queryset = invited = others.filter(worker_id="").order_by("name")  # type: ignore[attr-defined]
+        self.fields["names"].label = "New raters"
+        if not invited.exists():
+            del self.fields["known"]
+
+    @transaction.atomic
+    def apply(self, request: Any) -> str:
+        added = list(self.cleaned_data.get("known", ()))
+        if self.cleaned_data["names"] or self.cleaned_data["count"] or not added:
+            added += self.add_to(self.campaign.project)
+        staffing.add_raters(self.campaign, added, by=request.user)
+        pooled = self.campaign.assignment == Campaign.Assignment.POOL
+        then = (
+            "They take their work from the pool." if pooled else "“Move unfinished work” gives them a share."
+        )
+        return f"Added {len(added)} rater{pluralize(added)}. {then}"
+
+
+class MoveForm(forms.Form):
+    source = forms.ModelChoiceField(Rater.objects.none(), label="From")
+    target = forms.ModelChoiceField(Rater.objects.none(), label="To")
+    percent = forms.IntegerField(
+        label="Percent of their unfinished documents", min_value=1, max_value=100, initial=100
+    )
+
+    def __init__(self, campaign: Campaign, data: Any) -> None:
+        super().__init__(data)
+        self.campaign = campaign
+        present = Rater.objects.filter(participations__in=campaign.participants.active()).order_by("name")
+        for name in ("source", "target"):
+            self.fields[name].queryset = present  # type: ignore[attr-defined]
+
+    def apply(self, request: Any) -> str:
+        source, target, percent = (self.cleaned_data[name] for name in self.fields)
+        moved = staffing.move_work(self.campaign, source, target, share=percent / 100, by=request.user)
+        if not moved:
+            return f"Nothing was moved: {source} has no unfinished item that {target} does not hold too."
+        return f"Moved {moved:,} item{pluralize(moved)} from {source} to {target}."
+
+
+class CrowdForm(forms.ModelForm):
+    class Meta:
+        model = Crowd
+        fields = ["max_workers", "documents_each", "completion_code", "group"]
+
+    def __init__(self, campaign: Campaign, data: Any) -> None:
+        super().__init__(data, instance=Crowd.of(campaign), prefix="crowd")
+
+    def apply(self, request: Any) -> str:
+        crowds.open_crowd(self.instance, by=request.user)
+        return "The crowd link is open."
+
+
+class PeriodForm(forms.Form):
+    since = forms.DateField(label="First day", required=False, widget=forms.DateInput({"type": "date"}))
+    until = forms.DateField(label="Last day", required=False, widget=forms.DateInput({"type": "date"}))
+
+
+@never_cache
+@require_http_methods(["GET", "POST"])
+def campaign_raters(request: Any, pk: int) -> HttpResponse:
+    campaign = access.managed(request, Campaign, pk)
+    if "download" in request.GET:
+        present = Rater.objects.filter(participations__in=campaign.participants.active()).order_by("pk")
+        return figure_file([links_table(request, present)], request.GET["download"])
+    action = request.POST.get("action")
+    if action == "close-crowd":
+        crowds.close_crowd(campaign, by=request.user)
+        messages.success(request, "The crowd link is closed. Workers who are in can finish.")
+        return redirect("campaign-raters", pk)
+    kinds: dict[str, Any] = {"add": AddForm, "move": MoveForm, "crowd": CrowdForm}
+    offered = {name: kind(campaign, request.POST if name == action else None) for name, kind in kinds.items()}
+    if (form := offered.get(action)) and form.is_valid():
+        with errors_on(form):
+            messages.success(request, form.apply(request))
+            return redirect("campaign-raters", pk)
+    context = {
+        "campaign": campaign,
+        "forms": offered,
+        "groups": groups(campaign.project),
+        "crowd_link": crowds.crowd_link(request, offered["crowd"].instance),
+        "workers": crowds.workers(campaign),
+        **_by_rater(request, campaign),
+    }
+    return render(request, "raters/campaign.html", context)
+
+
+def _by_rater(request: Any, campaign: Campaign) -> dict[str, Any]:
+    progress = campaign_progress(campaign)
+    listed = campaign.participants.select_related("rater").order_by("left_out", "removed", "pk")
+    page = Paginator(listed, RATERS_ON_A_PAGE).get_page(request.GET.get("page"))
+    rows = [
+        (place.rater, rater_link(request, place.rater), pay.status(place), progress.raters[place.rater_id])
+        for place in page
+    ]
+    present = [place.rater for place in page if not (place.removed or place.left_out)]
+    return {"progress": progress, "page": page, "rows": rows, **links_context(request, present)}
+
+
+@never_cache
+@require_http_methods(["GET", "POST"])
+def participant(request: Any, pk: int, rater_pk: int) -> HttpResponse:
+    campaign = access.managed(request, Campaign, pk)
+    place = get_object_or_404(campaign.participants.select_related("rater"), rater=rater_pk)
+    if request.POST.get("action") in STAFFING:
+        verb, said = STAFFING[request.POST["action"]]
+        with errors_as_messages(request):
+            verb(campaign, place.rater, by=request.user)
+            messages.success(request, said)
+        return redirect("participant", pk, rater_pk)
+    answers = quality.graded(campaign, place.rater).select_related(
+        "known", "judgement__campaign", "judgement__translation__segment"
+    )
+    context = {
+        "tab": "campaign-raters",
+        "campaign": campaign,
+        "place": place,
+        "rater": place.rater,
+        "status": pay.status(place),
+        "link": rater_link(request, place.rater),
+        "figures": campaign_progress(campaign).raters[rater_pk],
+        "rules": Rules.of(campaign),
+        "page": Paginator(answers.order_by("passed", "pk"), ANSWERS_ON_A_PAGE).get_page(
+            request.GET.get("page")
+        ),
+    }
+    return render(request, "raters/participant.html", context)
+
+
+@require_safe
+def campaign_pay(request: Any, pk: int) -> HttpResponse:
+    campaign = access.managed(request, Campaign, pk)
+    form = PeriodForm(request.GET)
+    tables = []
+    if form.is_valid():
+        with errors_on(form):
+            effort = pay.effort_between(campaign, **form.cleaned_data)
+            tables = list(
+                filter(None, [pay.pay_table(campaign, effort), pay.scratch_table(campaign, effort)])
+            )
+    context = {"tab": "campaign-raters", "campaign": campaign, "form": form, "tables": tables}
+    return download(request, tables) or render(request, "raters/pay.html", context)

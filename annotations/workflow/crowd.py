@@ -1,0 +1,98 @@
+"""A campaign's open link, which makes a rater for each worker of a crowd."""
+
+from django.core.signing import BadSignature, Signer
+from django.db import transaction
+from django.http import HttpRequest
+from django.urls import reverse
+
+from annotations.errors import Conflict
+from annotations.models.campaigns import Campaign
+from annotations.models.people import Rater, User, new_secret
+from annotations.models.quality import CROWD_SALT, Crowd
+from annotations.workflow import raters, staffing
+from annotations.workflow.revisions import changing, lock, raise_revision, refuse_if_closed
+
+
+def open_crowd(crowd: Crowd, *, by: User | None) -> None:
+    """Store the crowd's terms, and make its link if it has none."""
+    with changing(crowd.campaign, "Set the terms of the crowd link", by=by) as campaign:
+        refuse_if_closed(campaign)
+        if campaign.assignment != Campaign.Assignment.POOL:
+            raise Conflict(
+                "no_pool", "A crowd takes its work from a pool. Start a campaign with its work in a pool."
+            )
+        crowd.secret = crowd.secret or new_secret()
+        crowd.save()
+
+
+def close_crowd(campaign: Campaign, *, by: User | None) -> None:
+    """Workers who are in keep their own links. Opening it again makes another link."""
+    with changing(campaign, "Closed the crowd link", by=by):
+        Crowd.objects.filter(campaign=campaign).update(secret="")
+
+
+def crowd_link(request: HttpRequest, crowd: Crowd) -> str | None:
+    return request.build_absolute_uri(reverse("crowd-entry", args=[crowd.key])) if crowd.key else None
+
+
+def crowd_for(key: str) -> Crowd | None:
+    try:
+        pk, secret = Signer(salt=CROWD_SALT, sep=".").unsign(key).split(".")
+    except BadSignature:
+        return None
+    return Crowd.objects.select_related("campaign__project").filter(pk=pk, secret=secret).first()
+
+
+def workers(campaign: Campaign) -> int:
+    return campaign.participants.exclude(rater__worker_id="").count()
+
+
+@transaction.atomic
+def join(crowd: Crowd, worker_id: str, known: Rater | None) -> Rater:
+    """The rater for a worker. `known` is the one whose token their browser holds from an earlier visit.
+
+    Worker ids are no secret, so an id alone never leads to a rater who exists.
+    """
+    project = crowd.campaign.project
+    raters.lock_names(project)
+    campaign = lock(crowd.pk)
+    if known and (known.project_id != project.pk or not known.worker_id):
+        known = None
+    if known and campaign.participants.filter(rater=known).exists():
+        if known.worker_id.casefold() != worker_id.casefold():
+            raise Conflict(
+                "other_worker", "This browser has taken part under another worker id. Use that one."
+            )
+        return known
+    _check_room(crowd, campaign, worker_id)
+    rater = (
+        known
+        if known and known.worker_id.casefold() == worker_id.casefold()
+        else _new_worker(crowd, worker_id)
+    )
+    staffing.enrol(campaign, [rater])
+    raise_revision(campaign)
+    return rater
+
+
+def _check_room(crowd: Crowd, campaign: Campaign, worker_id: str) -> None:
+    if campaign.participants.filter(rater__worker_id__iexact=worker_id).exists():
+        raise Conflict(
+            "worker_taken",
+            "This worker id has already started, in another browser. Go on there, "
+            "or ask the requester for your personal link.",
+        )
+    if campaign.state != Campaign.State.OPEN:
+        raise Conflict(campaign.state, f"This study is {campaign.state}, and takes no new workers now.")
+    if workers(campaign) >= crowd.max_workers or not campaign.items_to_do:
+        raise Conflict("full", "This study has all the workers that it needs. Please return the task.")
+
+
+def _new_worker(crowd: Crowd, worker_id: str) -> Rater:
+    project = crowd.campaign.project
+    taken = project.raters.filter(name=worker_id).exists()
+    names = raters.numbered_names(project, 1, f"{worker_id} no.") if taken else [worker_id]
+    [rater] = raters.add_raters(project, names, crowd.group)
+    rater.worker_id = worker_id
+    rater.save(update_fields=["worker_id"])
+    return rater
