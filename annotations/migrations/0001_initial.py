@@ -159,6 +159,15 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Tally',
+            fields=[
+                ('campaign', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='annotations.campaign')),
+                ('revision', models.PositiveBigIntegerField(default=0)),
+                ('items', models.JSONField(default=list)),
+                ('effort', models.JSONField(default=list)),
+            ],
+        ),
+        migrations.CreateModel(
             name='GuidelineNote',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
