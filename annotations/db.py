@@ -51,14 +51,19 @@ def insert_rows(
             values[place] = encode(values[place])
         return tuple(values)
 
+    insert_values(model, [*(fields[name] for name in names), *rest], map(complete, rows))
+
+
+def insert_values(model: type[models.Model], fields: Sequence[Any], rows: Iterable[Sequence[Any]]) -> None:
+    """Insert rows that hold database values for exactly these fields."""
     quote = connection.ops.quote_name
-    columns = [quote(field.column) for field in [*(fields[name] for name in names), *rest]]
+    columns = [quote(field.column) for field in fields]
     statement = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(columns)}) VALUES "
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            execute_values(cursor, statement + "%s", map(complete, rows), page_size=2000)
+            execute_values(cursor, statement + "%s", rows, page_size=2000)
         else:
-            cursor.executemany(statement + f"({', '.join(['%s'] * len(columns))})", map(complete, rows))
+            cursor.executemany(statement + f"({', '.join(['%s'] * len(columns))})", rows)
 
 
 def update_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field
 
+from django.db.models import Q
+
 from annotations.db import chunks, digest, insert_rows
 from annotations.models.campaigns import Campaign, Entry, SampledSegment
 from annotations.models.corpus import Line, Output, TestSet, Translation
@@ -22,8 +24,6 @@ class Plan:
     # Segment id to slots, for the test sets that are new to the campaign.
     drawn: dict[int, int] = field(default_factory=dict)
     fresh: list[Want] = field(default_factory=list)
-    # Items that were waiting, which may find a judgement now.
-    waiting: list[Want] = field(default_factory=list)
 
     @property
     def new(self) -> list[Want]:
@@ -54,8 +54,12 @@ def make_plan(
             ]
     new = plan.new
     keys = {want.text_key for want in new}
-    stored = wants.load(campaign, keys) if campaign.pk and campaign.reuse != Campaign.Reuse.OFF else []
-    plan.waiting = [want for want in stored if want.unplaced]
+    stored = []
+    if campaign.pk and campaign.reuse != Campaign.Reuse.OFF:
+        # Items that only follow another of this campaign add nothing, and there is one for each version.
+        stored = wants.load(
+            campaign, keys, Q(task__isnull=False) | Q(reused=True) & ~Q(judgement__campaign=campaign)
+        )
     plan.fresh = reuse.match(campaign, [*stored, *new], reuse.find_offers(campaign, keys, groups))
     return plan
 
@@ -68,7 +72,7 @@ def carry_out(campaign: Campaign, plan: Plan) -> list[Entry]:
         for output, listed in plan.by_output.items()
     )
     _give_empty_translations(plan.scratch)
-    placing.deal(campaign, plan.fresh, [*plan.waiting, *plan.new])
+    placing.deal(campaign, plan.fresh, plan.new)
     return entries
 
 

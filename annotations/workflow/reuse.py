@@ -69,7 +69,7 @@ def offered(campaign: Campaign, want: Want, offers: Mapping[str, list[Offer]]) -
 def match(campaign: Campaign, wants: Iterable[Want], offers: Mapping[str, list[Offer]]) -> list[Want]:
     """Fill what can be reused, and return what a person has to do. All else that is unplaced waits.
 
-    `wants` must hold every item of the campaign that has one of their text keys.
+    `wants` must hold the whole cell of each unplaced item, and the work and judgements under its text key.
     """
     groups: dict[Hashable, list[Want]] = defaultdict(list)
     sharing = campaign.reuse != Campaign.Reuse.OFF

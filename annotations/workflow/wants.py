@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import Any
 
+from django.db.models import Q
+
 from annotations.db import chunks, insert_rows, update_rows
 from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Kind
@@ -91,9 +93,9 @@ def by_cell(wants: Iterable[Want]) -> defaultdict[Hashable, list[Want]]:
     return cells
 
 
-def load(campaign: Campaign, text_keys: Iterable[str]) -> list[Want]:
+def load(campaign: Campaign, text_keys: Iterable[str], *only: Q) -> list[Want]:
     """The campaign's items with these keys. The slots of a cell share their key, so cells come whole."""
-    items = Item.objects.filter(campaign=campaign, kind__in=COUNTED)
+    items = Item.objects.filter(*only, campaign=campaign, kind__in=COUNTED)
     rows = [
         row
         for keys in chunks(set(text_keys))
