@@ -20,6 +20,7 @@ from granian.log import LogLevels
 from evalplatform.processes import GRACE, end_with_parent
 from evalplatform.workers import running_workers
 from scoring.errors import InputError
+from scoring.ter import engine
 
 MAX_DEFAULT_PROCESSES = 4
 # Requests in hand at once in one process, each with a database connection of its own.
@@ -47,6 +48,7 @@ def run_server(host: str, port: int, announce: Callable[[str], None], processes:
         os.environ.setdefault("EVALPLATFORM_HOSTS", host)
     local = ("127.0.0.1" if address.version == 4 else "::1") if address.is_unspecified else str(address)
     connection.close()
+    engine.ready()  # Starts the compiler, in another process, where this machine has not run it yet.
     server = Granian(
         "evalplatform.server:application",
         factory=True,

@@ -8,15 +8,16 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from datetime import timedelta
 from typing import Any
 
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 from django.utils import timezone
 
 from evalplatform.processes import end_with_parent, supervised
 from evalplatform.startup import load_django
+from scoring.ter import engine
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +34,25 @@ def running_workers() -> AbstractContextManager[None]:
     return supervised(work, QUEUES)
 
 
+def run_workers() -> None:
+    """Until a signal says stop."""
+    connection.close()
+    engine.ready()
+    stopping = threading.Event()
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: stopping.set())
+    with running_workers():
+        log.info("The worker has started")
+        stopping.wait()
+
+
+def runs_here() -> bool:
+    from annotations.reports.status import live_workers
+
+    here = live_workers().filter(worker__startswith=f"{socket.gethostname()}:")
+    return set(here.values_list("queue", flat=True)) == set(QUEUES)
+
+
 def work(queue: str) -> None:
     """The life of one worker process."""
     end_with_parent()
@@ -41,6 +61,8 @@ def work(queue: str) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     load_django()
     from annotations import tasks
+    from annotations.models.jobs import Heartbeat
+    from annotations.refusals import DATABASE_TROUBLE
     from annotations.workflow.sweep import DueRefreshes, due_jobs
     from evalplatform.celery import app
 
@@ -57,6 +79,8 @@ def work(queue: str) -> None:
     )
     threading.Thread(target=Sweeper(name, queue, task, due).run, daemon=True).start()
     worker.start()
+    with suppress(*DATABASE_TROUBLE):
+        Heartbeat.objects.filter(worker=name).delete()
 
 
 class Sweeper:

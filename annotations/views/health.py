@@ -3,7 +3,10 @@
 from django.contrib.auth.decorators import login_not_required
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
+
+from annotations.reports.status import checks
 
 
 @login_not_required
@@ -13,3 +16,8 @@ def healthz(request: HttpRequest) -> HttpResponse:
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1")
     return JsonResponse({"status": "ok"})
+
+
+@require_safe
+def status(request: HttpRequest) -> HttpResponse:
+    return render(request, "accounts/status.html", {"checks": checks()})

@@ -5,6 +5,7 @@ import threading
 import pytest
 from django.db import connection, connections
 
+from scoring.ter import engine
 from tests.harness.background import run_background
 from tests.harness.browser import chromium, find_chromium
 from tests.harness.installation import Installation
@@ -21,6 +22,11 @@ MARKS = {
 def pytest_configure(config):
     for name, (meaning, _) in MARKS.items():
         config.addinivalue_line("markers", f"{name}: {meaning}")
+
+
+def pytest_sessionstart():
+    """No test waits for the compiler, or finds the engine still missing."""
+    engine.warm_up()
 
 
 def pytest_itemcollected(item):

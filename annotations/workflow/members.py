@@ -1,0 +1,86 @@
+"""A project's name, its managers and viewers, and the invitations that bring them in."""
+
+from datetime import timedelta
+
+from django.core.signing import BadSignature, Signer
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotations.errors import Conflict
+from annotations.models.accounts import INVITATION_SALT, Invitation
+from annotations.models.people import Membership, Project, User
+from annotations.workflow.audit import record
+
+INVITATION_LIFE = timedelta(days=14)
+
+
+@transaction.atomic
+def rename_project(project: Project, name: str, *, by: User) -> None:
+    record(project, f"Renamed the project from {project.name} to {name}", by=by)
+    project.name = name
+    project.save(update_fields=["name"])
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires_at__gt=timezone.now())
+
+
+@transaction.atomic
+def invite(project: Project, role: str, *, by: User) -> Invitation:
+    record(project, f"Made an invitation for a {role}", by=by)
+    return project.invitations.create(role=role, created_by=by, expires_at=timezone.now() + INVITATION_LIFE)
+
+
+@transaction.atomic
+def withdraw(invitation: Invitation, *, by: User) -> None:
+    record(invitation.project, f"Withdrew an invitation for a {invitation.role}", by=by)
+    invitation.delete()
+
+
+def invitation_for(token: str) -> Invitation | None:
+    try:
+        secret = Signer(salt=INVITATION_SALT, sep=".").unsign(token)
+    except BadSignature:
+        return None
+    return open_invitations().filter(secret=secret).select_related("project", "created_by").first()
+
+
+@transaction.atomic
+def accept(invitation: Invitation, user: User) -> None:
+    """Stores the user if they are new. A manager who accepts a viewer's invitation stays a manager."""
+    if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+        raise Conflict("used", "This invitation has just been used or withdrawn. Ask for a new one.")
+    if user.pk is None:
+        user.save()
+    membership, _ = invitation.project.memberships.get_or_create(
+        user=user, defaults={"role": invitation.role}
+    )
+    if invitation.role == Membership.Role.MANAGER:
+        membership.role = invitation.role
+        membership.save(update_fields=["role"])
+    record(invitation.project, f"Joined as {membership.role}, invited by {invitation.created_by}", by=user)
+
+
+@transaction.atomic
+def set_role(membership: Membership, role: str, *, by: User) -> None:
+    if role != Membership.Role.MANAGER:
+        _stand_down(membership)
+    membership.role = role
+    membership.save(update_fields=["role"])
+    record(membership.project, f"Made {membership.user} a {role}", by=by)
+
+
+@transaction.atomic
+def remove_member(membership: Membership, *, by: User) -> None:
+    _stand_down(membership)
+    membership.delete()
+    record(membership.project, f"Removed {membership.user} from the project", by=by)
+
+
+def _stand_down(membership: Membership) -> None:
+    """Another manager must remain. The member's invitations end, or they could let themselves back in."""
+    project = Project.objects.select_for_update(no_key=True).get(pk=membership.project_id)
+    if not project.memberships.filter(role=Membership.Role.MANAGER).exclude(pk=membership.pk).exists():
+        raise Conflict("last_manager", "A project needs a manager. Make someone else a manager first.")
+    project.invitations.filter(created_by=membership.user_id).delete()
