@@ -41,7 +41,7 @@ def _past_a_limit(request: HttpRequest) -> Refusal | None:
     return None
 
 
-def client_address(request: HttpRequest) -> str:
+def client_address(request: HttpRequest) -> str | None:
     """Behind the HTTPS proxy, the address that the proxy itself appended; earlier ones can be forged."""
     forwarded = request.META.get("HTTP_X_FORWARDED_FOR") if settings.BEHIND_HTTPS else None
-    return forwarded.rpartition(",")[2].strip() if forwarded else request.META["REMOTE_ADDR"]
+    return forwarded.rpartition(",")[2].strip() if forwarded else request.META.get("REMOTE_ADDR")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-import portalocker
+import filelock
 from django.db import connection
 
 from annotations.db import digest
@@ -39,8 +39,8 @@ def _file_lock(name: str) -> Iterator[bool]:
     folder.mkdir(exist_ok=True)
     with ExitStack() as held:
         try:
-            held.enter_context(portalocker.Lock(folder / name, timeout=0, fail_when_locked=True))
-        except portalocker.AlreadyLocked:
+            held.enter_context(filelock.FileLock(folder / name, blocking=False))
+        except filelock.Timeout:
             won = False
         else:
             won = True
