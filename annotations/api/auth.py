@@ -65,3 +65,8 @@ class IsRater(BasePermission):
 
     def has_permission(self, request: Request, view: Any) -> bool:
         return isinstance(request.auth, Rater)
+
+
+def may_write(request: Request) -> bool:
+    """False for a token of limited scope, which must not be shown a link that reaches further than it does."""
+    return not isinstance(request.auth, ApiToken) or request.auth.scope == ApiToken.Scope.FULL
