@@ -1,4 +1,4 @@
-"""Count a campaign's items and effort by rater: on the spot where it is small, by a worker where it is large."""
+"""Count items and effort by rater: on the spot for a small campaign, by a worker for a large one."""
 
 from typing import Any
 

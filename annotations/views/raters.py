@@ -35,7 +35,7 @@ def group_field() -> forms.CharField:
     return forms.CharField(
         required=False,
         max_length=100,
-        help_text="Such as professional or crowd. Reports can filter on it, and work is reused only within it.",
+        help_text="Such as professional or crowd. Reports filter on it, and work is reused only within it.",
         widget=forms.TextInput({"list": "groups"}),
     )
 

@@ -14,10 +14,11 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from annotations import access
 from annotations.models.campaigns import Campaign
-from annotations.models.people import Rater
+from annotations.models.people import Rater, User
 from annotations.models.quality import Crowd, Rules
 from annotations.reports import pay
 from annotations.reports.progress import campaign_progress
+from annotations.views.actions import ActionForm, carried_out, offer
 from annotations.views.figures import download, figure_file
 from annotations.views.forms import errors_as_messages, errors_on
 from annotations.views.raters import RATERS_ON_A_PAGE, NewRatersForm, groups, links_context, links_table
@@ -39,7 +40,7 @@ STAFFING = {
 }
 
 
-class AddForm(NewRatersForm):
+class AddForm(ActionForm, NewRatersForm):
     known = forms.ModelMultipleChoiceField(
         Rater.objects.none(),
         label="From this project",
@@ -48,21 +49,19 @@ class AddForm(NewRatersForm):
     )
     field_order = ["known"]
 
-    def __init__(self, campaign: Campaign, data: Any) -> None:
-        super().__init__(data)
-        self.campaign = campaign
-        others = campaign.project.raters.exclude(participations__campaign=campaign).exclude(secret="")
+    def prepare(self) -> None:
+        others = self.campaign.project.raters.exclude(participations__campaign=self.campaign).exclude(secret="")
         self.fields["known"].queryset = invited = others.filter(worker_id="").order_by("name")  # type: ignore[attr-defined]
         self.fields["names"].label = "New raters"
         if not invited.exists():
             del self.fields["known"]
 
     @transaction.atomic
-    def apply(self, request: Any) -> str:
+    def apply(self, by: User) -> str:
         added = list(self.cleaned_data.get("known", ()))
         if self.cleaned_data["names"] or self.cleaned_data["count"] or not added:
             added += self.add_to(self.campaign.project)
-        staffing.add_raters(self.campaign, added, by=request.user)
+        staffing.add_raters(self.campaign, added, by=by)
         pooled = self.campaign.assignment == Campaign.Assignment.POOL
         then = (
             "They take their work from the pool." if pooled else "“Move unfinished work” gives them a share."
@@ -70,38 +69,37 @@ class AddForm(NewRatersForm):
         return f"Added {len(added)} rater{pluralize(added)}. {then}"
 
 
-class MoveForm(forms.Form):
+class MoveForm(ActionForm, forms.Form):
     source = forms.ModelChoiceField(Rater.objects.none(), label="From")
     target = forms.ModelChoiceField(Rater.objects.none(), label="To")
     percent = forms.IntegerField(
         label="Percent of their unfinished documents", min_value=1, max_value=100, initial=100
     )
 
-    def __init__(self, campaign: Campaign, data: Any) -> None:
-        super().__init__(data)
-        self.campaign = campaign
-        present = Rater.objects.filter(participations__in=campaign.participants.active()).order_by("name")
+    def prepare(self) -> None:
+        present = Rater.objects.filter(participations__in=self.campaign.participants.active()).order_by("name")
         for name in ("source", "target"):
             self.fields[name].queryset = present  # type: ignore[attr-defined]
 
-    def apply(self, request: Any) -> str:
+    def apply(self, by: User) -> str:
         source, target, percent = (self.cleaned_data[name] for name in self.fields)
-        moved = staffing.move_work(self.campaign, source, target, share=percent / 100, by=request.user)
+        moved = staffing.move_work(self.campaign, source, target, share=percent / 100, by=by)
         if not moved:
             return f"Nothing was moved: {source} has no unfinished item that {target} does not hold too."
         return f"Moved {moved:,} item{pluralize(moved)} from {source} to {target}."
 
 
-class CrowdForm(forms.ModelForm):
+class CrowdForm(ActionForm, forms.ModelForm):
     class Meta:
         model = Crowd
         fields = ["max_workers", "documents_each", "completion_code", "group"]
 
-    def __init__(self, campaign: Campaign, data: Any) -> None:
-        super().__init__(data, instance=Crowd.of(campaign), prefix="crowd")
+    def prepare(self) -> None:
+        self.instance = Crowd.of(self.campaign)
+        self.initial = forms.model_to_dict(self.instance)
 
-    def apply(self, request: Any) -> str:
-        crowds.open_crowd(self.instance, by=request.user)
+    def apply(self, by: User) -> str:
+        crowds.open_crowd(self.instance, by=by)
         return "The crowd link is open."
 
 
@@ -117,22 +115,18 @@ def campaign_raters(request: Any, pk: int) -> HttpResponse:
     if "download" in request.GET:
         present = Rater.objects.filter(participations__in=campaign.participants.active()).order_by("pk")
         return figure_file([links_table(request, present)], request.GET["download"])
-    action = request.POST.get("action")
-    if action == "close-crowd":
+    if request.POST.get("action") == "close-crowd":
         crowds.close_crowd(campaign, by=request.user)
         messages.success(request, "The crowd link is closed. Workers who are in can finish.")
         return redirect("campaign-raters", pk)
-    kinds: dict[str, Any] = {"add": AddForm, "move": MoveForm, "crowd": CrowdForm}
-    offered = {name: kind(campaign, request.POST if name == action else None) for name, kind in kinds.items()}
-    if (form := offered.get(action)) and form.is_valid():
-        with errors_on(form):
-            messages.success(request, form.apply(request))
-            return redirect("campaign-raters", pk)
+    offered = offer(request, campaign, add=AddForm, move=MoveForm, crowd=CrowdForm)
+    if done := carried_out(request, offered):
+        return done
     context = {
         "campaign": campaign,
         "forms": offered,
         "groups": groups(campaign.project),
-        "crowd_link": crowds.crowd_link(request, offered["crowd"].instance),
+        "crowd_link": crowds.crowd_link(request, Crowd.of(campaign)),
         "workers": crowds.workers(campaign),
         **_by_rater(request, campaign),
     }

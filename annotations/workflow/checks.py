@@ -47,6 +47,13 @@ def deal_to_all(campaign: Campaign) -> None:
     deal(campaign, campaign.participants.active().values_list("rater", flat=True))
 
 
+def drop_empty(campaign: Campaign) -> None:
+    """Nobody need do the cover of a task that has lost its checks."""
+    theirs = campaign.items.filter(kind=Kind.CHECK)
+    still_checking = theirs.live().filter(known__isnull=False).values("task")
+    theirs.filter(judgement=None).exclude(task__in=still_checking).update(taken_out=True)
+
+
 @transaction.atomic
 def take_next(campaign: Campaign, rater: Rater) -> Task | None:
     """The rater's first unfinished task, or else one from the pool, if they may work and take another."""
@@ -89,8 +96,9 @@ class Dealer:
         return self.campaign.assignment == Campaign.Assignment.POOL and not self.repeats
 
     def owed(self, rater_id: int, coming: int = 0) -> int:
+        alive = Item.objects.live().filter(task=OuterRef("pk"))
         held = self.campaign.tasks.filter(rater=rater_id).aggregate(
-            work=Count("pk", filter=Q(kind=Kind.WORK)), checks=Count("pk", filter=Q(kind=Kind.CHECK))
+            work=Count("pk", filter=Q(kind=Kind.WORK)), checks=Count("pk", filter=Q(Exists(alive), kind=Kind.CHECK))
         )
         return max(0, ceil(self.rate * (held["work"] + coming) / 100) - held["checks"])
 

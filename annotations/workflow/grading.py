@@ -13,12 +13,12 @@ from rapidfuzz.distance import Levenshtein
 from annotations.protocols.base import Body, Protocol
 from scoring.text import UNSPACED_SCRIPTS
 
-_TOKEN = regex.compile(rf"[^\W{UNSPACED_SCRIPTS}]+|\S")
+TOKEN = regex.compile(rf"[^\W{UNSPACED_SCRIPTS}]+|\S")
 
 # A mark may be this many times as long as the error that it finds, plus a few words.
 LOOSEST = 3
 SLACK_CHARACTERS = 20
-SLACK_TOKENS = 4
+SLACKTOKENS = 4
 
 
 class Place(NamedTuple):
@@ -53,14 +53,14 @@ def _places(errors: Sequence[Body], *without: str) -> list[Place]:
 
 
 def _edits_agree(translation: str, answer: str, post_edit: str, tolerance: float) -> bool:
-    before, known, given = (_TOKEN.findall(text) for text in (translation, answer, post_edit))
+    before, known, given = (TOKEN.findall(text) for text in (translation, answer, post_edit))
     needed = Levenshtein.distance(before, known)
     if Levenshtein.distance(given, known) <= tolerance * (needed or len(known)):
         return True
     return (
         needed > 0
         and bool(given)
-        and _found(_changes(before, known), _changes(before, given), SLACK_TOKENS, tolerance)
+        and _found(_changes(before, known), _changes(before, given), SLACKTOKENS, tolerance)
     )
 
 

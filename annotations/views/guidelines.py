@@ -1,0 +1,83 @@
+"""The settings page for guidelines, dated notes and the glossary."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_http_methods, require_POST
+
+from annotations import access
+from annotations.models.campaigns import Campaign
+from annotations.models.notes import GuidelineNote
+from annotations.models.people import User
+from annotations.views.actions import ActionForm, carried_out, offer
+from annotations.workflow import guidelines
+
+PARTS = ["source", "target", "note"]
+
+
+class GuidelinesForm(ActionForm, forms.Form):
+    guidelines = forms.CharField(
+        label="What raters read before they begin",
+        required=False,
+        help_text="A blank line starts a paragraph, and “- ” a list item. Empty it to go back to the default.",
+        widget=forms.Textarea({"rows": 14}),
+    )
+
+    def prepare(self) -> None:
+        self.initial["guidelines"] = self.campaign.guidelines or guidelines.default_guidelines(self.campaign)
+
+    def apply(self, by: User) -> str:
+        guidelines.set_guidelines(self.campaign, self.cleaned_data["guidelines"], by=by)
+        return "The guidelines are saved."
+
+
+class NoteForm(ActionForm, forms.Form):
+    text = forms.CharField(label="New note", widget=forms.Textarea({"rows": 2, "dir": "auto"}))
+
+    def apply(self, by: User) -> str:
+        guidelines.add_guideline_note(self.campaign, self.cleaned_data["text"], by=by)
+        return "Raters see the note with their guidelines, under today’s date."
+
+
+class GlossaryForm(ActionForm, forms.Form):
+    glossary = forms.CharField(
+        label="Terms",
+        required=False,
+        help_text="One on each line: term = translation = an optional note. Or paste columns from a spreadsheet.",
+        widget=forms.Textarea({"rows": 8}),
+    )
+
+    def prepare(self) -> None:
+        lines = (" = ".join(term[part] for part in PARTS if term.get(part)) for term in self.campaign.glossary)
+        self.initial["glossary"] = "\n".join(lines)
+
+    def apply(self, by: User) -> str:
+        lines = filter(str.strip, self.cleaned_data["glossary"].splitlines())
+        terms = [dict(zip(PARTS, _cells(line), strict=False)) for line in lines]
+        guidelines.set_glossary(self.campaign, terms, by=by)
+        return f"The glossary has {len(terms):,} term{pluralize(terms)}."
+
+
+def _cells(line: str) -> list[str]:
+    separator = next((sign for sign in ("\t", " = ") if sign in line), "=")
+    return line.split(separator, len(PARTS) - 1)
+
+
+@require_http_methods(["GET", "POST"])
+def campaign_guidelines(request: Any, pk: int) -> HttpResponse:
+    campaign = access.managed(request, Campaign, pk)
+    offered = offer(request, campaign, guidelines=GuidelinesForm, note=NoteForm, glossary=GlossaryForm)
+    context = {"campaign": campaign, "forms": offered, "notes": campaign.guideline_notes.order_by("-pk")}
+    return carried_out(request, offered) or render(request, "raters/guidelines.html", context)
+
+
+@require_POST
+def remove_note(request: Any, pk: int) -> HttpResponse:
+    note = access.managed(request, GuidelineNote, pk, via="campaign__project")
+    guidelines.remove_guideline_note(note, by=request.user)
+    messages.success(request, "The note is removed.")
+    return redirect("campaign-guidelines", note.campaign_id)
