@@ -1,11 +1,11 @@
 """Words split into a stem and an ending, for the segmented HTER of Mayor et al."""
 
 import functools
-import os.path
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import regex
+from rapidfuzz.distance import Prefix
 
 from scoring.errors import InputError
 from scoring.ter.analysers import Apertium, Hunspell
@@ -54,7 +54,7 @@ def _split(word: str, lemmas: Sequence[str]) -> Split:
     (`cantemos` is `cantar` and `-ar+emos`), so that no correction goes uncounted.
     """
     for lemma in lemmas:
-        cut = len(os.path.commonprefix([[*map(str.lower, word)], [*map(str.lower, lemma)]]))
+        cut = Prefix.similarity([*map(str.lower, word)], [*map(str.lower, lemma)])
         if cut >= 2 and 2 * cut >= len(lemma):
             replaced, added = lemma[cut:], word[cut:]
             ending = f"-{replaced}+{added}" if replaced else f"+{added}" if added else ""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,17 @@ from scoring.ter.weights import Floats, Pricing
 
 # Batches of about this many characters keep their tables in the processor's cache.
 BATCH_CHARACTERS = 200_000
-FIGURES = ("hter", "edits", "tokens", "insertions", "deletions", "substitutions", "shifts", "shifted_tokens")
+FIGURES = (
+    "hter",
+    "edits",
+    "tokens",
+    "insertions",
+    "deletions",
+    "substitutions",
+    "shifts",
+    "shifted_tokens",
+    "over_budget",
+)
 
 
 def rate(edits: float, tokens: float) -> float | None:
@@ -34,7 +45,7 @@ class Counts:
     shifts: int = 0
     shifted_tokens: int = 0
     tokens: int = 0
-    # How many segments ran out of work budget. Their edits do lead to the post-edit, but tercom may find fewer.
+    # How many segments ran out of work budget. Their edits are valid, but tercom may find fewer.
     over_budget: int = 0
     weighted_edits: float | None = None
 
@@ -51,8 +62,8 @@ class Counts:
         return None if self.weighted_edits is None else rate(self.weighted_edits, self.tokens)
 
     def as_dict(self) -> dict[str, Any]:
-        weighted = ("weighted_hter", "weighted_edits") if self.weighted_edits is not None else ()
-        return {name: getattr(self, name) for name in (*FIGURES, "over_budget", *weighted)}
+        names = FIGURES if self.weighted_edits is None else (*FIGURES, "weighted_hter", "weighted_edits")
+        return {name: getattr(self, name) for name in names}
 
 
 class Segments:
@@ -78,7 +89,12 @@ class Segments:
         return Counts(*[*self.rows[index].tolist(), weighted])
 
     def __iter__(self) -> Iterator[Counts]:
-        return map(self.__getitem__, range(len(self)))
+        return starmap(Counts, self.as_tuples(slice(None)))
+
+    def as_tuples(self, part: slice) -> Iterator[tuple[Any, ...]]:
+        """The fields of each segment's `Counts`."""
+        weights = [] if self.weighted_edits is None else [self.weighted_edits[part].tolist()]
+        return zip(*self.rows[part].T.tolist(), *weights, strict=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,7 +116,6 @@ def score(
     weighted: bool = False,
     frequent: bool = False,
 ) -> Score:
-    signature = settings.signature
     translations, post_edits = _texts(translations, "translations"), _texts(post_edits, "post_edits")
     if len(translations) != len(post_edits):
         raise InputError(f"There are {len(translations)} translations but {len(post_edits)} post-edits.")
@@ -115,11 +130,24 @@ def score(
             weighted_edits[batch] = pricing.weighted_edits(traced)
         if frequent:
             frequent_edits.update(_edits(traced))
+    return _total(Segments(rows, weighted_edits if weighted else None), settings, frequent_edits)
+
+
+def combine(parts: Sequence[Score], settings: Settings) -> Score:
+    """The score of a corpus that was scored in parts."""
+    rows = np.concatenate([part.segments.rows for part in parts])
+    weights = [part.segments.weighted_edits for part in parts if part.segments.weighted_edits is not None]
+    frequent_edits = sum((part.frequent_edits for part in parts), Counter[tuple[str, str, str]]())
+    return _total(Segments(rows, np.concatenate(weights) if weights else None), settings, frequent_edits)
+
+
+def _total(segments: Segments, settings: Settings, frequent_edits: Counter[tuple[str, str, str]]) -> Score:
+    weights = segments.weighted_edits
     return Score(
-        *[*rows.sum(axis=0).tolist(), float(weighted_edits.sum()) if weighted else None],
-        signature=signature,
-        weighted_signature=settings.weighted_signature if weighted else None,
-        segments=Segments(rows, weighted_edits if weighted else None),
+        *[*segments.rows.sum(axis=0).tolist(), None if weights is None else float(weights.sum())],
+        signature=settings.signature,
+        weighted_signature=None if weights is None else settings.weighted_signature,
+        segments=segments,
         frequent_edits=frequent_edits,
     )
 

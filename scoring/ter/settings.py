@@ -2,7 +2,8 @@
 
 import dataclasses
 import hashlib
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -115,16 +116,23 @@ def _language_tag(language: str | None) -> str | None:
         raise InputError(message, field="language") from None
 
 
+def read_synonyms(lines: Iterable[str]) -> list[list[str]]:
+    """One group a line, as in `big = large`. A tab separates too."""
+    rows = (re.split("[=\t]", line) for line in lines)
+    return [_group(row, number) for number, row in enumerate(rows, 1) if "".join(row).strip()]
+
+
 def _synonym_groups(groups: Sequence[Sequence[str]]) -> tuple[tuple[str, ...], ...]:
     """In one order and spelling, so that equal lists get equal signatures."""
     if not isinstance(groups, list | tuple):
         raise InputError("Synonyms must be a list of groups of words or phrases.", field="synonyms")
-    found = set()
-    for number, group in enumerate(groups, 1):
-        is_texts = isinstance(group, list | tuple) and all(isinstance(phrase, str) for phrase in group)
-        phrases = {" ".join(clean(phrase).lower().split()) for phrase in group} - {""} if is_texts else set()
-        if len(phrases) < 2:
-            message = f"Synonym group {number} needs at least two different words or phrases."
-            raise InputError(message, field="synonyms", line=number)
-        found.add(tuple(sorted(phrases)))
-    return tuple(sorted(found))
+    return tuple(sorted({tuple(sorted(_group(group, number))) for number, group in enumerate(groups, 1)}))
+
+
+def _group(group: Sequence[str], line: int) -> list[str]:
+    if isinstance(group, list | tuple) and all(isinstance(phrase, str) for phrase in group):
+        phrases = dict.fromkeys(" ".join(clean(phrase).lower().split()) for phrase in group if phrase.strip())
+        if len(phrases) > 1:
+            return list(phrases)
+    message = f"Line {line} of the synonyms needs two or more different words or phrases, as in: big = large"
+    raise InputError(message, field="synonyms", line=line)

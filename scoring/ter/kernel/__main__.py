@@ -3,10 +3,10 @@
 import sys
 from pathlib import Path
 
-from filelock import FileLock
+import portalocker
 
 path = Path(sys.argv[1])
-with FileLock(path.with_suffix(".lock")):
+with portalocker.Lock(path.with_suffix(".lock"), timeout=3600):
     if not path.exists():
         from scoring.ter.kernel.build import build
 

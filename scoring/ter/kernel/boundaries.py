@@ -1,4 +1,4 @@
-"""Where a word or a grapheme cluster ends, by Unicode Standard Annex 29. Comments name its rules.
+"""Where a word or a grapheme cluster ends, by Annex 29 of Unicode 18. Comments name its rules.
 
 Each function takes the position of a token's first code point and returns the position after its last.
 It relies on the space that follows every text.
@@ -82,11 +82,10 @@ def _continues_cluster(text: Pointer, properties: Pointer, start: int, position:
             base -= 1
         return base >= start and properties[text[base]] & u.PICTOGRAPH != 0
     if found & u.CONSONANT:  # GB9c
-        base, between = position - 1, 0
-        while base >= start and properties[text[base]] & (u.LINKER | u.CONJUNCT_EXTEND):
-            between |= properties[text[base]]
+        base = position - 1
+        while base >= start and properties[text[base]] & u.CONJUNCT_EXTEND:
             base -= 1
-        return between & u.LINKER != 0 and base >= start and properties[text[base]] & u.CONSONANT != 0
+        return base >= start and properties[text[base]] & u.LINKER != 0
     return False
 
 

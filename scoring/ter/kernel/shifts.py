@@ -73,7 +73,7 @@ def best_shift(w: Workspace, n: int, m: int, distance: int, cost: int, floor: in
             start, tried = block[0] + 0, -1
             for k in range(-1, length):
                 to = _destination(w, n, start, block[1], length, k)
-                if to == tried or to == start or distance - 2 * min(length, abs(to - start)) >= best.cost:
+                if to in (tried, start) or distance - 2 * min(length, abs(to - start)) >= best.cost:
                     continue
                 tried = to
                 low, middle, high = stretches(start, length, to)

@@ -1,0 +1,64 @@
+"""Two line-aligned files, read side by side in constant memory."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import zip_longest
+from pathlib import Path
+from typing import BinaryIO
+
+from annotations.formats.lines import stream_lines
+from scoring.errors import InputError
+
+BATCH_CHARACTERS = 2_000_000
+
+
+def batches(mt: Path, pe: Path, *, show_progress: bool) -> Iterator[tuple[int, list[str], list[str]]]:
+    """The number of a batch's first line, its translations and its post-edits."""
+    with _opened(mt, show_progress) as mt_file, pe.open("rb") as pe_file:
+        pairs = zip_longest(lines_of(mt, mt_file), lines_of(pe, pe_file))
+        translations: list[str] = []
+        post_edits: list[str] = []
+        done = size = 0
+        for translation, post_edit in pairs:
+            if translation is None or post_edit is None:
+                shorter = done + len(translations)
+                longer = shorter + 1 + sum(1 for _ in pairs)
+                raise _unequal(mt, pe, *((shorter, longer) if translation is None else (longer, shorter)))
+            if size > BATCH_CHARACTERS:
+                yield done + 1, translations, post_edits
+                translations, post_edits, done, size = [], [], done + len(translations), 0
+            translations.append(translation)
+            post_edits.append(post_edit)
+            size += len(translation) + len(post_edit) + 2
+        if not translations:
+            raise InputError(f"{mt} and {pe} are empty. They need one segment a line.")
+        yield done + 1, translations, post_edits
+
+
+def lines_of(path: Path, file: BinaryIO) -> Iterator[str]:
+    try:
+        yield from stream_lines(file)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _unequal(mt: Path, pe: Path, translations: int, post_edits: int) -> InputError:
+    return InputError(
+        f"The files differ in their number of lines: {translations} in {mt}, {post_edits} in {pe}. "
+        "Each translation needs its post-edit on the same line; an empty line is a segment too."
+    )
+
+
+@contextmanager
+def _opened(path: Path, show_progress: bool) -> Iterator[BinaryIO]:
+    if not (show_progress and sys.stderr.isatty() and path.is_file()):
+        with path.open("rb") as file:
+            yield file
+        return
+    import rich.console
+    import rich.progress
+
+    console = rich.console.Console(stderr=True)
+    with rich.progress.open(path, "rb", description="Scoring", console=console, transient=True) as file:
+        yield file
