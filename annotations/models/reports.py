@@ -21,8 +21,6 @@ class Report(models.Model):
     details = models.JSONField(default=dict)
     # The same two for the raters of each group alone: {group: {"data": ..., "details": ...}}.
     groups = models.JSONField(default=dict)
-    # BLEU and chrF; null until they have been computed, which is after the ranking is stored.
-    metrics = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now=True)
 
     class Meta:
@@ -42,6 +40,8 @@ class StoredSheet(models.Model):
     # Of the content, so that a process can tell whether its copy in memory is this one.
     digest = models.CharField(max_length=32)
     content = models.BinaryField()
+    # `reports.judged.Judged`, which spares the next refresh reading and measuring each judgement again.
+    judged = models.BinaryField()
 
     def __str__(self) -> str:
         return f"Scores of campaign {self.campaign_id} at revision {self.revision}"

@@ -1,11 +1,14 @@
 """Charts, drawn by the server as SVG."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
+
+from django.utils.safestring import SafeString, mark_safe
 
 from annotations.reports.svg import WIDTH, Axis, Chart, colour, legend, rule, shape, short, text, text_width
 
 ROW = 24
+STRIP = 300
 PLOT_HEIGHT = 240
 PLOT_LEFT = 68
 
@@ -38,11 +41,21 @@ def interval_chart(
     for index, (label, point, name) in enumerate(rows):
         y, paint = top + ROW * (index + 0.5), colour(series.index(name))
         shapes.append(text(left - 10, y + 4, short(label), text_anchor="end"))
-        if point.low is not None and point.high is not None:
-            shapes.append(_whisker(x(point.low), y, x(point.high), y, paint))
-        if point.value is not None:
-            shapes.append(shape("circle", _hint(label, point), cx=x(point.value), cy=y, r=4.5, fill=paint))
+        shapes += _interval(label, point, x, y, paint)
     return Chart(key, title, bottom + 46, shapes, note)
+
+
+def interval_strips(points: Sequence[tuple[Point, int]]) -> list[SafeString]:
+    """For each (point, colour), a drawing to stand in a table's row. They share one axis."""
+    x = Axis((end for point, _ in points for end in point), 6, STRIP - 6)
+    grid = "".join(rule(x(tick), 0, x(tick), 20) for tick in x.ticks)
+
+    def strip(point: Point, paint: str) -> SafeString:
+        size = f'width="{STRIP}" height="20"'
+        shapes = "".join(_interval("", point, x, 10, paint))
+        return mark_safe(f'<svg class="strip" aria-hidden="true" {size}>{grid}{shapes}</svg>')
+
+    return [strip(point, colour(index)) for point, index in points]
 
 
 def bar_chart(
@@ -148,6 +161,13 @@ def scatter_chart(
 
 def _label_width(labels: Sequence[str]) -> float:
     return min(WIDTH / 2, 16 + max((text_width(short(label)) for label in labels), default=0))
+
+
+def _interval(label: str, point: Point, x: Axis, y: float, paint: str) -> Iterator[str]:
+    if point.low is not None and point.high is not None:
+        yield _whisker(x(point.low), y, x(point.high), y, paint)
+    if point.value is not None:
+        yield shape("circle", label and _hint(label, point), cx=x(point.value), cy=y, r=4.5, fill=paint)
 
 
 def _whisker(x1: float, y1: float, x2: float, y2: float, paint: str) -> str:

@@ -41,6 +41,11 @@ class Column:
     percent: bool = False
     # A heading that neighbouring columns share.
     group: str = ""
+    # Where it is left out of the other formats: "html", "csv", or "file" for CSV and LaTeX.
+    only: str = ""
+
+    def within(self, medium: str) -> bool:
+        return self.only in ("", medium) or (self.only == "file" and medium != "html")
 
     def show(self, value: Any) -> str:
         if isinstance(value, str) or (self.places is None and value is not None):
@@ -50,12 +55,13 @@ class Column:
 
 @dataclass(frozen=True)
 class Cell:
-    """A value with what only a page can show: a link, a CSS class, a tooltip."""
+    """A value with what a spreadsheet has no use for: a link, a CSS class, a tooltip, a badge."""
 
     value: Any
     url: str = ""
     css: str = ""
     hint: str = ""
+    badge: str = ""
 
 
 @dataclass(frozen=True)
@@ -70,6 +76,8 @@ class Table:
     rules: Sequence[int] = ()
     # The index of the column that names each row.
     names: int = 0
+    # The most rows that a page shows. Files have them all.
+    limit: int | None = None
 
     formats = {"csv": "CSV", "tex": "LaTeX"}
 
@@ -81,61 +89,77 @@ class Table:
 
     def csv(self) -> bytes:
         """Numbers are unrounded, and what is undefined is empty."""
-        header = [f"{c.group}: {c.label}" if c.group else c.label for c in self.columns]
-        return to_csv([header, *([cell.value for cell, _ in self._cells(row)] for row in self.rows)])
+        header = [f"{c.group}: {c.label}" if c.group else c.label for c in self._columns("csv")]
+        return to_csv([header, *([cell.value for cell, _ in self._cells(row, "csv")] for row in self.rows)])
 
     def latex(self) -> str:
         def line(texts: Iterator[str]) -> str:
             return " & ".join(text.translate(_LATEX) for text in texts) + r" \\"
 
-        alignment = "".join("l" if column.places is None else "r" for column in self.columns)
+        def text(cell: Cell, column: Column) -> str:
+            return column.show(cell.value) + (f" ({cell.badge})" if cell.badge else "")
+
+        columns = self._columns("tex")
+        alignment = "".join("l" if column.places is None else "r" for column in columns)
         lines = [r"% Needs \usepackage{booktabs}", r"\begin{table}", r"\centering"]
         lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule"]
-        if groups := self._groups():
+        if groups := _groups(columns):
             spans = (rf"\multicolumn{{{span}}}{{c}}{{{name.translate(_LATEX)}}}" for name, span in groups)
             lines.append(" & ".join(spans) + r" \\")
-        lines += [line(column.label for column in self.columns), r"\midrule"]
+        lines += [line(column.label for column in columns), r"\midrule"]
         for index, row in enumerate(self.rows):
             if index in self.rules:
                 lines.append(r"\midrule")
-            lines.append(line(column.show(cell.value) for cell, column in self._cells(row)))
+            lines.append(line(text(*pair) for pair in self._cells(row, "tex")))
         caption = f"{self.title}. {self.note}".strip().translate(_LATEX)
         lines += [r"\bottomrule", r"\end{tabular}", rf"\caption{{{caption}}}", rf"\label{{tab:{self.key}}}"]
         return "\n".join([*lines, r"\end{table}", ""])
 
     def html(self, links: bool = True) -> SafeString:
         """Written without a template, which takes a fifth of a second over the pairs of 30 systems."""
+        columns, shown = self._columns("html"), len(self.rows[: self.limit])
         groups = "".join(
             f'<th scope="colgroup" colspan="{span}">{escape(name)}</th>'
             if name
             else f'<td colspan="{span}"></td>'
-            for name, span in self._groups()
+            for name, span in _groups(columns)
         )
         labels = "".join(
             f'<th scope="col"{_attribute("class", _alignment(column))}>{escape(column.label)}</th>'
-            for column in self.columns
+            for column in columns
         )
-        body = "".join(self._html_row(index, links) for index in range(len(self.rows)))
+        body = "".join(self._html_row(index, links) for index in range(shown))
+        if shown < len(self.rows):
+            more = f"The first {shown:,} of {len(self.rows):,} rows. The CSV and LaTeX files have them all."
+            body += f'<tr><td colspan="{len(columns)}" class="muted small">{more}</td></tr>'
         head = f"{f'<tr>{groups}</tr>' if groups else ''}<tr>{labels}</tr>"
         return mark_safe(f"<table><thead>{head}</thead><tbody>{body}</tbody></table>")
 
     def _html_row(self, index: int, links: bool) -> str:
         cells = []
-        for place, (cell, column) in enumerate(self._cells(self.rows[index])):
-            text = escape(column.show(cell.value))
+        for place, (cell, column) in enumerate(self._cells(self.rows[index], "html")):
+            text = cell.value if isinstance(cell.value, SafeString) else escape(column.show(cell.value))
             if links and cell.url and text:
                 text = f'<a href="{escape(cell.url)}">{text}</a>'
+            if cell.badge:
+                text += f' <span class="badge">{escape(cell.badge)}</span>'
             more = _attribute("class", f"{_alignment(column)} {cell.css}") + _attribute("title", cell.hint)
             named = place == self.names and text
             cells.append(f'<th scope="row"{more}>{text}</th>' if named else f"<td{more}>{text}</td>")
         return f"<tr{_attribute('class', 'ruled' if index in self.rules else '')}>{''.join(cells)}</tr>"
 
-    def _cells(self, row: Sequence[Any]) -> Iterator[tuple[Cell, Column]]:
-        return zip((v if isinstance(v, Cell) else Cell(v) for v in row), self.columns, strict=True)
+    def _columns(self, medium: str) -> list[Column]:
+        return [column for column in self.columns if column.within(medium)]
 
-    def _groups(self) -> list[tuple[str, int]]:
-        groups = [(name, len(list(run))) for name, run in groupby(column.group for column in self.columns)]
-        return groups if any(name for name, _ in groups) else []
+    def _cells(self, row: Sequence[Any], medium: str) -> Iterator[tuple[Cell, Column]]:
+        for value, column in zip(row, self.columns, strict=True):
+            if column.within(medium):
+                yield value if isinstance(value, Cell) else Cell(value), column
+
+
+def _groups(columns: Sequence[Column]) -> list[tuple[str, int]]:
+    groups = [(name, len(list(run))) for name, run in groupby(column.group for column in columns)]
+    return groups if any(name for name, _ in groups) else []
 
 
 def _alignment(column: Column) -> str:

@@ -1,0 +1,226 @@
+"""Freitag et al.'s analyses of MQM errors, and the score as agencies state it."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from annotations.reports.basis import listed
+from annotations.reports.breakdowns import top_category
+from annotations.reports.charts import Point, bar_chart, line_chart
+from annotations.reports.reading import Data, Reading
+from annotations.reports.svg import Chart
+from annotations.reports.tables import Cell, Column, Table
+from scoring.arrays import Floats, Mask, defined, divide, settled
+from scoring.mqm import Weights, in_category
+
+SEVERE = ("major", "critical")
+# How far from the average a system must be to be marked as strong or weak.
+NOTABLE = 0.15
+
+
+class Errors:
+    """A report's errors: arrays with a row for each contender and a column for each (category, severity)."""
+
+    def __init__(self, reading: Reading) -> None:
+        self.reading, self.data = reading, reading.data["errors"]
+        self.kinds = self.data["kinds"]
+        self.counts = np.array(self.data["counts"], int)
+        self.points = np.array(self.data["rates"]) * self.data["weights"]
+        # Half-judged outputs would skew the averages, so they count only while nothing is complete.
+        usable = [n for n in reading.order if reading.contenders[n]["complete"]] or reading.order
+        self.humans = [n for n in usable if reading.is_human(n)]
+        self.machines = [n for n in usable if not reading.is_human(n)]
+        self.total = self.points[usable].sum(0)
+        self.categories = list(self._categories())
+        severity = np.array([severity for _, severity in self.kinds])
+        self.severities = {name: severity == name for name in sorted(set(severity.tolist()), key=_gravity)}
+
+    def where(self, test: Callable[[str, str], bool]) -> Mask:
+        return np.array([test(category, severity) for category, severity in self.kinds], bool)
+
+    def _categories(self) -> Iterator[tuple[str, Mask]]:
+        """The costliest category first, each followed by its subcategories."""
+        tops = np.array([top_category(category) for category, _ in self.kinds])
+        subs = np.array([category.partition("/")[2].strip().lower() for category, _ in self.kinds])
+
+        def costliest(masks: list[Mask]) -> list[Mask]:
+            return sorted(masks, key=lambda mask: (-self.total[mask].sum(), -self.counts[:, mask].sum()))
+
+        for top in costliest([tops == name for name in np.unique(tops)]):
+            yield str(tops[top][0]), top
+            for sub in costliest([top & (subs == name) for name in np.unique(subs[top]) if name]):
+                yield self.kinds[sub.argmax()][0], sub
+
+    def _name(self, category: str) -> Cell:
+        return Cell(category, self.reading.link(category=category), "indented" if "/" in category else "strong")
+
+    def totals(self) -> Table:
+        """Counts by severity, and what each category costs human and machine translations."""
+        sides = {name: own for name, own in (("human", self.humans), ("machine", self.machines)) if own}
+        counts, link, rows = self.counts.sum(0), self.reading.link, []
+        for name, mask in [*self.categories, ("", np.ones(len(self.kinds), bool))]:
+            means = [float(self.points[own][:, mask].sum(1).mean()) for own in sides.values()]
+            rows.append(
+                [
+                    self._name(name) if name else Cell("All categories", css="strong"),
+                    int(counts[mask].sum()),
+                    defined(divide(counts[mask].sum(), counts.sum())),
+                    *(
+                        Cell(int(counts[mask & own].sum()), link(category=name, severity=severity))
+                        for severity, own in self.severities.items()
+                    ),
+                    *(Cell(mean, link(category=name, kind=side)) for side, mean in zip(sides, means, strict=True)),
+                    *([defined(divide(means[1], means[0]))] if len(means) == 2 else []),
+                ]
+            )
+        columns = [Column("Category"), Column("All", 0, group="Errors"), Column("Share", 1, True, "Errors")]
+        columns += [Column(severity.capitalize(), 0, group="Errors") for severity in self.severities]
+        columns += [Column(side.capitalize(), 3, group="Penalty per segment") for side in sides]
+        columns += [Column("Machine / human", 1, group="Penalty per segment")] * (len(sides) == 2)
+        note = "Penalties are means over the human and over the machine translations."
+        return Table("categories", "Errors by category and severity", columns, rows, note, [len(rows) - 1])
+
+    def gap_chart(self) -> Chart:
+        leaves = [(name, mask) for name, mask in self.categories if not self._has_subcategories(name)]
+        costly = sorted(leaves, key=lambda leaf: -self.total[leaf[1]].sum())[:10]
+        series = {
+            side: [float(self.points[own][:, mask].sum(1).mean()) for _, mask in costly]
+            for side, own in (("Machine translation", self.machines), ("Human translation", self.humans))
+            if own
+        }
+        names = [name for name, _ in costly]
+        return bar_chart("costliest", "The costliest categories", names, series, self.reading.axis, stacked=False)
+
+    def _has_subcategories(self, category: str) -> bool:
+        return any(name.startswith(f"{category}/") for name, _ in self.categories)
+
+    def by_system(self, key: str, title: str, values: np.ndarray, places: int) -> Table:
+        """A row for each category and each severity, and a column for each system."""
+        reading = self.reading
+        parts = [(self._name(name), mask, {"category": name}) for name, mask in self.categories]
+        for severity, mask in self.severities.items():
+            parts.append((Cell(f"All {severity}", css="strong"), mask, {"severity": severity}))
+        rows = []
+        for name, mask, filters in parts:
+            sums = values[:, mask].sum(1).tolist()
+            rows.append([name, *(Cell(sums[n], reading.link(n, **filters) if sums[n] else "") for n in reading.order)])
+        columns = [Column("Category"), *(Column(reading.label(n), places) for n in reading.order)]
+        return Table(key, title, columns, rows, rules=[len(self.categories)])
+
+    def severity_counts(self) -> Table:
+        """For errors that have no categories."""
+        reading, masks = self.reading, self.severities.items()
+        rows = [
+            [reading.name(n), *(Cell(int(self.counts[n, mask].sum()), reading.link(n, severity=name)) for name, mask in masks)]
+            for n in reading.order
+        ]
+        columns = [Column("System"), *(Column(name.capitalize(), 0) for name in self.severities)]
+        return Table("severities", "Number of errors, by severity", columns, rows)
+
+    def parts(self) -> Table:
+        """The ranking by one severity or one category alone."""
+        reading, severe = self.reading, self.where(lambda _, severity: severity in SEVERE)
+        accuracy = self.where(lambda name, _: in_category(name, "Accuracy") or in_category(name, "Non-translation"))
+        fluency = self.where(lambda name, _: in_category(name, "Fluency"))
+        parts: list[tuple[str, Mask, Data]] = [
+            ("MQM", severe | ~severe, {}),
+            ("Major", severe, {"severity": "major"}),
+            ("Minor", ~severe, {"severity": "minor"}),
+            ("Accuracy", accuracy, {"category": "Accuracy"}),
+            ("Fluency", fluency, {"category": "Fluency"}),
+        ]
+        points = np.array(self.data["shared_rates"]) * self.data["weights"]
+        rows: list[list[Any]] = [[reading.name(system)] for system in reading.order]
+        for _, mask, filters in parts:
+            scores = settled(points[:, mask].sum(1))
+            for row, system, rank in zip(rows, reading.order, self._ranks(scores), strict=True):
+                row += [Cell(float(scores[system]), reading.link(system, **filters)), Cell(rank, css="muted")]
+        columns = [Column(label, places, group=name) for name, *_ in parts for label, places in (("Score", 2), ("Rank", 0))]
+        note = "Major includes critical errors, and Accuracy includes Non-translation. Lower is better."
+        return Table("parts", "The ranking by Major, Minor, Accuracy and Fluency alone", [Column("System"), *columns], rows, note)
+
+    def _ranks(self, scores: Floats) -> list[int | None]:
+        ranked = [n for n in self.reading.order if self.reading.standings[n]["rank"]]
+        return [1 + int((scores[ranked] < scores[n]).sum()) if n in ranked else None for n in self.reading.order]
+
+    def strengths(self) -> Table:
+        """Each machine system's penalty over the mean of them all, in the categories that matter."""
+        reading, mean = self.reading, self.points[self.machines].mean(0)
+        shown = [(name, mask) for name, mask in self.categories if mean[mask].sum() > 0.03 * mean.sum()]
+        rows: list[list[Any]] = [[reading.name(system)] for system in self.machines]
+        for name, mask in shown:
+            for row, system in zip(rows, self.machines, strict=True):
+                ratio = float(self.points[system, mask].sum() / mean[mask].sum())
+                mark = "better" if ratio < 1 - NOTABLE else "worse" if ratio > 1 + NOTABLE else ""
+                row.append(Cell(ratio, reading.link(system, category=name), mark))
+        columns = [Column(name.partition("/")[2] or "All", 2, group=top_category(name)) for name, _ in shown]
+        note = (
+            "A system's penalty over the mean of the machine systems: below 1 is a strength and above 1 a "
+            "weakness. Categories under 3% of the score are left out."
+        )
+        return Table("strengths", "Strengths and weaknesses", [Column("System"), *columns], rows, note)
+
+    def per_words(self) -> Table:
+        reading, profile = self.reading, self.reading.data["profile"]
+        rates = listed(settled(divide(1000 * np.array(self.data["penalties"]), self.data["words"])))
+        critical = self.where(lambda _, severity: severity == "critical") & (np.array(self.data["weights"]) > 0)
+        rules = [f"at most {profile['pass_mark']:g} points per 1,000 words"] if profile["pass_mark"] is not None else []
+        rules += ["no critical error"] * profile["fail_on_critical"]
+        rows = []
+        for n in reading.order:
+            count = int(self.counts[n, critical].sum())
+            found = Cell(count, reading.link(n, severity="critical") if count else "")
+            row = [reading.name(n), reading.standings[n]["score"], self.data["words"][n], Cell(rates[n], css="strong"), found]
+            rows.append(row + [self._result(n, rates[n], count)] * bool(rules))
+        columns = [Column("System"), Column("Per segment", 2), Column("Source words", 0), Column("Per 1,000 words", 1)]
+        columns += [Column("Critical errors", 0), *[Column("Result")] * bool(rules)]
+        note = f"To pass: {' and '.join(rules)}." if rules else "A pass mark can be set under Settings, Scoring."
+        return Table("per-words", "Penalty per 1,000 source words", columns, rows, note)
+
+    def _result(self, system: int, rate: float | None, critical: int) -> Cell:
+        profile = self.reading.data["profile"]
+        if critical and profile["fail_on_critical"]:
+            return Cell("Fail: critical error", css="worse")
+        if rate is None or not self.reading.contenders[system]["complete"]:
+            return Cell("Undecided")
+        passed = profile["pass_mark"] is None or rate <= profile["pass_mark"]
+        return Cell("Pass", css="better") if passed else Cell("Fail", css="worse")
+
+    def reweighed(self, weights: Weights) -> list[Data]:
+        """Each judged system's score and rank now, and as they would be under other weights."""
+        reading, new = self.reading, [weights.penalty([{"category": c, "severity": s}]) for c, s in self.kinds]
+        scores = settled(np.array(self.data["rates"]) @ new)
+        ranks = self._ranks(settled(np.array(self.data["shared_rates"]) @ new))
+        return [
+            {name: reading.contenders[n][name] for name in ("name", "version", "label")}
+            | {name: reading.standings[n][name] for name in ("score", "rank")}
+            | {"new_score": float(scores[n]), "new_rank": rank}
+            for n, rank in zip(reading.order, ranks, strict=True)
+        ]
+
+
+def cap_sentence(reading: Reading) -> str:
+    cap = reading.data["errors"]["cap"]
+    if not cap or not cap["of"]:
+        return ""
+    return (
+        f"{cap['reached']:,} of {cap['of']:,} ratings ({cap['reached'] / cap['of']:.1%}) reached the scheme's cap of "
+        f"{cap['limit']} errors a segment. Where raters kept to it, further errors went unmarked."
+    )
+
+
+def stability_figures(study: list[Data]) -> list[Table | Chart]:
+    rows = [[one["weight"], one["share"], one["separated"]] for one in study]
+    columns = [Column("Major weight", 0), Column("Resamples with the same ranking", 1, True), Column("Pairs separated", 0)]
+    line = {"Stability": [Point(100 * one["share"]) for one in study]}
+    weights, title = [str(one["weight"]) for one in study], "Stability of the ranking by Major weight"
+    note = "Pairs are separated at p < 0.05. With many close systems, few resamples keep the whole order."
+    return [
+        line_chart("stability-line", title, weights, line, "Same ranking, % of resamples", across="Major weight"),
+        Table("stability", title, columns, rows, note),
+    ]
+
+
+def _gravity(severity: str) -> tuple[int, str]:
+    return {"critical": 0, "major": 1, "minor": 2}.get(severity, 3), severity
