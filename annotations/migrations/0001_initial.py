@@ -156,6 +156,7 @@ class Migration(migrations.Migration):
                 ('revision', models.PositiveBigIntegerField()),
                 ('digest', models.CharField(max_length=32)),
                 ('content', models.BinaryField()),
+                ('judged', models.BinaryField()),
             ],
         ),
         migrations.CreateModel(
@@ -367,7 +368,6 @@ class Migration(migrations.Migration):
                 ('data', models.JSONField()),
                 ('details', models.JSONField(default=dict)),
                 ('groups', models.JSONField(default=dict)),
-                ('metrics', models.JSONField(null=True)),
                 ('created_at', models.DateTimeField(auto_now=True)),
                 ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='reports', to='annotations.campaign')),
             ],
