@@ -16,7 +16,7 @@ UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Protocol(ABC):
-    """A way to judge a translation. Its editor is `static/js/editors/<name>.js`."""
+    """A way to judge a translation. Its editor is `static/js/rate/protocols/<name>.js`."""
 
     name: str
     label: str

@@ -20,12 +20,13 @@ export class Cell {
   constructor(item, texts, view, blank) {
     const { id, notes, returned, skipped, feedback } = item;
     Object.assign(this, { id, notes, returned, skipped, feedback, item, texts, view });
-    this.start = item.reviewing ?? blank;
+    this.start = { ...blank, ...item.reviewing };
     // The last confirmed judgement as `{id, body}`, whether or not it has reached the server.
     this.confirmed = item.judgement;
     for (const entry of outbox.of(id)) this.#take(entry);
     this.body = this.settled;
-    this.#restore([store.get(`draft:${id}`), item.draft].filter(Boolean).sort((a, b) => b.at - a.at)[0]);
+    const elsewhere = item.draft && !outbox.judgementOf(id) && { ...item.draft, body: { ...blank, ...item.draft.body }, before: item.judgement };
+    this.#restore([store.get(`draft:${id}`), elsewhere].filter(Boolean).sort((a, b) => b.at - a.at)[0]);
   }
 
   #take({ id, body, before }) {

@@ -12,5 +12,5 @@ const protocol = await import(campaign.editor);
 const desk = new Desk(campaign);
 const guide = new Guide(desk, work.guide);
 desk.equip([...protocol.tools(desk), campaign.side_by_side && new Comparison(desk), new Notes(desk), guide].filter(Boolean));
-new Journey(desk, protocol.blank, work, (newer) => guide.update(newer.guide)).begin(task);
+new Journey(desk, protocol.blank, work, (newer) => newer.guide && guide.update(newer.guide)).begin(task);
 watchOutbox(() => desk.unconfirmed);

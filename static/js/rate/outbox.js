@@ -84,7 +84,7 @@ class Outbox extends EventTarget {
         this.#remove(entry);
         this.#tell("saved", { entry, answer });
       } else if (status >= 400 && status < 500 && status !== 408 && status !== 429) {
-        this.#refuse(entry, { status, ...answer.error });
+        this.#refuse(entry, { status, code: answer.code, message: answer.message, judgement: answer.details?.judgement });
       } else {
         troubled.add(entry.item);
         if (!navigator.onLine) break;

@@ -15,7 +15,7 @@ export async function call(method, path, body, keepalive = false) {
       keepalive,
     });
     // A hotel's sign-in page or a proxy's error is not JSON, and so never passes for an answer.
-    const answer = response.status === 204 ? null : await response.json();
+    const answer = [202, 204].includes(response.status) ? null : await response.json();
     return { ok: response.ok, status: response.status, answer };
   } catch {
     return { ok: false, status: 0, answer: null };

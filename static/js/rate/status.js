@@ -8,6 +8,7 @@ import { nodes } from "./text.js";
 
 const ADVICE = {
   401: "Your link no longer works. Ask the manager for a new one and open it in this browser: your work is kept here, and will then be sent.",
+  404: "This segment is no longer yours: the manager may have moved it or taken it out. Send them a copy if they want your work.",
   closed: "Your work is kept in this browser. Ask the manager to reopen the campaign, or send them a copy.",
   paused: "Your work is kept in this browser. Try again once the campaign goes on.",
 };
@@ -69,7 +70,7 @@ function refusal(entries) {
     version("Not saved", entry.body, entry.texts, h("a", { href: entry.page }, "Open the segment"), button("Discard", () => discard(entry))),
   ]);
   return [
-    h("p", { class: "alarm" }, status !== 401 && `${message} `, ADVICE[code] ?? ADVICE[status]),
+    h("p", { class: "alarm" }, ADVICE[status] ?? [message, " ", ADVICE[code]]),
     h("p", { class: "row" }, button("Try again", () => entries.forEach((entry) => outbox.retry(entry))), button("Download a copy", download)),
     h("details", { open: entries.length === 1 }, h("summary", {}, `${entries.length} not saved`), listed),
   ];

@@ -42,7 +42,7 @@ export class Edits {
     const place = part(cell, "edits");
     place.ariaBusy = false;
     if (status === 200) return fill(place, this.#describe(answer, cell.texts));
-    if (status === 400) return fill(place, h("p", { class: "alarm" }, answer.error.message));
+    if (status === 400) return fill(place, h("p", { class: "alarm" }, answer.message));
     fill(place, h("p", { class: "tally" }, status === 202 ? "The count of edits is starting up." : "Edits cannot be counted just now. You can go on."));
     if (cell === this.desk.cell) this.#timers.set(cell, setTimeout(() => this.#ask(cell, text), RETRY_MS));
     else this.#asked.delete(cell);

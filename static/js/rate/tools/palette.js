@@ -17,7 +17,7 @@ export class Palette {
     Object.assign(this, { severities, choose });
     const groups = Map.groupBy(categories, ({ name }) => (name.includes("/") ? name.split("/")[0] : ""));
     const group = ([name, members]) => h("div", { class: "group" }, name && h("h2", {}, name), members.map((category) => this.#row(category)));
-    this.element = h("div", { class: "palette", role: "group", "aria-label": "Categories and severities" }, [...groups].map(group));
+    this.element = h("div", { class: "palette", role: "group", "aria-label": "Categories and severities" }, h("div", { class: "groups" }, [...groups].map(group)));
     this.commands = [
       ...severities.map((severity, place) => ({ keys: [], shown: `${spell(HELD[place])}category's key`, label: `Mark as ${severity}` })),
       ...categories.filter(({ key }) => key).flatMap((category) => this.#commands(category)),
