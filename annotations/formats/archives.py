@@ -18,9 +18,19 @@ from scoring.errors import InputError
 COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh91AY": bz2, b"\xfd7zXZ": lzma}
 # What a folder holds besides its data.
 _CLUTTER = re.compile(
-    r"(^|/)(__MACOSX/|\.[^./]|~\$|(readme|licen[sc]e|thumbs\.db|desktop\.ini)[^/]*$)|\.(md|sdlproj)$", re.IGNORECASE
+    r"(^|/)(__MACOSX/|\.[^./]|~\$|(readme|licen[sc]e|thumbs\.db|desktop\.ini)[^/]*$)|\.(md|sdlproj)$",
+    re.IGNORECASE,
 )
-_BROKEN = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError)
+_BROKEN = (
+    OSError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    lzma.LZMAError,
+)
 
 
 def is_zip(data: bytes) -> bool:
@@ -33,7 +43,9 @@ def is_office_file(data: bytes) -> bool:
 
 
 def is_packed(data: bytes) -> bool:
-    return (is_zip(data) and not is_office_file(data)) or _is_tar(data) or data.startswith(tuple(COMPRESSIONS))
+    return (
+        (is_zip(data) and not is_office_file(data)) or _is_tar(data) or data.startswith(tuple(COMPRESSIONS))
+    )
 
 
 def unpack(files: Iterable[File]) -> list[File]:
@@ -69,7 +81,11 @@ def _members(file: File, room: int) -> Iterator[tuple[str, IO[bytes]]]:
     if _is_tar(data):
         with tarfile.open(fileobj=io.BytesIO(data), mode="r:", errors="replace") as tar:
             for member in tar:
-                if member.isfile() and not _CLUTTER.search(member.name) and (stream := tar.extractfile(member)):
+                if (
+                    member.isfile()
+                    and not _CLUTTER.search(member.name)
+                    and (stream := tar.extractfile(member))
+                ):
                     _check_size(member.size, room)
                     yield member.name.removeprefix("./"), stream
     elif is_zip(data) and not is_office_file(data):

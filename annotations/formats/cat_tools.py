@@ -1,5 +1,6 @@
 """What XLIFF and each CAT tool's dialect say about a segment: its lock, its origin and its match rate."""
 
+import re
 from dataclasses import dataclass
 
 from annotations.formats.markup import Element
@@ -56,10 +57,22 @@ def status_of(unit: Element, target: Element | None, mark: str) -> Status:
     if target is not None and target.get("state-qualifier") in _FROM_MEMORY:
         match = unit.find("{*}alt-trans[@match-quality]")
         status.not_machine = _memory(None if match is None else match.get("match-quality"))
-    stated = (one.get("translate") for one in (unit, *unit.iterancestors()))
-    if not status.fixed and next(filter(None, stated), "yes") == "no":
+    if not status.fixed and not is_translatable(unit):
         status.fixed = UNTRANSLATABLE
     return status
+
+
+def is_translatable(unit: Element) -> bool:
+    stated = (one.get("translate") for one in (unit, *unit.iterancestors()))
+    return next(filter(None, stated), "yes") != "no"
+
+
+def machine_proposal(unit: Element) -> Element | None:
+    """Phrase and XTM can leave the target empty and offer the engine's translation beside it."""
+    for offer in unit.iterfind("{*}alt-trans"):
+        if re.search(r"machine|\bmt\b", f"{offer.get('origin')} {offer.get('extype')}", re.IGNORECASE):
+            return offer.find("{*}target")
+    return None
 
 
 def trados_segment(unit: Element, mark: str) -> Element | None:

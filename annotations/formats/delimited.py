@@ -23,7 +23,9 @@ def recognises(file: File) -> bool:
         return file.suffix == ".csv"
     if file.suffix in (".csv", ".tsv", ".tab"):
         return True
-    return names >= 4 or (delimiter == "\t" and names >= 1 and all("\t" in line for line in first[-2:] if line))
+    return names >= 4 or (
+        delimiter == "\t" and names >= 1 and all("\t" in line for line in first[-2:] if line)
+    )
 
 
 def read(file: File) -> list[Sheet]:

@@ -1,4 +1,4 @@
-"""Inline tags of XLIFF and TMX: one reserved code point each, with their markup in a table beside the text."""
+"""Inline tags of XLIFF and TMX: a reserved code point each, with their markup in a table beside it."""
 
 import re
 from collections import Counter
@@ -39,7 +39,9 @@ class TagTable:
 
     def _inside(self, element: Element, depth: int) -> str:
         if depth > 100:
-            raise InputError(f"Line {element.sourceline}: the tags are nested too deeply.", line=element.sourceline)
+            raise InputError(
+                f"Line {element.sourceline}: the tags are nested too deeply.", line=element.sourceline
+            )
         parts = [self._text(element.text)]
         for child in element:
             parts += [self._child(child, depth), self._text(child.tail)]
@@ -105,7 +107,7 @@ def labelled(text: str, tags: list[Tag]) -> str:
 
 
 def fill(element: Element, text: str, tags: list[Tag]) -> None:
-    """Make the text the element's content. Tags that no longer nest take each other's places, in their first order."""
+    """Make the text the element's content. Tags that no longer nest are put back in their first order."""
     namespace = f' xmlns="{escape(element.nsmap[None])}"' if None in element.nsmap else ""
     ordered = iter(sorted(TAG.findall(text)))
     for attempt in (text, TAG.sub(lambda _: next(ordered), text), without_tags(text)):

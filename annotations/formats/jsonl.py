@@ -16,7 +16,9 @@ LABEL = "JSON Lines"
 
 
 def recognises(file: File) -> bool:
-    return file.suffix in (".jsonl", ".ndjson", ".json") or bool(re.match(r'\s*\{"\w+":\s*["\d]', head(file.data)))
+    return file.suffix in (".jsonl", ".ndjson", ".json") or bool(
+        re.match(r'\s*\{"\w+":\s*["\d]', head(file.data))
+    )
 
 
 def read(file: File) -> list[Sheet]:
@@ -53,4 +55,8 @@ def _parse(text: str, line: int) -> Any:
 def _cell(value: Any) -> Cell | None:
     if value is None:
         return None
-    return Cell(clean(value), raw=value) if isinstance(value, str) else Cell(json.dumps(value, ensure_ascii=False))
+    return (
+        Cell(clean(value), raw=value)
+        if isinstance(value, str)
+        else Cell(json.dumps(value, ensure_ascii=False))
+    )

@@ -13,7 +13,9 @@ from scoring.errors import InputError
 Element = Any
 
 XML = "{http://www.w3.org/XML/1998/namespace}"
-_ROOT = re.compile(r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^\[>]*(?:\[.*?\])?\s*>\s*)*+<(?:\w+:)?(\w+)", re.DOTALL)
+_ROOT = re.compile(
+    r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^\[>]*(?:\[.*?\])?\s*>\s*)*+<(?:\w+:)?(\w+)", re.DOTALL
+)
 _FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 

@@ -1,4 +1,4 @@
-"""The folder layout of mt-metrics-eval: sources, documents, references, outputs and scores by language pair."""
+"""The folders of mt-metrics-eval: sources, documents, references, outputs and scores by language pair."""
 
 import re
 from dataclasses import replace
@@ -23,7 +23,8 @@ def select(files: list[File], source_language: str, target_language: str) -> tup
     if len(wanted) != 1:
         listed = ", ".join(match["root"] + match["pair"] for match in found[:30])
         raise InputError(
-            f"The archive holds several test sets: {listed}. Give the languages of the one to take, or pack it alone.",
+            f"The archive holds several test sets: {listed}. "
+            "Give the languages of the one to take, or pack it alone.",
             field="source_language",
         )
     root, pair = wanted[0]["root"], re.escape(wanted[0]["pair"])

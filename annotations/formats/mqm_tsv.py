@@ -72,7 +72,9 @@ def ratings_in(rows: Iterable[Row]) -> list[Rating]:
 
 def is_header(cells: list[str]) -> bool:
     places = _places(cells)
-    return len(places) >= 4 and bool({"category", "severity"} & places.keys() and {"system", "rater"} & places.keys())
+    return len(places) >= 4 and bool(
+        {"category", "severity"} & places.keys() and {"system", "rater"} & places.keys()
+    )
 
 
 def _places(cells: list[str]) -> dict[str, int]:

@@ -82,7 +82,10 @@ def role_of_file(path: PurePosixPath) -> Role | None:
 
 def short_name(path: PurePosixPath) -> str:
     """A file's name without the ending of its format. `dev.mt` and `test.de` keep theirs."""
-    return re.sub(r"(?i)(\.(txt|[ct]sv|xlsx?|ods|jsonl?|xml|sgml?|tmx|\w*xliff|\w*xlf))+$", "", path.name) or path.name
+    return (
+        re.sub(r"(?i)(\.(txt|[ct]sv|xlsx?|ods|jsonl?|xml|sgml?|tmx|\w*xliff|\w*xlf))+$", "", path.name)
+        or path.name
+    )
 
 
 def language_of(word: str) -> str:
@@ -97,7 +100,7 @@ def language_of_file(path: PurePosixPath) -> str:
 
 
 def language_pair(name: str) -> tuple[str, str]:
-    """From `en-de` or `ende` in a name. Run together, one must be English, or `test` would be Telugu to Sotho."""
+    """From `en-de`, or from `ende` where one is English: `test` is not Telugu to Sotho."""
     for found in _PAIR.finditer(name):
         pair = language_of(found[1]), language_of(found[2])
         if all(pair) and (len(found[0]) > 4 or "en" in pair):

@@ -37,7 +37,9 @@ def pivot(name: str, ratings: list[Rating]) -> Sheet:
     ]
     columns = [column for column in shared if any(cell and cell.text for cell in column.cells)]
     columns.append(column_of("source", Role.SOURCE, [first.source for first in segments]))
-    return Sheet(name, [*columns, *outputs.values()], lines=[first.line for first in segments])
+    return Sheet(
+        name, [*columns, *outputs.values()], lines=[first.line for first in segments], is_partial=True
+    )
 
 
 def _in_order(segments: list[Rating]) -> list[Rating]:

@@ -1,4 +1,4 @@
-"""Tables with a row for each translation or rating: scores, post-edits or error spans, by system and rater."""
+"""Tables with a row for each rating: scores, post-edits or error spans, by system and rater."""
 
 import json
 import re
@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from annotations.formats.reading import check_storable
 from annotations.formats.records import Body, Cell, Rating, Role, Sheet
 from annotations.formats.scores import number
 from annotations.formats.spans import cleaned_span, known_severity
@@ -50,7 +51,9 @@ def ratings_of(sheet: Sheet) -> list[Rating]:
             rating = Rating(system, document, segment, rater, source, text(Role.OUTPUT, ""), body, line)
             rating.version, rating.domain = text(Role.VERSION, ""), text(Role.DOMAIN, "")
             rating.group, rating.seconds = text(Role.GROUP, ""), number(text(Role.SECONDS, ""), line)
-            rating.role = _KINDS.get(text(Role.KIND, "").lower()) if Role.SYSTEM in columns else outputs[0].role
+            rating.role = (
+                _KINDS.get(text(Role.KIND, "").lower()) if Role.SYSTEM in columns else outputs[0].role
+            )
             ratings.append(rating)
         ratings += [
             Rating(column.name, document, segment, "", source, cell.text, {}, line, role=Role.REFERENCE)
@@ -88,7 +91,8 @@ def _errors(cells: Cells, line: int) -> list[dict[str, Any]]:
         errors = None
     if not isinstance(errors, list) or not all(isinstance(error, dict) for error in errors):
         raise InputError(
-            f'Line {line}: the errors must be a JSON list such as [{{"start": 2, "end": 5, "severity": "major"}}].',
+            f"Line {line}: the errors must be a JSON list such as "
+            f'[{{"start": 2, "end": 5, "severity": "major"}}].',
             line=line,
         )
     return [_error(error, cells, line) for error in errors]
@@ -110,4 +114,6 @@ def _error(given: dict[str, Any], cells: Cells, line: int) -> dict[str, Any]:
     start, end = cleaned_span(raw, start, end)
     error = {"side": side, "start": start, "end": end, "category": clean(str(given.get("category") or ""))}
     error["severity"] = known_severity(str(given.get("severity") or ""), line)
-    return error | {key: clean(str(given[key])) for key in ("note", "suggestion") if given.get(key)}
+    error |= {key: clean(str(given[key])) for key in ("note", "suggestion") if given.get(key)}
+    check_storable("".join(map(str, error.values())), line)
+    return error

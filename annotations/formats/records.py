@@ -92,7 +92,7 @@ class Rating:
 
 @dataclass(slots=True)
 class Column:
-    # For a translation its system, for a post-edit its rater.
+    # For translations, their system.
     name: str
     # None where the file gives no clue.
     role: Role | None
@@ -101,6 +101,10 @@ class Column:
     version: str = ""
     # Names it among all the columns of an upload, whatever it is renamed to.
     key: str = ""
+    # Who made a column of post-edits.
+    rater: str = ""
+    # As its file's name has it.
+    language: str = ""
     # Judgements of its translations, each with its row.
     ratings: list[tuple[int, Rating]] = field(default_factory=list)
 
@@ -119,6 +123,8 @@ class Sheet:
     is_part: bool = False
     # An empty cell, which is None, may stand for an empty translation.
     is_table: bool = False
+    # It holds only the translations that were rated, so its gaps are no fault.
+    is_partial: bool = False
     format: str = ""
     notes: list[str] = field(default_factory=list)
 
@@ -127,6 +133,9 @@ class Sheet:
 
     def line(self, row: int) -> int:
         return self.lines[row] if self.lines else row + 1
+
+    def is_blank(self, row: int) -> bool:
+        return not any((cell := column.cells[row]) and cell.text for column in self.columns)
 
     def having(self, *roles: Role) -> list[Column]:
         return [column for column in self.columns if column.role in roles]

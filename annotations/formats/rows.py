@@ -25,7 +25,9 @@ def delimiter_of(lines: Sequence[str]) -> tuple[str, int]:
     def fit(delimiter: str) -> tuple[int, int]:
         rows = [re.sub('"[^"]{40,}"', "", line[:5000]).split(delimiter) for line in lines[:HEADER_WITHIN]]
         rows = [row for row in rows if len(row) > 1]
-        named = (sum(bool(role_of_heading(cell.strip('" '))) for cell in row if len(cell) < 25) for row in rows)
+        named = (
+            sum(bool(role_of_heading(cell.strip('" '))) for cell in row if len(cell) < 25) for row in rows
+        )
         return max(named, default=0), max(Counter(map(len, rows)).values(), default=0)
 
     fits = {delimiter: fit(delimiter) for delimiter in DELIMITERS}

@@ -86,7 +86,9 @@ def _header_and_body(rows: list[Row]) -> tuple[list[str], list[Row]]:
     if max(counts) > 1:
         usual = max(usual, 2)
     full = next(place for place, count in enumerate(counts) if count >= usual)
-    known = [sum(bool(role_of_heading(cell)) for cell in cells if len(cell) < 40) for cells in top[: full + 3]]
+    known = [
+        sum(bool(role_of_heading(cell)) for cell in cells if len(cell) < 40) for cells in top[: full + 3]
+    ]
     place = known.index(max(known))
     if not (known[place] and counts[place] >= min(usual, 2) and (place <= full or known[place] > 1)):
         place = full
@@ -101,7 +103,7 @@ def _is_label(cell: str) -> bool:
 
 
 def _cell(text: str, own: bool) -> Cell | None:
-    """Our own exports say which cells are empty texts, and put an apostrophe before what looks like a formula."""
+    """In our own exports an empty cell is an empty text, and an apostrophe guards a formula's look-alike."""
     if own:
         return Cell(clean(text[1:] if text == as_text(text[1:]) else text))
     return Cell(cleaned, raw=text) if (cleaned := clean(text)) else None

@@ -42,9 +42,13 @@ def read(file: File) -> list[Sheet]:
         *(Column(name, role, cells[language]) for language in targets[:1]),
         *(Column(f"{name} ({language})", Role.IGNORE, cells[language]) for language in targets[1:]),
     ]
-    sheet = Sheet(file.name, columns, source, next(iter(targets), ""), lines=[unit.sourceline for unit, _ in units])
+    sheet = Sheet(
+        file.name, columns, source, next(iter(targets), ""), lines=[unit.sourceline for unit, _ in units]
+    )
     if len(targets) > 1:
-        sheet.notes.append(f"{file.name} has several target languages. Only {targets[0]} is taken by default.")
+        sheet.notes.append(
+            f"{file.name} has several target languages. Only {targets[0]} is taken by default."
+        )
     return [sheet]
 
 
@@ -54,7 +58,9 @@ def _variants(unit: Element) -> dict[str, Element]:
         stated = variant.get(f"{XML}lang") or variant.get("lang") or ""
         if not (language := known_tag(stated)):
             line = variant.sourceline
-            raise InputError(f"Line {line}: {stated[:40]!r} is not a language. Use a tag such as en-US.", line=line)
+            raise InputError(
+                f"Line {line}: {stated[:40]!r} is not a language. Use a tag such as en-US.", line=line
+            )
         if (segment := variant.find("{*}seg")) is not None:
             variants[language] = segment
     return variants

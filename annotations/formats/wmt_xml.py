@@ -20,7 +20,9 @@ def read(file: File) -> list[Sheet]:
         raise InputError("The file has no source segments.")
     places = {(doc, seg.get("id")): row for row, (doc, seg) in enumerate(rows)}
     if len(places) < len(rows):
-        line = next(seg for row, (doc, seg) in enumerate(rows) if places[doc, seg.get("id")] != row).sourceline
+        line = next(
+            seg for row, (doc, seg) in enumerate(rows) if places[doc, seg.get("id")] != row
+        ).sourceline
         raise InputError(f"Line {line}: two segments of one document have the same id.", line=line)
     outputs: dict[str, Column] = {}
     for part in root.iter("ref", "hyp"):
@@ -52,5 +54,7 @@ def _language(root: Element, *parts: str) -> str:
     stated = {part.get("lang") or part.get("language", "") for part in root.iter(*parts)}
     tags = {known_tag(tag) for tag in stated} - {""}
     if len(tags) > 1:
-        raise InputError(f"The file mixes the languages {', '.join(sorted(tags))}. Upload one pair at a time.")
+        raise InputError(
+            f"The file mixes the languages {', '.join(sorted(tags))}. Upload one pair at a time."
+        )
     return next(iter(tags), "")

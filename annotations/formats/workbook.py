@@ -43,7 +43,9 @@ def read(file: File) -> list[Sheet]:
     sheets = [sheet_of(file, rows) for rows in wide.values()]
     for name, sheet in zip(wide, sheets, strict=True):
         sheet.name, sheet.is_part = f"{file.name} ({name})", True
-    sheets[0].notes += [f"The sheet “{name}” holds no table and was left out." for name in tables if name not in wide]
+    sheets[0].notes += [
+        f"The sheet “{name}” holds no table and was left out." for name in tables if name not in wide
+    ]
     return sheets
 
 

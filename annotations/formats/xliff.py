@@ -1,13 +1,19 @@
 """XLIFF 1.1, 1.2 and 2, with the dialects of Trados, memoQ, Phrase and XTM: read, and written back."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
 
 from lxml import etree
 
-from annotations.formats.cat_tools import PHRASE, mark_translated, status_of
+from annotations.formats.cat_tools import (
+    PHRASE,
+    is_translatable,
+    machine_proposal,
+    mark_translated,
+    status_of,
+)
 from annotations.formats.inline import TagTable, fill, with_source_tags
 from annotations.formats.markup import Element, local, parse, root_name
 from annotations.formats.names import role_of_file, short_name
@@ -47,6 +53,12 @@ def read(file: File) -> list[Sheet]:
     for place, table, source in _segments(root, file):
         status = status_of(place.unit, _target_of(place), place.mark)
         target = None if place.target is None else table.read(place.target)
+        if (
+            not (target and target.text)
+            and not place.mark
+            and (offer := machine_proposal(place.unit)) is not None
+        ):
+            target, status.not_machine = table.read(offer), ""
         source.set_aside = status.fixed
         if target and target.text:
             target.set_aside = status.not_machine
@@ -65,7 +77,9 @@ def read(file: File) -> list[Sheet]:
         role = role_of_file(file.path)
         named = engines - {""}
         name = named.pop() if len(named) == 1 else short_name(file.path)
-        columns.append(Column(name, role if role in (Role.POST_EDIT, Role.REFERENCE) else Role.OUTPUT, targets))
+        columns.append(
+            Column(name, role if role in (Role.POST_EDIT, Role.REFERENCE) else Role.OUTPUT, targets)
+        )
     lines = [place.source.sourceline for place in places]
     return [Sheet(file.name, columns, *_languages(root), lines=lines, is_part=True)]
 
@@ -79,7 +93,7 @@ def _languages(root: Element) -> tuple[str, str]:
 
 
 def _segments(root: Element, file: File) -> Iterator[tuple[Place, TagTable, Cell]]:
-    """The places that have text, and their sources. A unit of tags alone is the document's structure."""
+    """Each place with its source. A unit with no text that is not to be translated is only structure."""
     braces = PHRASE[1:-1] in root.nsmap.values()
     names: set[str] = set()
     for number, part in enumerate(root.iterfind("{*}file"), 1):
@@ -90,7 +104,7 @@ def _segments(root: Element, file: File) -> Iterator[tuple[Place, TagTable, Cell
             for place in _places(document, unit):
                 table = TagTable(braces=braces)
                 source = table.read(place.source)
-                if without_tags(source.text).strip():
+                if without_tags(source.text).strip() or is_translatable(unit):
                     yield place, table, source
 
 
@@ -98,13 +112,17 @@ def _places(document: str, unit: Element) -> Iterator[Place]:
     if local(unit) == "unit":
         for number, segment in enumerate(unit.iterfind("{*}segment"), 1):
             if (source := segment.find("{*}source")) is not None:
-                yield Place(document, unit, segment.get("id") or str(number), source, segment.find("{*}target"))
+                yield Place(
+                    document, unit, segment.get("id") or str(number), source, segment.find("{*}target")
+                )
         return
     target = unit.find("{*}target")
     marks, translated = _marks(unit.find("{*}seg-source")), _marks(target)
     # A target that was not split with its source can only be matched as a whole.
     if marks and (translated or target is None or not "".join(target.itertext()).strip()):
-        yield from (Place(document, unit, mark, source, translated.get(mark)) for mark, source in marks.items())
+        yield from (
+            Place(document, unit, mark, source, translated.get(mark)) for mark, source in marks.items()
+        )
     elif (source := unit.find("{*}source")) is not None:
         yield Place(document, unit, "", source, target)
 
@@ -120,14 +138,14 @@ def _target_of(place: Place) -> Element | None:
     return holder.find("{*}target")
 
 
-def write_back(file: File, texts: Mapping[tuple[str, str, str], tuple[Cell, bool]], language: str) -> bytes:
-    """The file with other translations and all else as it was.
+def write_back(file: File, texts: Sequence[tuple[Cell, bool] | None], language: str) -> bytes:
+    """The file with other translations, and all else as it was.
 
-    `texts` has, by document, id and source, the text and whether a person has post-edited it.
+    `texts` follow the rows that `read` gives: a text and whether it is a post-edit, or None for no change.
     """
     root = parse(file.data)
-    for place, _, source in list(_segments(root, file)):
-        if found := texts.get((place.document, place.id, source.text)):
+    for (place, _, source), found in zip(list(_segments(root, file)), texts, strict=True):
+        if found:
             cell, edited = found
             holder = _made_target(place)
             tags = cell.tags + source.tags[len(cell.tags) :]

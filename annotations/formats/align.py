@@ -1,0 +1,109 @@
+"""Find the segment that each row of a sheet belongs to."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from annotations.formats.records import Cell, Role, Sheet, SourceSegment
+from scoring.errors import InputError
+from scoring.text import TAG, without_tags
+
+# A CAT tool's tags as they come out in a spreadsheet: <b>, </g>, {1}, {2>, <2}, [3].
+_WRITTEN_TAG = re.compile(r"</?\w[^<>{}]*>|\{\w{1,4}[}>]|<\w{1,4}\}")
+
+
+def align(sheet: Sheet, segments: Sequence[SourceSegment], against: str) -> list[int]:
+    """By its sources where it has them, else by its ids, else line by line. `against` names the source."""
+    if sheet.having(Role.SOURCE):
+        places = match_sources(sheet, segments)
+        if None in places:
+            row = places.index(None)
+            raise InputError(
+                f"Line {sheet.line(row)}: {against} has no segment “{sheet.texts(Role.SOURCE)[row][:80]}”"
+                ", or has it fewer times. Files that are uploaded together must share their source.",
+                line=sheet.line(row),
+            )
+        return [place for place in places if place is not None]
+    return _by_ids(sheet, segments, against) or _by_position(sheet, segments, against)
+
+
+def match_sources(sheet: Sheet, segments: Sequence[SourceSegment]) -> list[int | None]:
+    """Rows may be left out or sorted. A source that repeats is told apart by its id, or else by its order."""
+    sources = sheet.texts(Role.SOURCE)
+    for order in (range(len(segments)), _judged(segments)):
+        if len(order) == len(sources) and all(
+            source == segments[place].source or _plain(source) == _plain(segments[place].source)
+            for place, source in zip(order, sources, strict=True)
+        ):
+            return list(order)
+    free: dict[str, dict[int, None]] = defaultdict(dict)
+    named: dict[tuple[str, str], int] = {}
+    for place, segment in enumerate(segments):
+        free[_plain(segment.source)][place] = None
+        named[segment.document, segment.external_id] = place
+    places: list[int | None] = []
+    last = -1
+    for source, document, name in zip(sources, sheet.texts(Role.DOCUMENT), sheet.texts(Role.ID), strict=True):
+        candidates = free[_plain(source)]
+        found = named.get((document, name)) if name else None
+        if found not in candidates:
+            found = next((place for place in candidates if place > last), next(iter(candidates), None))
+        if found is not None:
+            del candidates[found]
+            last = found
+        places.append(found)
+    return places
+
+
+def _plain(text: str) -> str:
+    return "".join(_WRITTEN_TAG.sub("", without_tags(text)).split())
+
+
+def _judged(segments: Sequence[SourceSegment]) -> list[int]:
+    return [place for place, segment in enumerate(segments) if not segment.set_aside]
+
+
+def _by_ids(sheet: Sheet, segments: Sequence[SourceSegment], against: str) -> list[int]:
+    """Empty where the two do not name their segments alike."""
+    with_documents = bool(sheet.having(Role.DOCUMENT))
+    named = {
+        (one.document if with_documents else "", one.external_id): place for place, one in enumerate(segments)
+    }
+    keys = list(zip(sheet.texts(Role.DOCUMENT), sheet.texts(Role.ID), strict=True))
+    if not sheet.having(Role.ID) or len(named) < len(segments) or named.keys().isdisjoint(keys):
+        return []
+    places = []
+    for row, key in enumerate(keys):
+        if key not in named:
+            name = " of ".join(filter(None, reversed(key)))
+            raise InputError(
+                f"{against} has no segment {name}, or this file has it twice.", line=sheet.line(row)
+            )
+        places.append(named.pop(key))
+    return places
+
+
+def _by_position(sheet: Sheet, segments: Sequence[SourceSegment], against: str) -> list[int]:
+    count = len(sheet)
+    while count > len(segments) and sheet.is_blank(count - 1):
+        count -= 1
+    if count == len(segments):
+        return list(range(count))
+    if count == len(judged := _judged(segments)) and all(segment.source for segment in segments):
+        return judged
+    raise InputError(
+        f"It has {count:,} line{'s' * (count != 1)} and {against} has {len(segments):,}. "
+        "Each segment needs its line; leave it empty where there is no translation."
+    )
+
+
+def with_real_tags(cell: Cell, written_source: str, segment: SourceSegment) -> Cell:
+    """Where a row's source has the segment's tags written out, turn those of its translation into tags."""
+    written, real = _WRITTEN_TAG.findall(written_source), TAG.findall(segment.source)
+    if cell.tags or not real or len(written) != len(real):
+        return cell
+    waiting = defaultdict(list)
+    for spelling, tag in zip(written, real, strict=True):
+        waiting[spelling].append(tag)
+    text = _WRITTEN_TAG.sub(lambda found: (waiting[found[0]] or [found[0]]).pop(0), cell.text)
+    return Cell(text, segment.tags) if text != cell.text else cell

@@ -1,0 +1,110 @@
+"""An upload's files as sheets and score files, before anything is decided about them."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from annotations.formats import metrics_eval
+from annotations.formats.archives import is_packed, unpack
+from annotations.formats.limits import MAX_SEGMENT_CHARACTERS
+from annotations.formats.lines import head
+from annotations.formats.names import language_of_file, language_pair
+from annotations.formats.records import Cell, Column, File, Role, ScoreFile, Sheet
+from annotations.formats.registry import FORMATS
+from annotations.formats.scores import is_score_file, read_scores
+from scoring.errors import InputError
+from scoring.text import FIRST_TAG, LAST_TAG
+
+_UNSTORABLE = re.compile(f"[\0\ud800-\udfff{chr(FIRST_TAG)}-{chr(LAST_TAG)}]")
+
+
+@dataclass
+class Reading:
+    sheets: list[Sheet] = field(default_factory=list)
+    scores: list[ScoreFile] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    # As the files' names have them.
+    source_language: str = ""
+    target_language: str = ""
+
+    def columns(self) -> Iterator[tuple[Sheet, Column]]:
+        return ((sheet, column) for sheet in self.sheets for column in sheet.columns)
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Say which file a refusal is about."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}", field=error.field or "file", line=error.line) from None
+
+
+def read_files(
+    files: list[File], languages: tuple[str, str] = ("", ""), progress: Callable[[float], None] | None = None
+) -> Reading:
+    """`languages` choose among the pairs of an mt-metrics-eval archive."""
+    reading = Reading()
+    unpacked, reading.notes = metrics_eval.select(unpack(files), *languages)
+    for done, file in enumerate(unpacked, 1):
+        with naming(file.name):
+            if is_score_file(file):
+                reading.scores.append(read_scores(file))
+            else:
+                reading.sheets += _sheets(file)
+        if progress:
+            progress(done / len(unpacked))
+    pairs = (language_pair(file.name) for file in [*unpacked, *files])
+    reading.source_language, reading.target_language = next(filter(all, pairs), ("", ""))
+    seen: Counter[str] = Counter()
+    for sheet, column in reading.columns():
+        key = sheet.name if len(sheet.columns) == 1 else f"{sheet.name}: {column.name}"
+        seen[key] += 1
+        column.key = key if seen[key] == 1 else f"{key} ({seen[key]})"
+    return reading
+
+
+def _sheets(file: File) -> list[Sheet]:
+    if not file.data or (len(file.data) < 10 and not head(file.data).strip()):
+        raise InputError("The file is empty.")
+    if is_packed(file.data):
+        raise InputError("An archive inside an archive is not unpacked. Upload it by itself.")
+    found = next(one for one in FORMATS if one.recognises(file))
+    sheets = found.read(file)
+    for sheet in sheets:
+        sheet.format = found.LABEL
+        if len(sheet.columns) == 1:
+            sheet.columns[0].language = language_of_file(file.path)
+        if not any(cell and cell.text for column in sheet.columns for cell in column.cells):
+            raise InputError("The file has only empty lines.")
+        for column in sheet.columns:
+            check_storable(column.name, 1)
+            _check_cells(sheet, column.cells)
+    return sheets
+
+
+def _check_cells(sheet: Sheet, cells: list[Cell | None]) -> None:
+    for row, cell in enumerate(cells):
+        if cell and not cell.tags and _UNSTORABLE.search(cell.text):
+            check_storable(cell.text, sheet.line(row))
+
+
+def check_storable(text: str, line: int) -> None:
+    """No database holds NUL or half a surrogate pair, and one private plane is kept for inline tags."""
+    if found := _UNSTORABLE.search(text):
+        raise InputError(
+            f"Line {line} holds U+{ord(found[0]):04X}, which cannot be stored. Remove it.", line=line
+        )
+
+
+def check_lengths(sheet: Sheet, column: Column, limit: int = MAX_SEGMENT_CHARACTERS) -> None:
+    for row, cell in enumerate(column.cells):
+        if cell and len(cell.text) > limit:
+            line = sheet.line(row)
+            what = "translation" if column.role == Role.OUTPUT else column.role
+            raise InputError(
+                f"Line {line}: the {what} has {len(cell.text):,} characters. The limit is {limit:,}.",
+                line=line,
+            )

@@ -1,0 +1,82 @@
+"""Guess the role of each column that its own file left open, from the upload as a whole."""
+
+import re
+from collections import defaultdict
+
+from annotations.formats.names import role_of_system
+from annotations.formats.rating_rows import ROW_ROLES
+from annotations.formats.reading import Reading
+from annotations.formats.records import Column, Role, Sheet
+from annotations.languages import same_language
+
+TRANSLATIONS = (Role.OUTPUT, Role.REFERENCE)
+_NUMBERS = re.compile(r"[-+\d\s.,;:%\[\]eE]*")
+
+
+def guess_roles(reading: Reading, source_language: str, *, has_source: bool) -> None:
+    """`has_source` is true where the files belong to a test set that is stored already."""
+    for sheet in reading.sheets:
+        _set_aside_extras(sheet)
+    if not has_source and not any(sheet.having(Role.SOURCE) for sheet in reading.sheets):
+        _choose_source(reading, source_language)
+    for _, column in reading.columns():
+        column.role = column.role or role_of_system(column.name)
+    _name_parts_alike(reading.sheets)
+
+
+def guess_post_edits(reading: Reading) -> None:
+    """Where judgements are expected and none show, the second of two translations is the post-edit."""
+    if any(column.ratings or column.role in (Role.POST_EDIT, *ROW_ROLES) for _, column in reading.columns()):
+        return
+    outputs = [column for _, column in reading.columns() if column.role == Role.OUTPUT]
+    if len(outputs) == 2:
+        outputs[1].role = Role.POST_EDIT
+
+
+def _set_aside_extras(sheet: Sheet) -> None:
+    """Figures are no translations, and only the first column of each other kind is read."""
+    if not sheet.having(Role.SOURCE) or (
+        len(sheet.having(Role.OUTPUT)) != 1 and len([one for one in sheet.columns if _is_open_text(one)]) > 1
+    ):
+        # With a column a system, there is no telling whose a score is.
+        for column in sheet.having(Role.SCORE, Role.ERRORS):
+            column.role = Role.IGNORE
+    by_row = bool(sheet.having(*ROW_ROLES) and sheet.having(Role.OUTPUT))
+    taken = set()
+    for column in sheet.columns:
+        extra = column.role is None and (by_row or not _is_open_text(column))
+        if extra or column.role in taken:
+            column.role = Role.IGNORE
+        elif column.role not in (None, Role.POST_EDIT, *TRANSLATIONS):
+            taken.add(column.role)
+
+
+def _is_open_text(column: Column) -> bool:
+    return column.role is None and not all(_NUMBERS.fullmatch(cell.text) for cell in column.cells if cell)
+
+
+def _choose_source(reading: Reading, language: str) -> None:
+    """The file in the source language, or else the first that is nothing else."""
+    columns = [column for _, column in reading.columns() if column.role in (None, Role.REFERENCE)]
+    in_language = [
+        one for one in columns if language and one.language and same_language(one.language, language)
+    ]
+    unnamed = [column for column in columns if column.role is None]
+    # A corpus such as NTREX calls each of its languages a reference.
+    for column in (in_language or unnamed or (columns if len(columns) > 1 else []))[:1]:
+        column.role = Role.SOURCE
+        if not in_language and len(unnamed) != 1:
+            reading.notes.append(f"No name says which is the source, so {column.key} was taken. Check that.")
+
+
+def _name_parts_alike(sheets: list[Sheet]) -> None:
+    """The files of one job are one system's work, though each would name that system after itself."""
+    by_source: dict[tuple[str, ...], list[Column]] = defaultdict(list)
+    for sheet in sheets:
+        if sheet.is_part and not sheet.is_table:
+            by_source[tuple(sheet.texts(Role.SOURCE))] += sheet.having(*TRANSLATIONS, Role.POST_EDIT)
+    groups = [columns for columns in by_source.values() if columns]
+    for columns in groups[1:]:
+        for column, model in zip(columns, groups[0], strict=False):
+            if column.role == model.role:
+                column.name = model.name

@@ -1,0 +1,258 @@
+"""Put an upload's sheets together: one test set, its outputs, and the judgements of them."""
+
+from dataclasses import dataclass, field, replace
+
+from rapidfuzz.distance import Prefix
+
+from annotations.formats.align import align, match_sources, with_real_tags
+from annotations.formats.limits import MAX_LABEL_CHARACTERS, MAX_NAME_CHARACTERS
+from annotations.formats.pivot import pivot
+from annotations.formats.rating_rows import ROW_ROLES, ratings_of
+from annotations.formats.reading import Reading, check_lengths, naming
+from annotations.formats.records import Cell, Column, Rating, Role, ScoreFile, Sheet, SourceSegment
+from annotations.formats.roles import TRANSLATIONS
+from annotations.formats.spans import moved_errors
+from scoring.errors import InputError
+from scoring.text import without_tags
+
+EMPTY_SOURCE = "empty source"
+_LIMITS = {
+    **dict.fromkeys([Role.DOCUMENT, Role.ID, Role.SYSTEM, Role.RATER], MAX_NAME_CHARACTERS),
+    **dict.fromkeys([Role.DOMAIN, Role.VERSION, Role.GROUP], MAX_LABEL_CHARACTERS),
+}
+
+
+@dataclass
+class Translations:
+    """What will be an output."""
+
+    system: str
+    version: str
+    human: bool
+    file: str
+    # By the segment's position. None is a gap that the file states; a segment that it lacks has no entry.
+    cells: dict[int, Cell | None] = field(default_factory=dict)
+    ratings: list[tuple[int, Rating]] = field(default_factory=list)
+    # Files of ratings hold only what was rated.
+    partial: bool = False
+
+
+@dataclass
+class Study:
+    segments: list[SourceSegment]
+    outputs: list[Translations] = field(default_factory=list)
+    scores: list[ScoreFile] = field(default_factory=list)
+    # The file that the segments came from; empty where they were stored already.
+    origin: str = ""
+
+    @property
+    def ratings(self) -> list[Rating]:
+        return [rating for output in self.outputs for _, rating in output.ratings]
+
+
+@dataclass
+class _Placed:
+    sheet: Sheet
+    # Each row's segment. Empty rows at a file's end have none.
+    places: list[int]
+
+
+def assemble(reading: Reading, stored: list[SourceSegment] | None, *, judge_all: bool = False) -> Study:
+    """`stored` are the segments of the test set that the files belong to, where that exists.
+
+    With `judge_all`, nothing that a CAT tool marked is set aside.
+    """
+    sheets = [
+        _by_segment(sheet) for sheet in reading.sheets if any(c.role != Role.IGNORE for c in sheet.columns)
+    ]
+    study = Study(list(stored or []), scores=reading.scores)
+    if not stored and not sheets and reading.scores:
+        return replace(study, segments=textless_segments(reading.scores), origin=reading.scores[0].name)
+    # A CAT tool's file leads, as it has the ids and tags that post-edits go back with.
+    order = sorted(sheets, key=lambda one: (not one.having(Role.SOURCE), not one.is_part or one.is_table))
+    if not stored and not (order and order[0].having(Role.SOURCE)):
+        raise InputError(
+            "No file holds the source. Say which one does, upload it with these, or choose their test set.",
+            field="test_set",
+        )
+    places = {id(sheet): _place(study, sheet, new=not stored, judge_all=judge_all) for sheet in order}
+    placed = [_Placed(sheet, places[id(sheet)]) for sheet in sheets]
+    owners: dict[int, Translations] = {}
+    for one in placed:
+        with naming(one.sheet.name):
+            if not stored:
+                _add_labels(study, one)
+            for column in one.sheet.having(*TRANSLATIONS):
+                owners[id(column)] = _add_translations(study, one, column, judge_all)
+    for one in placed:
+        with naming(one.sheet.name):
+            for column in one.sheet.having(Role.POST_EDIT):
+                _add_post_edits(owners[id(_edited(column, one, placed))], one, column)
+    for output in study.outputs:
+        _check_whole(study, output)
+    return study
+
+
+def textless_segments(scores: list[ScoreFile]) -> list[SourceSegment]:
+    """Published scores can be studied without their texts."""
+    ids = list(dict.fromkeys(name for file in scores for name in file.segment_ids))
+    count = max((len(values) for file in scores for values in file.segments.values()), default=1)
+    return [SourceSegment("", external_id=name, set_aside=EMPTY_SOURCE) for name in ids or [""] * count]
+
+
+def _by_segment(sheet: Sheet) -> Sheet:
+    with naming(sheet.name):
+        for column in sheet.columns:
+            if column.role in _LIMITS:
+                check_lengths(sheet, column, _LIMITS[column.role])
+            elif column.role not in (Role.IGNORE, Role.ERRORS):
+                check_lengths(sheet, column)
+        if sheet.having(*ROW_ROLES):
+            return pivot(sheet.name, ratings_of(sheet))
+        if len(sheet.having(Role.SOURCE)) > 1:
+            raise InputError("Two columns are marked as the source. Keep one.")
+        return sheet
+
+
+def _place(study: Study, sheet: Sheet, *, new: bool, judge_all: bool) -> list[int]:
+    with naming(sheet.name):
+        leads = not study.segments
+        if leads or (new and sheet.is_part and sheet.having(Role.SOURCE) and _is_other_text(sheet, study)):
+            study.origin = study.origin or sheet.name
+            start = len(study.segments)
+            study.segments += _segments_of(sheet, judge_all)
+            return list(range(start, len(study.segments)))
+        return align(sheet, study.segments, study.origin or "the test set")
+
+
+def _is_other_text(sheet: Sheet, study: Study) -> bool:
+    known = {segment.document for segment in study.segments}
+    missing = match_sources(sheet, study.segments).count(None)
+    return missing * 2 > len(sheet) or bool(missing and known.isdisjoint(sheet.texts(Role.DOCUMENT)))
+
+
+def _segments_of(sheet: Sheet, judge_all: bool) -> list[SourceSegment]:
+    count = len(sheet)
+    while count and sheet.is_blank(count - 1):
+        count -= 1
+    sources = [cell or Cell("") for cell in sheet.having(Role.SOURCE)[0].cells[:count]]
+    if not any(cell.text for cell in sources):
+        raise InputError("The source is empty.")
+    # What came from a memory is context for every engine, so that all are judged on the same segments.
+    targets = next((column.cells for column in sheet.having(Role.OUTPUT)), [None] * count)
+    segments = []
+    for source, target in zip(sources, targets, strict=False):
+        reason = "" if judge_all else source.set_aside or (target.set_aside if target else "")
+        empty = not without_tags(source.text).strip()
+        segments.append(
+            SourceSegment(source.text, tags=source.tags, set_aside=EMPTY_SOURCE if empty else reason)
+        )
+    _label(segments, _Placed(sheet, list(range(count))))
+    return segments
+
+
+def _add_labels(study: Study, placed: _Placed) -> None:
+    """A file of document ids labels the segments. Where two files do, the first counts."""
+    if len(placed.places) == len(study.segments):
+        _label(study.segments, placed)
+
+
+def _label(segments: list[SourceSegment], placed: _Placed) -> None:
+    for role, name in [(Role.DOCUMENT, "document"), (Role.DOMAIN, "domain"), (Role.ID, "external_id")]:
+        if placed.sheet.having(role) and not any(getattr(segment, name) for segment in segments):
+            for place, text in zip(placed.places, placed.sheet.texts(role), strict=False):
+                setattr(segments[place], name, text)
+
+
+def _add_translations(study: Study, placed: _Placed, column: Column, judge_all: bool) -> Translations:
+    human = column.role == Role.REFERENCE
+    output = next(
+        (one for one in study.outputs if (one.system, one.version) == (column.name, column.version)), None
+    )
+    if output is None:
+        output = Translations(column.name, column.version, human, placed.sheet.name)
+        study.outputs.append(output)
+    output.partial |= placed.sheet.is_partial
+    sources = placed.sheet.having(Role.SOURCE)
+    for row, (place, cell) in enumerate(zip(placed.places, column.cells, strict=False)):
+        segment, source = study.segments[place], (sources[0].cells[row] if sources else None) or Cell("")
+        if cell is None and placed.sheet.is_table and not human:
+            cell = Cell("")
+        if cell and not cell.text and not placed.sheet.is_partial and (human or segment.set_aside):
+            cell = None
+        if cell and segment.tags and not placed.sheet.is_partial:
+            cell = replace(with_real_tags(cell, source.text, segment), set_aside=cell.set_aside)
+        if cell and (cell.set_aside or source.set_aside):
+            cell = replace(cell, set_aside="" if judge_all or human else source.set_aside or cell.set_aside)
+        earlier = output.cells.get(place)
+        if earlier and cell and earlier.text != cell.text:
+            raise InputError(
+                f"It has other text for {column.name} than {output.file}. "
+                "Give each its own system or version, or mark this one as a post-edit."
+            )
+        output.cells[place] = earlier or cell
+    for row, rating in column.ratings:
+        place = placed.places[row]
+        if rating.body.get("errors"):
+            kept = study.segments[place].source
+            rating.body["errors"] = moved_errors(
+                rating.body["errors"], "source", sources[0].cells[row].text, kept
+            )  # type: ignore[union-attr]
+        output.ratings.append((place, rating))
+    return output
+
+
+def _edited(post_edit: Column, own: _Placed, placed: list[_Placed]) -> Column:
+    """The output that post-edits were made from: the one they are named after, or the nearest before."""
+    if outputs := own.sheet.having(Role.OUTPUT):
+        before = own.sheet.columns[: [*map(id, own.sheet.columns)].index(id(post_edit))]
+        named = [column for column in outputs if column.name.lower() in post_edit.name.lower()]
+        earlier = [column for column in before if column.role == Role.OUTPUT]
+        return max(named, key=lambda column: len(column.name)) if named else (earlier or outputs[:1])[-1]
+    fits = [
+        (Prefix.similarity(one.sheet.name, own.sheet.name), column)
+        for one in placed
+        for column in one.sheet.having(Role.OUTPUT)
+        if not set(one.places).isdisjoint(own.places)
+    ]
+    if not fits:
+        raise InputError(
+            "These post-edits need the translations that they were made from. Upload both together."
+        )
+    longest = max(length for length, _ in fits)
+    best = [column for length, column in fits if length == longest]
+    if len(best) > 1:
+        raise InputError(
+            f"These post-edits could belong to {best[0].name} or {best[1].name}. "
+            "Name each file like its output, as in A.mt and A.pe."
+        )
+    return best[0]
+
+
+def _add_post_edits(output: Translations, placed: _Placed, column: Column) -> None:
+    for row, (place, cell) in enumerate(zip(placed.places, column.cells, strict=False)):
+        if cell and (edited := output.cells.get(place)):
+            body = {"post_edit": cell.text}
+            rating = Rating(
+                output.system, "", "", column.rater, "", edited.text, body, placed.sheet.line(row)
+            )
+            output.ratings.append((place, rating))
+
+
+def _check_whole(study: Study, output: Translations) -> None:
+    if not output.system or len(output.system) > MAX_NAME_CHARACTERS:
+        raise InputError(
+            f"{output.file}: a system needs a name of 1 to {MAX_NAME_CHARACTERS} characters.", field="file"
+        )
+    if not any(cell and cell.text for cell in output.cells.values()) and not output.partial:
+        raise InputError(f"{output.file}: {output.system} has no translations at all.", field="file")
+    lacking = [
+        one for place, one in enumerate(study.segments) if place not in output.cells and not one.set_aside
+    ]
+    if lacking and not (output.human or output.partial):
+        raise InputError(
+            f"{output.file}: {output.system} has {len(output.cells):,} rows and "
+            f"{study.origin or 'the test set'} has {len(study.segments):,} segments. "
+            f"The first that it lacks is “{lacking[0].source[:80]}”.",
+            field="file",
+        )

@@ -1,0 +1,86 @@
+"""What an upload would store, as plain JSON for the preview page and the API."""
+
+from collections import Counter
+from typing import Any
+
+from annotations.formats.doubts import doubts
+from annotations.formats.inline import labelled
+from annotations.formats.reading import Reading
+from annotations.formats.records import Cell, Role
+from annotations.workflow.corpus import output_digest
+from annotations.workflow.ingest import Prepared
+from scoring.text import count_words
+
+SHOWN_ROWS = 3
+SHOWN_CHARACTERS = 160
+
+
+def describe_files(reading: Reading) -> dict[str, Any]:
+    return {
+        "columns": [
+            {
+                "key": column.key,
+                "file": sheet.name,
+                "format": sheet.format,
+                "role": column.role or Role.IGNORE,
+                "name": column.rater or column.name,
+                "version": column.version,
+                "rows": len(sheet) - column.cells.count(None),
+                "first_rows": [_shown(cell) for cell in column.cells[:SHOWN_ROWS]],
+            }
+            for sheet, column in reading.columns()
+        ],
+        "score_files": sorted({scores.name for scores in reading.scores}),
+        "warnings": [*reading.notes, *(note for sheet in reading.sheets for note in sheet.notes)],
+    }
+
+
+def _shown(cell: Cell | None) -> str | None:
+    if cell is None:
+        return None
+    return labelled(cell.text[:SHOWN_CHARACTERS], cell.tags) + "…" * (len(cell.text) > SHOWN_CHARACTERS)
+
+
+def describe_contents(prepared: Prepared) -> dict[str, Any]:
+    study = prepared.study
+    reasons = {place: segment.set_aside for place, segment in enumerate(study.segments) if segment.set_aside}
+    for output in study.outputs:
+        reasons |= {
+            place: cell.set_aside for place, cell in output.cells.items() if cell and cell.set_aside
+        } | reasons
+    ratings = study.ratings
+    return {
+        "test_set": prepared.test_set.pk if prepared.test_set else None,
+        "name": prepared.name,
+        "source_language": prepared.languages[0],
+        "target_language": prepared.languages[1],
+        "segments": len(study.segments),
+        "documents": len({segment.document for segment in study.segments} - {""}),
+        "words": sum(
+            count_words(one.source) for place, one in enumerate(study.segments) if place not in reasons
+        ),
+        "outputs": len(study.outputs),
+        "judgements": len(ratings),
+        "raters": len({rating.rater for rating in ratings}),
+        "protocol": prepared.protocol.name if prepared.protocol else "",
+        "set_aside": [{"reason": why, "segments": n} for why, n in Counter(reasons.values()).most_common()],
+    }
+
+
+def warnings_about(prepared: Prepared) -> list[str]:
+    found = list(doubts(prepared.study))
+    if prepared.test_set:
+        stored = list(prepared.test_set.outputs.select_related("system"))
+        again = []
+        for one in prepared.study.outputs:
+            digest = output_digest(prepared.cells(one))
+            same = [output for output in stored if output.digest == digest]
+            if any(
+                output.system.name == one.system and one.version in ("", output.version) for output in same
+            ):
+                again.append(one.system)
+            elif same:
+                found.append(f"{one.system} has exactly the text of {same[0]}.")
+        if again:
+            found.append(f"Stored already with this very text, and so not added again: {', '.join(again)}.")
+    return found
