@@ -557,9 +557,12 @@ class Migration(migrations.Migration):
             name='Upload',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=255)),
-                ('data', models.BinaryField()),
+                ('digest', models.CharField(max_length=32)),
+                ('choices', models.JSONField(default=dict)),
+                ('preview', models.JSONField(null=True)),
+                ('stored', models.JSONField(null=True)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotations.job')),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='uploads', to='annotations.project')),
             ],
         ),
@@ -572,6 +575,16 @@ class Migration(migrations.Migration):
             model_name='output',
             name='upload',
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='annotations.upload'),
+        ),
+        migrations.CreateModel(
+            name='UploadedFile',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=255)),
+                ('role', models.CharField(blank=True, max_length=10)),
+                ('data', models.BinaryField()),
+                ('upload', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='files', to='annotations.upload')),
+            ],
         ),
         migrations.CreateModel(
             name='MetricCache',
