@@ -4,7 +4,8 @@ import logging
 import os
 import sqlite3
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
 from scoring.errors import InputError
 
@@ -33,21 +35,34 @@ def open_database() -> None:
     load_django()
     from annotations.workflow.locks import exclusively
 
+    while True:
+        with database_errors(), exclusively("migrate") as won:
+            if won:
+                return _migrate()
+        time.sleep(0.1)
+
+
+@contextmanager
+def database_errors() -> Iterator[None]:
+    """A message in place of a traceback."""
     try:
-        while True:
-            with exclusively("migrate") as won:
-                if won:
-                    return _migrate()
-            time.sleep(0.1)
+        yield
     except (DatabaseError, sqlite3.Error) as error:
         raise InputError(f"Cannot use the database: {str(error).strip()}") from None
 
 
-def _migrate() -> None:
-    executor = MigrationExecutor(connection)
-    applied = executor.loader.applied_migrations
-    if any(key[0] == "annotations" and key not in executor.loader.disk_migrations for key in applied):
+def applied_migration() -> str | None:
+    """The latest of our migrations that the database has had; None for a new database."""
+    loader = MigrationLoader(connection)
+    latest = max((name for app, name in loader.applied_migrations if app == "annotations"), default=None)
+    if latest and ("annotations", latest) not in loader.disk_migrations:
         raise InputError("This database was made by a newer version of evalplatform. Install that version.")
+    return latest
+
+
+def _migrate() -> None:
+    applied = applied_migration()
+    executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         if applied and connection.vendor == "sqlite":
             log.info("Copied the database to %s before upgrading it", _copy_sqlite())
