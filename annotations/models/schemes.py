@@ -8,8 +8,11 @@ from django.db import models
 from annotations.models.people import Project
 from scoring.errors import InputError
 
-# Those that the weights of `scoring.mqm` know, in the order in which an editor offers them.
-SEVERITIES = ["minor", "major", "critical", "neutral"]
+# The editor tells them apart by Shift and Alt.
+MOST_SEVERITIES = 4
+MOST_CATEGORIES = 150
+# Without 7, whose key gives "?" with Shift on a Russian keyboard.
+KEYS = "abcdefghijklmnopqrstuvwxyz012345689"
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,11 @@ class Scheme(models.Model):
     categories = models.JSONField(default=list)
     severities = models.JSONField(default=list)
     max_errors = models.PositiveSmallIntegerField(null=True)
-    # The preset in `scoring.mqm` that its campaigns start with.
-    weights = models.CharField(max_length=30, default="default")
+    # What its campaigns start with, as `scoring.mqm.load_weights` takes it.
+    weights = models.JSONField(default=list)
     guidelines = models.TextField(blank=True)
+    # When the guidelines last changed while it was in use.
+    clarified_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [
@@ -55,6 +60,13 @@ class Scheme(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def frozen(self) -> str:
+        """Why it can no longer be changed; empty while it can."""
+        if self.preset:
+            return "This is a published scheme, which stays as it is."
+        return "A campaign uses this scheme." if self.campaigns.exists() else ""
 
     @property
     def choices(self) -> list[Category]:

@@ -11,7 +11,7 @@ from annotations.masks import mask
 from annotations.models.campaigns import Campaign
 from annotations.models.people import Rater
 from annotations.models.work import Item, ItemQuerySet, Task
-from annotations.protocols import PROTOCOLS
+from annotations.workflow.guidelines import default_guidelines
 from annotations.workflow.standing import Standing, standing
 
 
@@ -66,11 +66,12 @@ class Work:
 
     def guide(self) -> dict[str, Any]:
         campaign = self.campaign
-        of_scheme = campaign.scheme and campaign.scheme.guidelines
-        notes = campaign.guideline_notes.order_by("-pk")
+        notes = list(campaign.guideline_notes.order_by("-pk").values_list("created_at", "text"))
+        if campaign.scheme and campaign.scheme.clarified_at and not campaign.guidelines:
+            notes.append((campaign.scheme.clarified_at, "The guidelines below were clarified."))
         return {
-            "text": campaign.guidelines or of_scheme or PROTOCOLS[campaign.protocol].guidelines,
-            "notes": [{"date": note.created_at.isoformat(), "text": note.text} for note in notes],
+            "text": campaign.guidelines or default_guidelines(campaign),
+            "notes": [{"date": date.isoformat(), "text": text} for date, text in notes],
             "glossary": campaign.glossary,
         }
 

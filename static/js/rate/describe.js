@@ -17,7 +17,7 @@ export function describeError({ side, start, end, category, severity }, texts) {
 }
 
 export const errorRanges = (errors, side) =>
-  errors.filter((error) => error.side === side).map(({ start, end, severity }) => ({ start, end, style: `mark ${severity}` }));
+  errors.filter((error) => error.side === side).map(({ start, end, severity }) => ({ start, end, style: `mark is-${severity}` }));
 
 /** `texts` has the `source`, `translation` and `tags` that the body is about, and their `languages`. */
 export function describe(body, texts) {

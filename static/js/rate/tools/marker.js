@@ -3,6 +3,7 @@
 import { describeError, errorRanges } from "../describe.js";
 import { button, fill, h } from "../dom.js";
 import { composing } from "../keys.js";
+import { store } from "../session.js";
 import { part } from "../sheet.js";
 import { lengthOf, paint } from "../text.js";
 import { Palette } from "./palette.js";
@@ -32,7 +33,9 @@ export class Marker {
       { keys: ["Escape"], label: "Drop the selection", run: () => this.#hold(-1) },
     ];
     this.#buildDetails();
-    this.controls = h("div", { class: "marker" }, this.palette.element, this.#details);
+    const plain = scheme.categories.length === 1;
+    this.controls = h("div", { class: plain ? "marker plain" : "marker" }, this.palette.element, this.#details);
+    if (!plain) this.#offerFolding();
   }
 
   #buildDetails() {
@@ -41,12 +44,24 @@ export class Marker {
     this.fine = button("By character", () => ((this.picker.byCharacter = !this.picker.byCharacter), this.desk.draw()), small);
     this.resize = button("Resize", () => this.#toggleResizing(), small);
     this.forMark = h("fieldset", { "aria-label": "The mark in hand" }, this.resize, button("Remove", () => this.#remove(this.#held), small), field("note", "Note"), field("suggestion", "Suggested fix"));
-    fill(this.#details, this.fine, button("Gap", () => this.picker.gap(), { ...small, title: "Select the gap after the selection" }), this.forMark);
+    fill(this.#details, this.fine, button("Gap", () => this.picker.gap(), { ...small, title: "Select the gap after the selection" }), this.forMark, this.palette.legend);
     this.#details.addEventListener("keydown", (event) => {
       if (composing(event) || !(event.key === "Escape" || (event.key === "Enter" && event.target.name))) return;
       event.preventDefault();
       this.desk.focus();
     });
+  }
+
+  /** Whoever knows the keys can have the palette's room for the text. */
+  #offerFolding() {
+    const fold = (folded) => {
+      this.palette.element.hidden = folded;
+      toggle.textContent = folded ? "Show categories" : "Hide categories";
+      store[folded ? "set" : "remove"]("palette-folded", true);
+    };
+    const toggle = button("", () => fold(!this.palette.element.hidden), { class: "quiet small" });
+    fold(store.get("palette-folded") ?? false);
+    this.#details.append(toggle);
   }
 
   get #errors() {
@@ -217,7 +232,7 @@ export class Marker {
     const tabindex = current ? 0 : -1;
     return h(
       "span",
-      { class: `chip ${error.severity}` },
+      { class: `chip is-${error.severity}` },
       button([describeError(error, cell.texts), remarks], act(() => this.#hold(place)), { tabindex, "aria-pressed": String(current && place === this.#held) }),
       button("×", act(() => this.#remove(place)), { tabindex, "aria-label": "Remove this mark", title: "Remove this mark" }),
     );

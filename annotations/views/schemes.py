@@ -1,0 +1,128 @@
+"""The Schemes tab: look at a scheme, copy it, and change the copy."""
+
+from typing import Any, cast
+
+from django import forms
+from django.contrib import messages
+from django.db.models import prefetch_related_objects
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from annotations import access
+from annotations.models.people import Project, User
+from annotations.models.schemes import MOST_CATEGORIES, MOST_SEVERITIES, Scheme
+from annotations.protocols.spans import MAX_SPANS
+from annotations.views.forms import errors_as_messages, errors_on
+from annotations.workflow import schemes
+from scoring.mqm import MAX_WEIGHT, load_weights
+
+BLANK_CATEGORIES = 4
+# How the editor offers a severity, by its place.
+HELD_KEYS = ["the key alone", "with Shift", "with Alt", "with Alt and Shift"]
+
+
+class SchemeForm(forms.Form):
+    name = forms.CharField(max_length=200)
+    guidelines = forms.CharField(
+        required=False,
+        widget=forms.Textarea(attrs={"rows": 12}),
+        help_text="Raters see these unless a campaign has its own. A blank line starts a paragraph.",
+    )
+    max_errors = forms.IntegerField(
+        label="Most errors in a segment",
+        required=False,
+        min_value=1,
+        max_value=MAX_SPANS,
+        help_text="Empty for no limit. A category that is always neutral does not count.",
+    )
+
+
+class RowForm(forms.Form):
+    """A row of a table, whose headings are its labels. A row with no name is left out."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        for name, field in self.fields.items():
+            field.widget.attrs["aria-label"] = self[name].label
+
+
+class CategoryForm(RowForm):
+    name = forms.CharField(label="Group/Category", required=False, max_length=200)
+    key = forms.CharField(required=False, max_length=1)
+    description = forms.CharField(required=False, max_length=300)
+    side = forms.ChoiceField(label="Marked in", choices=[("target", "Translation"), ("source", "Source")])
+    severity = forms.CharField(label="Fixed severity", required=False, max_length=20)
+    whole = forms.BooleanField(label="Whole segment, alone", required=False)
+
+
+class SeverityForm(RowForm):
+    name = forms.CharField(label="Severity", required=False, max_length=20)
+    weight = forms.FloatField(required=False, min_value=0, max_value=MAX_WEIGHT)
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("name") and self.cleaned_data.get("weight", 0) is None:
+            self.add_error("weight", "Give it a weight.")
+
+
+CategoryRows = forms.formset_factory(CategoryForm, extra=BLANK_CATEGORIES, max_num=MOST_CATEGORIES)
+SeverityRows = forms.formset_factory(SeverityForm, extra=MOST_SEVERITIES, max_num=MOST_SEVERITIES)
+
+
+@require_safe
+def scheme_list(request: HttpRequest, pk: int) -> HttpResponse:
+    listed = schemes.project_schemes(access.managed(request, Project, pk))
+    prefetch_related_objects(listed, "campaigns")
+    return render(request, "schemes/list.html", {"schemes": listed})
+
+
+@require_http_methods(["GET", "POST"])
+def scheme_page(request: HttpRequest, pk: int) -> HttpResponse:
+    scheme = access.managed(request, Scheme, pk)
+    sent = request.POST if request.method == "POST" else None
+    severities = schemes.weighted_severities(scheme)
+    form = SchemeForm(sent, initial=vars(scheme))
+    # A form that was opened before the scheme froze still has its rows, and is refused with the reason.
+    with_rows = not scheme.frozen or "categories-TOTAL_FORMS" in request.POST
+    tables = {}
+    if with_rows:
+        shown = {"categories": scheme.categories, "severities": severities}
+        tables = {
+            name: rows(sent, prefix=name, initial=shown[name])
+            for name, rows in [("categories", CategoryRows), ("severities", SeverityRows)]
+        }
+    else:
+        del form.fields["max_errors"]
+    if form.is_valid() and all(table.is_valid() for table in tables.values()):
+        rows = {
+            name: [row for row in table.cleaned_data if row.get("name")] for name, table in tables.items()
+        }
+        with errors_on(form):
+            schemes.change_scheme(scheme, form.cleaned_data | rows, by=cast(User, request.user))
+            messages.success(request, "The scheme is saved.")
+            return redirect("scheme", pk)
+        scheme.refresh_from_db()
+    context = {
+        "tab": "project-schemes",
+        "scheme": scheme,
+        "form": form,
+        "tables": tables,
+        "severities": list(zip(tables.get("severities") or severities, HELD_KEYS, strict=False)),
+        "exceptions": [rule for rule in load_weights(scheme.weights).rules if rule.category],
+    }
+    return render(request, "schemes/scheme.html", context)
+
+
+@require_POST
+def copy(request: HttpRequest, pk: int) -> HttpResponse:
+    scheme = schemes.copy_scheme(access.managed(request, Scheme, pk), {}, by=cast(User, request.user))
+    messages.success(request, "This is your copy. Change it, then choose it for a new campaign.")
+    return redirect("scheme", scheme.pk)
+
+
+@require_POST
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    scheme = access.managed(request, Scheme, pk)
+    with errors_as_messages(request):
+        schemes.delete_scheme(scheme, by=cast(User, request.user))
+    return redirect("project-schemes", scheme.project_id)
