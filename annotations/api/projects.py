@@ -7,6 +7,7 @@ from rest_framework.response import Response
 from annotations import access
 from annotations.api.base import ManagerView, UrlField
 from annotations.models.people import Project
+from annotations.workflow.members import rename_project
 from annotations.workflow.projects import create_project
 
 
@@ -44,3 +45,11 @@ class OneProject(ManagerView):
     def get(self, request: Request, pk: int) -> Response:
         """A project."""
         return self.answer(ProjectSerializer, access.viewed(request, Project, pk))
+
+    @extend_schema(request=ProjectSerializer, responses=ProjectSerializer)
+    def patch(self, request: Request, pk: int) -> Response:
+        """Rename a project."""
+        project = access.managed(request, Project, pk)
+        if name := self.valid(ProjectSerializer, partial=True).get("name"):
+            rename_project(project, name, by=self.user)
+        return self.answer(ProjectSerializer, project)

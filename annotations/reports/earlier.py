@@ -51,7 +51,8 @@ def nearest(campaign: Campaign, items: Iterable[Item]) -> dict[int, Earlier]:
     """
     if not PROTOCOLS[campaign.protocol].edits_text or campaign.reuse == Campaign.Reuse.OFF:
         return {}
-    items = [item for item in items if item.kind == Kind.WORK and not item.no_reuse]
+    # An attention check without the offer would stand out.
+    items = [item for item in items if item.kind in (Kind.WORK, Kind.CHECK) and not item.no_reuse]
     earlier = post_edits_of(campaign, (item.translation.segment.digest for item in items))
     chosen = {}
     for item in items:

@@ -9,7 +9,7 @@ from annotations.models.campaigns import Campaign, Entry
 from annotations.models.judgements import Kind
 from annotations.protocols import PROTOCOLS
 from annotations.reports.earlier import post_edits_of
-from scoring.ter.settings import Settings
+from annotations.reports.profile import Profile
 
 # A source that has been edited for many versions is compared with only its latest post-edits.
 MOST_CANDIDATES = 30
@@ -52,7 +52,7 @@ def estimate(campaign: Campaign, entry: Entry) -> dict[str, Any]:
         for post_edit in exact.get(segment)
         or list(dict.fromkeys(one.post_edit for one in earlier.get(source, ())))[:MOST_CANDIDATES]
     ]
-    settings = Settings.from_profile(campaign.profile, campaign.target_language)
+    settings = Profile.of(campaign).hter
     scored = score([pair[1] for pair in pairs], [pair[2] for pair in pairs], settings).segments
     counts = defaultdict(list)
     for pair, *count in zip(pairs, scored.edits.tolist(), scored.tokens.tolist(), strict=True):

@@ -1,0 +1,15 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from annotations import access
+from annotations.models.corpus import System
+from annotations.reports.versions import histories, versions_of
+from annotations.views.figures import download
+
+
+def system(request: HttpRequest, pk: int) -> HttpResponse:
+    system = access.viewed(request, System, pk)
+    sections = list(histories(versions_of(system)))
+    figures = [figure for _, own in sections for figure in own]
+    context = {"system": system, "sections": sections, "tab": "project-files"}
+    return download(request, figures) or render(request, "projects/system.html", context)
