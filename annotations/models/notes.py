@@ -1,10 +1,20 @@
 """What raters and managers say to each other."""
 
+from typing import Self
+
 from django.db import models
+from django.db.models import Q
 
 from annotations.models.campaigns import Campaign
 from annotations.models.people import Rater
 from annotations.models.work import Item
+
+
+class NoteQuerySet(models.QuerySet["Note"]):
+    def waiting(self) -> Self:
+        """For the manager. A skip stops waiting once its item is judged, moved or taken out."""
+        settled = Q(type=Note.Type.SKIP) & (Q(item__skipped=False) | Q(item__taken_out=True))
+        return self.filter(handled=False).exclude(settled)
 
 
 class Note(models.Model):
@@ -27,6 +37,8 @@ class Note(models.Model):
     # It has left the manager's inbox.
     handled = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = NoteQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.text

@@ -11,7 +11,7 @@ from annotations.models.corpus import Segment, Translation
 from annotations.models.judgements import Kind
 
 CROWD_SALT = "crowd"
-KNOWN_KINDS = [Kind.PRACTICE, Kind.TEST, Kind.CHECK]
+KNOWN_KINDS: dict[str, str] = {Kind.PRACTICE: "Practice", Kind.TEST: "Test", Kind.CHECK: "Attention check"}
 
 
 class KnownAnswerQuerySet(models.QuerySet["KnownAnswer"]):
@@ -23,9 +23,7 @@ class KnownAnswer(models.Model):
     """A text for practice, the proficiency test or an attention check."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="known_answers")
-    kind = models.CharField(
-        max_length=10, choices=zip(KNOWN_KINDS, ["Practice", "Test", "Attention check"], strict=True)
-    )
+    kind = models.CharField(max_length=10, choices=KNOWN_KINDS)
     # In a hidden test set. Its segment gives the source.
     translation = models.ForeignKey(Translation, models.PROTECT, related_name="+")
     reference = models.TextField(blank=True)
@@ -38,6 +36,9 @@ class KnownAnswer(models.Model):
     withdrawn = models.BooleanField(default=False)
 
     objects = KnownAnswerQuerySet.as_manager()
+
+    # Not stored: `reports.answers.with_outcomes` counts them.
+    tried = passed = 0
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.translation}"

@@ -2,7 +2,7 @@
 
 from datetime import UTC, date, datetime, time
 from statistics import fmean
-from typing import Any
+from typing import NamedTuple
 
 from annotations.models.campaigns import Campaign, Participant
 from annotations.models.judgements import Kind
@@ -19,6 +19,18 @@ PARTS = {
     "From nothing": [Kind.SCRATCH],
     "Practice, test and checks": [Kind.PRACTICE, Kind.TEST, Kind.CHECK],
 }
+
+
+class Speeds(NamedTuple):
+    rater: int
+    name: str
+    edited: Effort
+    scratch: Effort
+
+    @property
+    def time_saved(self) -> float:
+        edited, scratch = (way.seconds / way.timed_words for way in (self.edited, self.scratch))
+        return 1 - edited / scratch
 
 
 def effort_between(campaign: Campaign, since: date | None = None, until: date | None = None) -> list[Row]:
@@ -63,33 +75,41 @@ def pay_table(campaign: Campaign, effort: list[Row]) -> Table:
     return Table("words-and-hours", "Words and hours", columns, rows, note)
 
 
-def scratch_table(campaign: Campaign, effort: list[Row]) -> Table | None:
+def against_translating(campaign: Campaign, effort: list[Row]) -> list[Speeds]:
     """Only raters who did both are compared, as people differ more than the two ways of working do."""
-    pairs = {
-        pk: (Effort.of(own, [Kind.WORK]), Effort.of(own, [Kind.SCRATCH]))
-        for pk, own in by_rater(effort).items()
-    }
-    both = [pk for pk, pair in pairs.items() if all(one.words_per_hour for one in pair)]
-    if not both:
-        return None
-    names = dict(
-        campaign.participants.filter(rater__in=both, left_out=False).values_list("rater", "rater__name")
+    worked = by_rater(effort)
+    translators = {row["rater"] for row in effort if row["kind"] == Kind.SCRATCH}
+    counting = campaign.participants.filter(rater__in=translators, left_out=False).order_by("pk")
+    speeds = (
+        Speeds(pk, name, Effort.of(worked[pk], [Kind.WORK]), Effort.of(worked[pk], [Kind.SCRATCH]))
+        for pk, name in counting.values_list("rater", "rater__name")
     )
-    rows = [_comparison(name, *pairs[pk]) for pk, name in sorted(names.items())]
-    columns = [
-        Column("Rater"),
-        *(
-            Column(label, 0, group=way)
-            for way in ("Post-editing", "From nothing")
-            for label in ("Words", "Words an hour")
-        ),
-        Column("Time saved", 0, percent=True),
+    return [one for one in speeds if one.edited.words_per_hour and one.scratch.words_per_hour]
+
+
+def scratch_table(campaign: Campaign, effort: list[Row]) -> Table:
+    speeds = against_translating(campaign, effort)
+    rows: list[list[object]] = [
+        [
+            s.name,
+            s.edited.words,
+            s.edited.words_per_hour,
+            s.scratch.words,
+            s.scratch.words_per_hour,
+            s.time_saved,
+        ]
+        for s in speeds
     ]
-    if len(rows) > 1:
-        rows.append(["Mean of the raters", "", "", "", "", fmean(row[-1] for row in rows)])
-    note = "The time that post-editing saves on a word. The two ways were timed on different documents."
+    if len(speeds) > 1:
+        rows.append(["Mean of the raters", "", "", "", "", fmean(one.time_saved for one in speeds)])
+    ways = ("Post-editing", "From nothing")
+    measures = [Column(label, 0, group=way) for way in ways for label in ("Words", "Words an hour")]
     return Table(
-        "post-editing-or-translating", "Post-editing against translating from nothing", columns, rows, note
+        "post-editing-or-translating",
+        "Post-editing against translating from nothing",
+        [Column("Rater"), *measures, Column("Time saved", 0, percent=True)],
+        rows,
+        "The time that post-editing saves on a word. The two ways were timed on different documents.",
     )
 
 
@@ -106,8 +126,3 @@ def status(participant: Participant) -> str:
 
 def _words_and_hours(effort: Effort) -> list[float | None]:
     return [effort.words, round(effort.hours, 3) if effort.seconds or not effort.items else None]
-
-
-def _comparison(name: str, edited: Effort, scratch: Effort) -> list[Any]:
-    saved = 1 - (edited.seconds / edited.timed_words) / (scratch.seconds / scratch.timed_words)
-    return [name, edited.words, edited.words_per_hour, scratch.words, scratch.words_per_hour, saved]

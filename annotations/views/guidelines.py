@@ -52,7 +52,9 @@ class GlossaryForm(ActionForm, forms.Form):
     )
 
     def prepare(self) -> None:
-        lines = (" = ".join(term[part] for part in PARTS if term.get(part)) for term in self.campaign.glossary)
+        lines = (
+            " = ".join(term[part] for part in PARTS if term.get(part)) for term in self.campaign.glossary
+        )
         self.initial["glossary"] = "\n".join(lines)
 
     def apply(self, by: User) -> str:

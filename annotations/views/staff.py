@@ -50,7 +50,9 @@ class AddForm(ActionForm, NewRatersForm):
     field_order = ["known"]
 
     def prepare(self) -> None:
-        others = self.campaign.project.raters.exclude(participations__campaign=self.campaign).exclude(secret="")
+        others = self.campaign.project.raters.exclude(participations__campaign=self.campaign).exclude(
+            secret=""
+        )
         self.fields["known"].queryset = invited = others.filter(worker_id="").order_by("name")  # type: ignore[attr-defined]
         self.fields["names"].label = "New raters"
         if not invited.exists():
@@ -77,7 +79,9 @@ class MoveForm(ActionForm, forms.Form):
     )
 
     def prepare(self) -> None:
-        present = Rater.objects.filter(participations__in=self.campaign.participants.active()).order_by("name")
+        present = Rater.objects.filter(participations__in=self.campaign.participants.active()).order_by(
+            "name"
+        )
         for name in ("source", "target"):
             self.fields[name].queryset = present  # type: ignore[attr-defined]
 
@@ -156,8 +160,10 @@ def participant(request: Any, pk: int, rater_pk: int) -> HttpResponse:
             verb(campaign, place.rater, by=request.user)
             messages.success(request, said)
         return redirect("participant", pk, rater_pk)
-    answers = quality.graded(campaign, place.rater).select_related(
-        "known", "judgement__campaign", "judgement__translation__segment"
+    answers = (
+        quality.graded(campaign)
+        .filter(rater=place.rater)
+        .select_related("known", "judgement__translation__segment")
     )
     context = {
         "tab": "campaign-raters",
@@ -183,8 +189,6 @@ def campaign_pay(request: Any, pk: int) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             effort = pay.effort_between(campaign, **form.cleaned_data)
-            tables = list(
-                filter(None, [pay.pay_table(campaign, effort), pay.scratch_table(campaign, effort)])
-            )
+            tables = [pay.pay_table(campaign, effort), pay.scratch_table(campaign, effort)]
     context = {"tab": "campaign-raters", "campaign": campaign, "form": form, "tables": tables}
     return download(request, tables) or render(request, "raters/pay.html", context)

@@ -98,7 +98,8 @@ class Dealer:
     def owed(self, rater_id: int, coming: int = 0) -> int:
         alive = Item.objects.live().filter(task=OuterRef("pk"))
         held = self.campaign.tasks.filter(rater=rater_id).aggregate(
-            work=Count("pk", filter=Q(kind=Kind.WORK)), checks=Count("pk", filter=Q(Exists(alive), kind=Kind.CHECK))
+            work=Count("pk", filter=Q(kind=Kind.WORK)),
+            checks=Count("pk", filter=Q(Exists(alive), kind=Kind.CHECK)),
         )
         return max(0, ceil(self.rate * (held["work"] + coming) / 100) - held["checks"])
 

@@ -53,7 +53,9 @@ def set_glossary(campaign: Campaign, terms: Sequence[Mapping[str, str]], *, by: 
 
 def _term(given: Mapping[str, str]) -> dict[str, str]:
     term = {
-        part: " ".join(clean_text(given.get(part, ""), "A term", field="glossary", limit=LONGEST_TERM).split())
+        part: " ".join(
+            clean_text(given.get(part, ""), "A term", field="glossary", limit=LONGEST_TERM).split()
+        )
         for part in ("source", "target", "note")
     }
     if not term["source"] or not term["target"]:

@@ -60,7 +60,9 @@ def example(
     for name, text in (("source", source), ("translation", translation)):
         if not text:
             raise InputError(f"The {name} is missing.", field=name)
-    body = PROTOCOLS[campaign.protocol].clean(answer, source=source, translation=translation, scheme=campaign.scheme)
+    body = PROTOCOLS[campaign.protocol].clean(
+        answer, source=source, translation=translation, scheme=campaign.scheme
+    )
     return Example(kind, source, translation, body, _explanation(explanation), reference)
 
 
@@ -70,7 +72,9 @@ def promoted(campaign: Campaign, item: Item, *, kind: str, explanation: str = ""
     if judgement is None or item.kind not in (Kind.WORK, Kind.REVIEW):
         raise InputError("Choose an item of ordinary work that has been judged.", field="item")
     if campaign not in campaigns_like(item.campaign):
-        raise InputError("Choose a running campaign with the item's protocol and languages.", field="campaign")
+        raise InputError(
+            "Choose a running campaign with the item's protocol and languages.", field="campaign"
+        )
     translation, segment = judgement.translation, judgement.translation.segment
     human = Line.objects.filter(segment=segment, output__system__kind=System.Kind.HUMAN)
     other = human.exclude(translation=translation).order_by("output__system", "-output").first()
@@ -89,7 +93,9 @@ def promoted(campaign: Campaign, item: Item, *, kind: str, explanation: str = ""
 
 def campaigns_like(origin: Campaign) -> list[Campaign]:
     """Those that a judgement of `origin` can be a known answer in."""
-    running = origin.project.campaigns.filter(protocol=origin.protocol, imported=False).exclude(state="closed")
+    running = origin.project.campaigns.filter(protocol=origin.protocol, imported=False).exclude(
+        state="closed"
+    )
     return [
         campaign
         for campaign in running.order_by("-pk")
@@ -98,7 +104,9 @@ def campaigns_like(origin: Campaign) -> list[Campaign]:
     ]
 
 
-def add_known_answers(campaign: Campaign, examples: Sequence[Example], *, by: User | None) -> list[KnownAnswer]:
+def add_known_answers(
+    campaign: Campaign, examples: Sequence[Example], *, by: User | None
+) -> list[KnownAnswer]:
     """Store and deal them. One that the campaign has already is passed over, so a file can be sent twice."""
     with changing(campaign, "Added known answers", by=by):
         refuse_if_closed(campaign)
@@ -127,7 +135,9 @@ def _explanation(text: str) -> str:
 
 
 def _new(campaign: Campaign, examples: Sequence[Example]) -> list[Example]:
-    rows = campaign.known_answers.in_use().values_list("kind", "translation__segment__source", "translation__text", "answer")
+    rows = campaign.known_answers.in_use().values_list(
+        "kind", "translation__segment__source", "translation__text", "answer"
+    )
     answers = {(kind, source, text): answer for kind, source, text, answer in rows}
     new = []
     for one in examples:
@@ -136,7 +146,9 @@ def _new(campaign: Campaign, examples: Sequence[Example]) -> list[Example]:
             answers[key] = one.answer
             new.append(one)
         elif answers[key] != one.answer:
-            raise InputError(f"“{one.translation:.60}” has another known answer already. Withdraw that one first.")
+            raise InputError(
+                f"“{one.translation:.60}” has another known answer already. Withdraw that one first."
+            )
     for kind, count in Counter(kind for kind, _, _ in answers).items():
         if count > MOST[kind]:
             raise InputError(f"That makes {count:,} {kind} items, and the limit is {MOST[kind]:,}.")
@@ -156,7 +168,9 @@ def _references(campaign: Campaign, examples: Sequence[Example], places: dict[st
     shown = dict(lines.values_list("segment__source", "translation__text"))
     for one in examples:
         if not (one.reference or shown.get(one.source)):
-            raise InputError(f"This campaign shows a reference. Give one for “{one.source:.60}”.", field="reference")
+            raise InputError(
+                f"This campaign shows a reference. Give one for “{one.source:.60}”.", field="reference"
+            )
     return [one.reference or shown[one.source] for one in examples]
 
 
@@ -173,7 +187,9 @@ def _store(campaign: Campaign, examples: Sequence[Example]) -> list[KnownAnswer]
             answer=one.answer,
             explanation=one.explanation,
         )
-        for one, translation, reference in zip(examples, _store_texts(campaign, examples), references, strict=True)
+        for one, translation, reference in zip(
+            examples, _store_texts(campaign, examples), references, strict=True
+        )
     )
 
 
@@ -189,7 +205,9 @@ def _store_texts(campaign: Campaign, examples: Sequence[Example]) -> list[Transl
         target_language=campaign.target_language,
     )
     documents = {
-        kind: Document.objects.get_or_create(test_set=test_set, name=Kind(kind).label, position=place, is_batch=True)[0]
+        kind: Document.objects.get_or_create(
+            test_set=test_set, name=Kind(kind).label, position=place, is_batch=True
+        )[0]
         for place, kind in enumerate(MOST)
     }
     first = test_set.segments.aggregate(last=Max("position", default=-1))["last"] + 1
@@ -206,6 +224,8 @@ def _store_texts(campaign: Campaign, examples: Sequence[Example]) -> list[Transl
         for position, one in enumerate(examples, first)
     )
     return Translation.objects.bulk_create(
-        Translation(segment=segment, text=one.translation, tags=one.translation_tags, digest=digest(one.translation))
+        Translation(
+            segment=segment, text=one.translation, tags=one.translation_tags, digest=digest(one.translation)
+        )
         for segment, one in zip(segments, examples, strict=True)
     )

@@ -57,7 +57,11 @@ def _spread(campaign: Campaign, count: int) -> list[Translation]:
     judged = list(items.values_list("segment", "translation").distinct())
     random.shuffle(judged)
     found = Translation.objects.filter(pk__in=dict(judged).values()).select_related("segment")
-    fit = [one for one in found if not one.tags and not one.segment.tags and len(TOKEN.findall(one.text)) > STRAY_TOKENS]
+    fit = [
+        one
+        for one in found
+        if not one.tags and not one.segment.tags and len(TOKEN.findall(one.text)) > STRAY_TOKENS
+    ]
     random.shuffle(fit)
     return sorted(fit, key=lambda one: turns[one.segment_id])[:count]
 

@@ -89,10 +89,9 @@ def change_rules(rules: Rules, *, by: User | None) -> None:
         checks.deal_to_all(campaign)
 
 
-def graded(campaign: Campaign, rater: Rater) -> ItemQuerySet:
-    """The rater's answers to practice items, test items and checks."""
-    tasks = campaign.tasks.filter(rater=rater, kind__in=KNOWN_KINDS)
-    return Item.objects.live().filter(task__in=tasks, passed__isnull=False)
+def graded(campaign: Campaign) -> ItemQuerySet:
+    """The practice items, test items and checks that have been answered."""
+    return campaign.items.live().filter(kind__in=KNOWN_KINDS, passed__isnull=False)
 
 
 def feedback(item: Item) -> dict[str, Any] | None:

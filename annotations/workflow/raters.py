@@ -7,8 +7,8 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
 
-from annotations.models.accounts import AuditEntry
 from annotations.models.people import Project, Rater, User, new_secret
+from annotations.workflow import audit
 from annotations.workflow.revisions import lock, raise_revision
 from scoring.errors import InputError
 from scoring.text import clean
@@ -114,7 +114,7 @@ def _spelling(project: Project, group: str) -> str:
 
 def _record(rater: Rater, action: str, by: User | None) -> None:
     """By number, so that the log keeps no name of a rater who is later made anonymous."""
-    AuditEntry.objects.create(project_id=rater.project_id, user=by, action=f"{action} rater #{rater.pk}")
+    audit.record(rater.project, f"{action} rater #{rater.pk}", by=by)
 
 
 def _refresh_reports(rater: Rater) -> None:

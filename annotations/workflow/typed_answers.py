@@ -20,12 +20,13 @@ from scoring.errors import InputError
 LARGEST_TABLE = 5 * MB
 # [[words|severity|category]]
 MARK = re.compile(r"\[\[((?:[^|\[]|\[(?!\[))*?)(?:\|([^|\[\]]*))?(?:\|([^|\[\]]*))?\]\](?!\])")
-_BY_NAME = {"kind": "kind", "explanation": "explanation", "score": "score", "postedit": "post_edit"}
-_BY_ROLE = {
+_BY_NAME = {"kind": "kind", "explanation": "explanation", "expectedscore": "score"}
+_BY_ROLE: dict[Role | None, str] = {
     Role.SOURCE: "source",
     Role.OUTPUT: "translation",
     Role.REFERENCE: "reference",
     Role.POST_EDIT: "post_edit",
+    Role.SCORE: "score",
 }
 
 
@@ -49,7 +50,9 @@ def typed(campaign: Campaign, cells: Mapping[str, str]) -> Example:
     if cells.get("post_edit"):
         answer["post_edit"] = cells["post_edit"]
     elif PROTOCOLS[campaign.protocol].edits_text:
-        raise InputError("The post-edit is missing. Repeat the translation if it is right.", field="post_edit")
+        raise InputError(
+            "The post-edit is missing. Repeat the translation if it is right.", field="post_edit"
+        )
     if PROTOCOLS[campaign.protocol].marks_spans:
         source, in_source = _unmarked(source, "source")
         translation, in_translation = _unmarked(translation, "target")
@@ -80,7 +83,9 @@ def from_table(campaign: Campaign, upload: UploadedFile, kind: str) -> list[Exam
                 field="file",
             )
         if len(examples) + len(sheet.lines) > sum(MOST.values()):
-            raise InputError(f"The table has over {sum(MOST.values()):,} rows, which is the limit.", field="file")
+            raise InputError(
+                f"The table has over {sum(MOST.values()):,} rows, which is the limit.", field="file"
+            )
         for row, line in enumerate(sheet.lines):
             cells = {name: cell.text for name, column in columns.items() if (cell := column[row])}
             try:

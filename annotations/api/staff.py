@@ -1,0 +1,241 @@
+"""A campaign's raters: their progress, who does what, words and hours, and the crowd's link."""
+
+from typing import Any
+
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations import access
+from annotations.api.auth import may_write
+from annotations.api.base import ManagerView, api_url
+from annotations.api.campaign_serializers import id_list
+from annotations.api.raters import RaterSerializer
+from annotations.models.campaigns import Campaign, Participant
+from annotations.models.quality import Crowd
+from annotations.reports import pay
+from annotations.reports.progress import CampaignProgress, campaign_progress
+from annotations.views.figures import figure_file
+from annotations.workflow import crowd as crowds
+from annotations.workflow import quality, staffing
+
+
+class RaterProgressSerializer(serializers.Serializer[Any]):
+    done = serializers.IntegerField(help_text="Items judged for this campaign, without reused ones.")
+    reused = serializers.IntegerField()
+    left = serializers.IntegerField()
+    words_left = serializers.IntegerField()
+    active_seconds = serializers.FloatField()
+    words_per_hour = serializers.FloatField(allow_null=True)
+    hours_left = serializers.FloatField(allow_null=True)
+    expected_end = serializers.DateTimeField(allow_null=True)
+    too_fast = serializers.BooleanField()
+    test_items = serializers.IntegerField()
+    test_right = serializers.IntegerField()
+    checks = serializers.IntegerField(help_text="Attention checks answered.")
+    failed_checks = serializers.IntegerField()
+    flags = serializers.IntegerField(help_text="Items skipped.")
+    comments = serializers.IntegerField(help_text="Comments and questions.")
+
+
+class SpeedSerializer(serializers.Serializer[Any]):
+    rater = serializers.IntegerField()
+    post_editing_words_per_hour = serializers.FloatField(source="edited.words_per_hour")
+    translating_words_per_hour = serializers.FloatField(source="scratch.words_per_hour")
+    time_saved = serializers.FloatField(help_text="A share of 1.")
+
+
+class OverallProgressSerializer(serializers.Serializer[Any]):
+    total = RaterProgressSerializer()
+    in_pool = serializers.IntegerField(help_text="Items that no rater holds.")
+    current = serializers.BooleanField(help_text="False while a large campaign is being counted again.")
+    against_translating = SpeedSerializer(many=True, help_text="Raters who also translated from nothing.")
+
+
+class ParticipantSerializer(serializers.ModelSerializer[Participant]):
+    id = serializers.IntegerField(source="rater_id", read_only=True, help_text="The rater's.")
+    url = serializers.SerializerMethodField()
+    rater = RaterSerializer(read_only=True)
+    progress = serializers.SerializerMethodField()
+    current = serializers.SerializerMethodField(help_text="Whether `progress` covers every save.")
+
+    class Meta:
+        model = Participant
+        fields = ["id", "url", "rater", "removed", "left_out", "stage", "progress", "current"]
+        read_only_fields = ["stage"]
+
+    def get_url(self, place: Participant) -> str:
+        return api_url(self.context["request"], "participant", place.campaign_id, place.rater_id)
+
+    @extend_schema_field(RaterProgressSerializer)
+    def get_progress(self, place: Participant) -> Any:
+        return RaterProgressSerializer(self._counted(place).raters[place.rater_id]).data
+
+    def get_current(self, place: Participant) -> bool:
+        return self._counted(place).current
+
+    def _counted(self, place: Participant) -> CampaignProgress:
+        """Once for a whole list."""
+        if "counted" not in self.context:
+            self.context["counted"] = campaign_progress(place.campaign)
+        return self.context["counted"]
+
+
+class EnrolSerializer(serializers.Serializer[Any]):
+    raters = id_list(allow_empty=False)
+
+
+class EnrolledSerializer(serializers.Serializer[Any]):
+    results = ParticipantSerializer(many=True)
+
+
+class MoveSerializer(serializers.Serializer[Any]):
+    target = serializers.IntegerField(help_text="The rater who gets the work.")
+    share = serializers.FloatField(
+        min_value=0.01, max_value=1, default=1, help_text="Of the unfinished documents."
+    )
+
+
+class MovedSerializer(serializers.Serializer[Any]):
+    count = serializers.IntegerField(help_text="Items moved.")
+
+
+class PeriodSerializer(serializers.Serializer[Any]):
+    since = serializers.DateField(required=False, help_text="The first day, by UTC.")
+    until = serializers.DateField(required=False, help_text="The last day.")
+
+
+class CrowdSerializer(serializers.ModelSerializer[Crowd]):
+    link = serializers.SerializerMethodField(help_text="Null while it is closed.")
+    workers = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Crowd
+        fields = ["link", "workers", "max_workers", "documents_each", "completion_code", "group"]
+
+    def get_link(self, crowd: Crowd) -> str | None:
+        request = self.context["request"]
+        return crowds.crowd_link(request, crowd) if may_write(request) else None
+
+    def get_workers(self, crowd: Crowd) -> int:
+        return crowds.workers(crowd.campaign)
+
+
+def _participant(campaign: Campaign, rater_pk: int) -> Participant:
+    return get_object_or_404(campaign.participants.select_related("rater"), rater_id=rater_pk)
+
+
+class Participants(ManagerView):
+    queryset = Participant.objects.none()
+    filterset_fields = ["removed", "left_out", "stage"]
+
+    @extend_schema(responses=ParticipantSerializer(many=True))
+    def get(self, request: Request, pk: int) -> Response:
+        """A campaign's raters, each with their link and progress."""
+        campaign = access.managed(request, Campaign, pk)
+        return self.page(ParticipantSerializer, campaign.participants.select_related("rater"))
+
+    @extend_schema(request=EnrolSerializer, responses={201: EnrolledSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Add raters of the project. Where work is assigned in advance, move some to them afterwards."""
+        campaign = access.managed(request, Campaign, pk)
+        raters = access.chosen(campaign.project.raters.all(), self.valid(EnrolSerializer)["raters"], "raters")
+        staffing.add_raters(campaign, raters, by=self.user)
+        added = campaign.participants.filter(rater__in=raters).select_related("rater").order_by("pk")
+        return self.answer(EnrolledSerializer, {"results": added}, 201)
+
+
+class OneParticipant(ManagerView):
+    @extend_schema(responses=ParticipantSerializer)
+    def get(self, request: Request, pk: int, rater_pk: int) -> Response:
+        """One rater's place and progress in a campaign."""
+        return self.answer(
+            ParticipantSerializer, _participant(access.managed(request, Campaign, pk), rater_pk)
+        )
+
+    @extend_schema(request=ParticipantSerializer, responses=ParticipantSerializer)
+    def patch(self, request: Request, pk: int, rater_pk: int) -> Response:
+        """Set `removed` to end a rater's work, or `left_out` to stop it counting. Both can be undone."""
+        campaign = access.managed(request, Campaign, pk)
+        place = _participant(campaign, rater_pk)
+        data = self.valid(ParticipantSerializer, partial=True)
+        changes = {(name, value) for name, value in data.items() if value != getattr(place, name)}
+        with transaction.atomic():
+            if ("removed", True) in changes:
+                staffing.remove_rater(campaign, place.rater, by=self.user)
+            if ("left_out", False) in changes:
+                staffing.bring_back(campaign, place.rater, by=self.user)
+            if ("removed", False) in changes:
+                staffing.add_raters(campaign, [place.rater], by=self.user)
+            if ("left_out", True) in changes:
+                staffing.leave_out(campaign, place.rater, by=self.user)
+        return self.answer(ParticipantSerializer, _participant(campaign, rater_pk))
+
+
+class MoveWork(ManagerView):
+    @extend_schema(request=MoveSerializer, responses=MovedSerializer)
+    def post(self, request: Request, pk: int, rater_pk: int) -> Response:
+        """Move a rater's unfinished work to another rater of the campaign."""
+        campaign = access.managed(request, Campaign, pk)
+        source = _participant(campaign, rater_pk).rater
+        data = self.valid(MoveSerializer)
+        [target] = access.chosen(campaign.project.raters.all(), [data["target"]], "target")
+        return Response(
+            {"count": staffing.move_work(campaign, source, target, share=data["share"], by=self.user)}
+        )
+
+
+class Excuse(ManagerView):
+    @extend_schema(request=None, responses=ParticipantSerializer)
+    def post(self, request: Request, pk: int, rater_pk: int) -> Response:
+        """Let a rater work without the practice and the test, or in spite of failing it."""
+        campaign = access.managed(request, Campaign, pk)
+        quality.excuse(campaign, _participant(campaign, rater_pk).rater, by=self.user)
+        return self.answer(ParticipantSerializer, _participant(campaign, rater_pk))
+
+
+class OverallProgress(ManagerView):
+    @extend_schema(responses=OverallProgressSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """A campaign's time, speed and expected end."""
+        campaign = access.managed(request, Campaign, pk)
+        progress = campaign_progress(campaign)
+        speeds = pay.against_translating(campaign, progress.effort)
+        return self.answer(OverallProgressSerializer, {**vars(progress), "against_translating": speeds})
+
+
+class WordsAndHours(ManagerView):
+    @extend_schema(parameters=[PeriodSerializer], responses={(200, "text/csv"): OpenApiTypes.STR})
+    def get(self, request: Request, pk: int) -> HttpResponse:
+        """Each rater's words and hours, for paying them."""
+        campaign = access.managed(request, Campaign, pk)
+        period = PeriodSerializer(data=request.query_params)
+        period.is_valid(raise_exception=True)
+        table = pay.pay_table(campaign, pay.effort_between(campaign, **period.validated_data))
+        return figure_file([table], f"{table.key}.csv")
+
+
+class CrowdLink(ManagerView):
+    @extend_schema(responses=CrowdSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """The open link for a crowd, and its terms."""
+        return self.answer(CrowdSerializer, Crowd.of(access.managed(request, Campaign, pk)))
+
+    @extend_schema(request=CrowdSerializer, responses=CrowdSerializer)
+    def put(self, request: Request, pk: int) -> Response:
+        """Open the link, or change its terms. The campaign's work must be in a pool."""
+        crowd = Crowd.of(access.managed(request, Campaign, pk))
+        vars(crowd).update(self.valid(CrowdSerializer))
+        crowds.open_crowd(crowd, by=self.user)
+        return self.answer(CrowdSerializer, crowd)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Close the link. Workers who are in can finish."""
+        crowds.close_crowd(access.managed(request, Campaign, pk), by=self.user)
+        return Response(status=204)

@@ -1,0 +1,161 @@
+"""The settings page for practice, the test and attention checks."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_http_methods, require_POST
+
+from annotations import access
+from annotations.models.campaigns import Campaign
+from annotations.models.judgements import Kind
+from annotations.models.people import User
+from annotations.models.quality import KNOWN_KINDS, KnownAnswer, Rules
+from annotations.models.work import Item
+from annotations.protocols import PROTOCOLS
+from annotations.reports.answers import with_outcomes
+from annotations.views.actions import ActionForm, carried_out, offer
+from annotations.views.forms import errors_as_messages, errors_on, go_back
+from annotations.workflow import known, planting, quality, typed_answers
+
+ANSWERS_ON_A_PAGE = 20
+LABELS = {"post_edit": "Expected post-edit", "score": "Expected score"}
+
+
+def kind_field(label: str = "Use it for") -> forms.ChoiceField:
+    return forms.ChoiceField(label=label, choices=KNOWN_KINDS.items())
+
+
+def explanation_field() -> forms.CharField:
+    return forms.CharField(
+        required=False, help_text="Shown to raters after a practice item.", widget=forms.Textarea({"rows": 2})
+    )
+
+
+def _add(campaign: Campaign, examples: list[known.Example], by: User) -> str:
+    made = known.add_known_answers(campaign, examples, by=by)
+    said = f"Added {len(made):,} known answer{pluralize(made)}."
+    if again := len(examples) - len(made):
+        said += f" {again:,} {pluralize(again, 'was,were')} there already."
+    if any(one.kind in quality.LESSONS for one in made):
+        if at_work := campaign.participants.active().count() - quality.beginners(campaign).count():
+            said += (
+                f" {at_work:,} rater{pluralize(at_work, ' has,s have')} begun work, and will not be asked."
+            )
+    return said
+
+
+class TypedForm(ActionForm, forms.Form):
+    kind = kind_field()
+
+    def prepare(self) -> None:
+        for name in typed_answers.columns_for(self.campaign):
+            self.fields[name] = forms.CharField(
+                label=LABELS.get(name),
+                required=name != "reference",
+                widget=forms.Textarea({"rows": 2, "dir": "auto"}),
+            )
+        if scale := PROTOCOLS[self.campaign.protocol].scale:
+            self.fields["score"].widget = forms.NumberInput({"min": scale[0], "max": scale[1]})
+        self.fields["explanation"] = explanation_field()
+
+    def apply(self, by: User) -> str:
+        return _add(self.campaign, [typed_answers.typed(self.campaign, self.cleaned_data)], by)
+
+
+class TableForm(ActionForm, forms.Form):
+    file = forms.FileField(label="CSV, TSV or workbook")
+    kind = kind_field("Use rows without a kind for")
+
+    def apply(self, by: User) -> str:
+        data = self.cleaned_data
+        return _add(self.campaign, typed_answers.from_table(self.campaign, data["file"], data["kind"]), by)
+
+
+class PlantForm(ActionForm, forms.Form):
+    count = forms.IntegerField(label="How many", min_value=1, max_value=known.MOST[Kind.CHECK], initial=20)
+
+    def apply(self, by: User) -> str:
+        return _add(self.campaign, planting.planted_checks(self.campaign, self.cleaned_data["count"]), by)
+
+
+class RulesForm(ActionForm, forms.ModelForm):
+    class Meta:
+        model = Rules
+        fields = ["pass_mark", "tolerance", "check_rate"]
+
+    def prepare(self) -> None:
+        self.instance = Rules.of(self.campaign)
+        self.initial = forms.model_to_dict(self.instance)
+
+    def apply(self, by: User) -> str:
+        quality.change_rules(self.instance, by=by)
+        return "The rules are saved."
+
+
+class PromoteForm(forms.Form):
+    campaign = forms.ModelChoiceField(Campaign.objects.none(), label="In the campaign", empty_label=None)
+    kind = kind_field()
+    explanation = explanation_field()
+
+
+@require_http_methods(["GET", "POST"])
+def campaign_quality(request: Any, pk: int) -> HttpResponse:
+    campaign = access.managed(request, Campaign, pk)
+    offered = offer(request, campaign, typed=TypedForm, table=TableForm, plant=PlantForm, rules=RulesForm)
+    if done := carried_out(request, offered):
+        return done
+    listed = campaign.known_answers.in_use()
+    counts = dict(listed.order_by().values_list("kind").annotate(Count("pk")))
+    if request.GET.get("kind") in KNOWN_KINDS:
+        listed = listed.filter(kind=request.GET["kind"])
+    page = Paginator(listed.order_by("-pk"), ANSWERS_ON_A_PAGE).get_page(request.GET.get("page"))
+    protocol = PROTOCOLS[campaign.protocol]
+    context = {
+        "campaign": campaign,
+        "protocol": protocol,
+        "editor": protocol.editor_settings(campaign.scheme),
+        "columns": typed_answers.columns_for(campaign),
+        "forms": offered,
+        "kinds": [(kind, label, counts.get(kind, 0)) for kind, label in KNOWN_KINDS.items()],
+        "any": bool(counts),
+        "page": page,
+        "answers": with_outcomes(campaign, page),
+    }
+    return render(request, "raters/quality.html", context)
+
+
+@require_POST
+def withdraw(request: Any, pk: int) -> HttpResponse:
+    answer = access.managed(request, KnownAnswer, pk, via="campaign__project")
+    with errors_as_messages(request):
+        known.withdraw(answer, by=request.user)
+        messages.success(request, "Withdrawn. It no longer counts for or against anyone.")
+    return go_back(request, "campaign-quality", answer.campaign_id)
+
+
+@require_http_methods(["GET", "POST"])
+def promote(request: Any, pk: int) -> HttpResponse:
+    item = access.managed(request, Item.objects.filter(judgement__isnull=False), pk, via="campaign__project")
+    alike = [campaign.pk for campaign in known.campaigns_like(item.campaign)]
+    form = PromoteForm(request.POST or None, initial={"campaign": item.campaign_id})
+    form.fields["campaign"].queryset = Campaign.objects.filter(pk__in=alike).order_by("-pk")  # type: ignore[attr-defined]
+    if form.is_valid():
+        with errors_on(form):
+            campaign = form.cleaned_data["campaign"]
+            messages.success(
+                request, _add(campaign, [known.promoted(item=item, **form.cleaned_data)], request.user)
+            )
+            return go_back(request, "campaign-quality", campaign.pk)
+    context = {
+        "tab": "campaign-segments",
+        "campaign": item.campaign,
+        "shown": item.review or item.judgement,
+        "form": form if alike else None,
+    }
+    return render(request, "raters/promote.html", context)
