@@ -15,6 +15,7 @@ from annotations.api.base import ManagerView, UrlField
 from annotations.models.campaigns import Campaign
 from annotations.models.notes import GuidelineNote, Note
 from annotations.workflow import guidelines, notes
+from annotations.workflow.guidelines import MOST_TERMS
 
 VIA = "campaign__project"
 
@@ -71,7 +72,7 @@ class TermSerializer(serializers.Serializer[Any]):
 
 class CampaignGuidelinesSerializer(serializers.Serializer[Any]):
     guidelines = serializers.CharField(allow_blank=True, help_text="Send it empty for the default.")
-    glossary = TermSerializer(many=True, max_length=guidelines.MOST_TERMS)
+    glossary = TermSerializer(many=True, max_length=MOST_TERMS)
     notes = GuidelineNoteSerializer(many=True, read_only=True)
 
 

@@ -23,7 +23,7 @@ class GuidelinesForm(ActionForm, forms.Form):
     guidelines = forms.CharField(
         label="What raters read before they begin",
         required=False,
-        help_text="A blank line starts a paragraph, and “- ” a list item. Empty it to go back to the default.",
+        help_text="A blank line starts a paragraph, and “- ” a list item. Empty it for the default.",
         widget=forms.Textarea({"rows": 14}),
     )
 
@@ -47,7 +47,7 @@ class GlossaryForm(ActionForm, forms.Form):
     glossary = forms.CharField(
         label="Terms",
         required=False,
-        help_text="One on each line: term = translation = an optional note. Or paste columns from a spreadsheet.",
+        help_text="One on each line: term = translation = optional note. Or paste from a spreadsheet.",
         widget=forms.Textarea({"rows": 8}),
     )
 

@@ -31,7 +31,7 @@ def planted_checks(campaign: Campaign, count: int) -> list[Example]:
             made.append(_spoiled(campaign, translation, min(drawn, key=lambda text: _overlap(text, own))))
     if not made:
         raise InputError(
-            f"This needs two unused segments of {FEWEST_WORDS} or more words, without tags. Type a check instead.",
+            f"This needs two unused segments of {FEWEST_WORDS} or more words and no tags. Type a check.",
             field="count",
         )
     return made

@@ -1,0 +1,140 @@
+from itertools import pairwise
+from random import Random
+
+import pytest
+
+from annotations.masks import mask, unmask
+from annotations.models.quality import Rules
+from annotations.reports.progress import campaign_progress
+from annotations.workflow import checks, known, planting, quality, staffing
+from tests.factories.campaigns import judge, judge_all
+from tests.raters.conftest import items_of, raters_of, teach
+
+
+@pytest.fixture(autouse=True)
+def seeded(monkeypatch):
+    monkeypatch.setattr(checks, "random", Random(1))
+    monkeypatch.setattr(planting, "random", Random(1))
+
+
+def plant(campaign, count):
+    return known.add_known_answers(campaign, planting.planted_checks(campaign, count), by=None)
+
+
+def test_masked_ids_come_back_and_keep_no_order():
+    shown = [mask(pk) for pk in range(1, 1001)]
+    assert [unmask(one) for one in shown] == list(range(1, 1001))
+    assert 400 < sum(a < b for a, b in pairwise(shown)) < 600
+    assert unmask(2**60) == unmask(-1) == 0
+
+
+def test_a_check_is_one_more_translation_of_a_document_that_the_rater_has(start):
+    campaign = start(raters=2, documents=4, systems=3)
+    plant(campaign, 4)
+    for rater in raters_of(campaign):
+        order = list(rater.tasks.order_by("position", "pk"))
+        [task] = [task for task in order if task.kind == "check"]
+        alike = [place for place, other in enumerate(order) if other.document_id == task.document_id]
+        assert alike == list(range(alike[0], alike[0] + 4))
+        assert sorted(item.segment_id for item in task.items.all()) == [
+            s.pk for s in task.document.segments.order_by("pk")
+        ]
+        [check] = task.items.exclude(known=None)
+        assert check.translation.segment.source == check.segment.source
+
+
+def test_a_post_editor_gets_a_check_on_a_document_that_is_new_to_them(start):
+    campaign = start("post-edit", raters=2, documents=4)
+    plant(campaign, 4)
+    for rater in raters_of(campaign):
+        documents = [task.document_id for task in rater.tasks.all()]
+        assert len(documents) == len(set(documents)) == 3
+
+
+def test_checks_count_in_no_score_and_no_progress(start):
+    campaign = start()
+    [rater] = raters_of(campaign)
+    plant(campaign, 2)
+    judge_all(campaign, lambda item: {"score": 6})
+
+    assert campaign.progress == {"items": 8, "done": 8, "reused": 0, "to_do": 0}
+    assert campaign.items.scored().count() == 8
+    figures = campaign_progress(campaign).raters[rater.pk]
+    assert (figures.done, figures.checks, figures.failed_checks) == (8, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("protocol", "careless"),
+    [
+        ("post-edit", lambda text: {"post_edit": text}),
+        ("mqm", lambda text: {"errors": []}),
+        ("da", lambda text: {"score": 70}),
+        ("esa", lambda text: {"errors": [], "score": 70}),
+    ],
+)
+def test_a_planted_check_tells_a_careful_rater_from_a_careless_one(start, protocol, careless):
+    campaign = start(protocol, raters=2)
+    plant(campaign, 1)
+    good, bad = campaign.items.exclude(known=None)
+    answer = {"errors": []} | good.known.answer
+    answer["errors"] = [error | {"category": "Accuracy/Addition"} for error in answer["errors"]]
+    judge(good, **answer)
+    judge(bad, **careless(bad.translation.text))
+    assert [campaign.items.get(pk=item.pk).passed for item in (good, bad)] == [True, False]
+
+
+def test_the_rate_sets_how_many_come_and_none_comes_twice(start):
+    campaign = start(documents=10)
+    [rater] = raters_of(campaign)
+    plant(campaign, 10)
+    assert rater.tasks.filter(kind="check").count() == 1
+    quality.change_rules(Rules(campaign=campaign, check_rate=30), by=None)
+    dealt = [item.known_id for item in items_of(campaign, rater, "check") if item.known_id]
+    assert rater.tasks.filter(kind="check").count() == len(dealt) == len(set(dealt)) == 3
+
+
+def test_a_rater_who_has_finished_gets_no_lone_check(start):
+    campaign = start()
+    judge_all(campaign, lambda item: {"score": 6})
+    plant(campaign, 2)
+    assert not campaign.tasks.filter(kind="check").exists()
+
+
+def test_the_pool_gives_checks_one_at_a_time_like_any_document(start):
+    campaign = start(documents=8, assignment="pool")
+    [rater] = raters_of(campaign)
+    plant(campaign, 8)
+    kinds = []
+    while task := checks.take_next(campaign, rater):
+        assert campaign.items.open().filter(rater=rater).count() == 4
+        kinds.append(task.kind)
+        judge_all(campaign, lambda item: {"score": 6})
+    assert sorted(kinds) == ["check"] + ["work"] * 8
+
+
+def test_a_check_with_its_own_source_takes_a_row_and_goes_when_withdrawn(start):
+    campaign = start()
+    [rater] = raters_of(campaign)
+    [check] = teach(campaign, "check", {"score": 0})
+    assert [item.known_id for item in items_of(campaign, rater, "check")].count(None) == 3
+    known.withdraw(check, by=None)
+    assert items_of(campaign, rater, "check") == []
+
+
+def test_checks_stay_behind_when_a_rater_is_removed(start):
+    campaign = start(raters=2)
+    gone, other = raters_of(campaign)
+    plant(campaign, 2)
+    staffing.remove_rater(campaign, gone, by=None)
+    assert other.tasks.filter(kind="check").count() == 1
+    assert not campaign.tasks.filter(rater=None).exists()
+
+
+def test_a_wider_tolerance_grades_again(start):
+    campaign = start()
+    teach(campaign, "check", {"score": 0})
+    item = campaign.items.get(known__isnull=False)
+    judge(item, score=2)
+    assert campaign.items.get(pk=item.pk).passed is False
+    quality.change_rules(Rules(campaign=campaign, tolerance=40), by=None)
+    assert campaign.items.get(pk=item.pk).passed is True
