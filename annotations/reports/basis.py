@@ -79,7 +79,9 @@ class Basis:
         return settled(sums(group, self.share * values, self.count if groups is None else groups))
 
     def scores(self, group: Ints, groups: int, rows: Mask | bool = True) -> Floats:
-        value, size = (self.totals(part * rows, group, groups) for part in (self.sheet.value, self.sheet.size))
+        value, size = (
+            self.totals(part * rows, group, groups) for part in (self.sheet.value, self.sheet.size)
+        )
         return divide(value, size)
 
     def scores_within(self, part: Ints, parts: int) -> Floats:
@@ -106,4 +108,6 @@ def listed(values: Floats) -> list:
 
 def at_most(rows: Ints, most: int) -> Ints:
     """All the rows, or a seeded random sample of `most`."""
-    return rows if len(rows) <= most else np.sort(np.random.default_rng(SEED).choice(rows, most, replace=False))
+    return (
+        rows if len(rows) <= most else np.sort(np.random.default_rng(SEED).choice(rows, most, replace=False))
+    )

@@ -87,7 +87,11 @@ def _at_the_cap(basis: Basis) -> Data | None:
     free = [category.name for category in scheme.choices if not category.counts] + ["Source issue"]
     counts = np.array([not any(in_category(kind[0], name) for name in free) for kind in own.kinds], bool)
     errors = sums(own.error_row, counts[own.error_kind], len(own.item))[own.counted]
-    return {"limit": scheme.max_errors, "reached": int((errors >= scheme.max_errors).sum()), "of": len(errors)}
+    return {
+        "limit": scheme.max_errors,
+        "reached": int((errors >= scheme.max_errors).sum()),
+        "of": len(errors),
+    }
 
 
 def top_category(category: str) -> str:

@@ -19,7 +19,9 @@ def agreement_of(basis: Basis) -> tuple[Data, list[Data]]:
     protocol, judged = basis.protocol, basis.judged
     marks = None
     if protocol.marks_spans:
-        marks = [int(judged.marks[row], 16) for row in judged.rows(basis.own.judgement[basis.own.counted]).tolist()]
+        marks = [
+            int(judged.marks[row], 16) for row in judged.rows(basis.own.judgement[basis.own.counted]).tolist()
+        ]
     bins = MQM_BINS if protocol.measure == "errors" else SQM_BINS if protocol.scale == (0, 6) else None
     overall = dict(vars(agreement(basis.independent, marks, bins)))
     pairs = overall.pop("pairs")
@@ -50,14 +52,23 @@ def widest_gaps(basis: Basis) -> list[Data]:
     own, ratings = basis.own, basis.independent
     rows, rates = np.flatnonzero(own.counted), ratings.rates
     widest, gaps = disagreements(ratings, MOST_DISAGREEMENTS), []
-    positions = dict(Segment.objects.filter(pk__in=[gap.segment for gap in widest]).values_list("pk", "position"))
+    positions = dict(
+        Segment.objects.filter(pk__in=[gap.segment for gap in widest]).values_list("pk", "position")
+    )
     for gap in widest:
         found = np.flatnonzero((ratings.segment == gap.segment) & (ratings.system == gap.system))
         found = found[np.argsort(rates[found])]
         judgements = [
-            {"item": int(own.item[row]), "id": int(own.judgement[row]), "rater": int(own.rater[row]), "score": score}
+            {
+                "item": int(own.item[row]),
+                "id": int(own.judgement[row]),
+                "rater": int(own.rater[row]),
+                "score": score,
+            }
             for row, score in zip(rows[found], listed(rates[found]), strict=True)
         ]
         reviewed = bool(basis.sheet.reviewed[rows[found]].all())
-        gaps.append(vars(gap) | {"judgements": judgements, "reviewed": reviewed, "position": positions[gap.segment]})
+        gaps.append(
+            vars(gap) | {"judgements": judgements, "reviewed": reviewed, "position": positions[gap.segment]}
+        )
     return gaps

@@ -50,7 +50,9 @@ def frequent_edits(basis: Basis) -> Data:
     for system in range(basis.count):
         own = [texts[pk] for pk in basis.sheet.judgement[rows[basis.ratings.system[rows] == system]].tolist()]
         translations, post_edits = [pair[0] for pair in own], [pair[1] for pair in own]
-        found.append(score(translations, post_edits, basis.measure.profile.hter, frequent=True).frequent_edits)
+        found.append(
+            score(translations, post_edits, basis.measure.profile.hter, frequent=True).frequent_edits
+        )
     total: Counter[tuple[str, str, str]] = Counter()
     for counter in found:
         total.update(counter)
@@ -74,10 +76,14 @@ def consistency(basis: Basis) -> tuple[Data, dict[tuple[int, int], float | None]
         "ter": defined(divide(100 * counts.edits.sum(), counts.tokens.sum())),
         "ter_pairs": len(chosen),
     }
-    return overall, dict(zip(zip(a[sample].tolist(), b[sample].tolist(), strict=True), listed(rates), strict=True))
+    return overall, dict(
+        zip(zip(a[sample].tolist(), b[sample].tolist(), strict=True), listed(rates), strict=True)
+    )
 
 
 def _texts(ids: Ints) -> dict[int, tuple[str, str]]:
     """The translation and the post-edit of each judgement."""
-    rows = Judgement.objects.filter(pk__in=np.unique(ids).tolist()).values_list("pk", "translation__text", "body")
+    rows = Judgement.objects.filter(pk__in=np.unique(ids).tolist()).values_list(
+        "pk", "translation__text", "body"
+    )
     return {pk: (translation, body["post_edit"]) for pk, translation, body in rows}

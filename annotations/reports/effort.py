@@ -55,4 +55,6 @@ def _timed_first_sights(basis: Basis) -> Mask:
 
 
 def _tally(group: Ints, groups: int, words: Ints, seconds: Floats) -> list:
-    return listed(np.column_stack([sums(group, part, groups) for part in (np.ones(len(words)), words, seconds)]))
+    return listed(
+        np.column_stack([sums(group, part, groups) for part in (np.ones(len(words)), words, seconds)])
+    )

@@ -103,7 +103,9 @@ def _read(ids: list[int], measure: Measure, kinds: dict[tuple[str, ...], int]) -
     )
 
 
-def _with_corrected(ids: Sequence[int], replaces: Sequence[Any], seconds: Sequence[Any]) -> tuple[Ints, Floats]:
+def _with_corrected(
+    ids: Sequence[int], replaces: Sequence[Any], seconds: Sequence[Any]
+) -> tuple[Ints, Floats]:
     """The first save of each chain of corrections, and the time of all its saves."""
     first, total = np.array(ids, np.int64), np.array(seconds, float)
     pending = [(row, earlier) for row, earlier in enumerate(replaces) if earlier]

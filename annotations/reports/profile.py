@@ -24,7 +24,9 @@ class Profile:
         """`changes` are checked as they are read, and stored nowhere."""
         stored = {"synonyms": campaign.project.synonyms} | campaign.profile | changes
         return cls(
-            weights=load_weights(stored.get("weights", campaign.scheme.weights if campaign.scheme else "default")),
+            weights=load_weights(
+                stored.get("weights", campaign.scheme.weights if campaign.scheme else "default")
+            ),
             pass_mark=stored.get("pass_mark"),
             fail_on_critical=stored.get("fail_on_critical", False),
             hter=Settings.from_profile(stored, campaign.target_language),

@@ -6,7 +6,6 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.http import Http404
-from django.urls import reverse
 
 from annotations.models.campaigns import Campaign
 from annotations.models.jobs import Job
@@ -34,7 +33,9 @@ class Reading:
         self.protocol = PROTOCOLS[self.campaign.protocol]
         self.groups: list[str] = self.report.data["groups"]
         if self.group and self.group not in self.groups:
-            choices = f"Use one of: {', '.join(self.groups)}." if self.groups else "It has no groups to tell apart."
+            choices = (
+                f"Use one of: {', '.join(self.groups)}." if self.groups else "It has no groups to tell apart."
+            )
             raise InputError(f"This report has no group {self.group!r}. {choices}", field="group")
         self.data: Data = self.report.groups[self.group]["data"] if self.group else self.report.data
         self.contenders: list[Data] = self.data["contenders"]
@@ -95,7 +96,9 @@ class Reading:
 
     def name(self, system: int) -> Cell:
         """The first cell of a system's row."""
-        badges = ["human"] * self.is_human(system) + ["incomplete"] * (not self.contenders[system]["complete"])
+        badges = ["human"] * self.is_human(system) + ["incomplete"] * (
+            not self.contenders[system]["complete"]
+        )
         return Cell(self.label(system), self.link(system), badge=", ".join(badges))
 
     def link(self, system: int | None = None, **filters: Any) -> str:
@@ -111,7 +114,7 @@ class Reading:
 
     @cached_property
     def _explorer(self) -> str:
-        return reverse("campaign-segments", args=[self.campaign.pk])
+        return self.campaign.get_absolute_url() + "segments/"
 
 
 def read_report(campaign: Campaign, report_id: int | None = None, group: str = "") -> Reading | None:

@@ -30,7 +30,9 @@ def references_of(test_sets: Any, systems: list[int] | None = None) -> list[Outp
 def output_statistics(output: Output, references: list[Output] | None = None) -> Statistics | None:
     """None where it has no reference but itself. Computed once, at about a millisecond a segment."""
     references = references_of([output.test_set_id]) if references is None else references
-    others = [r for r in references if r.test_set_id == output.test_set_id and r.system_id != output.system_id]
+    others = [
+        r for r in references if r.test_set_id == output.test_set_id and r.system_id != output.system_id
+    ]
     if not others:
         return None
     key = digest(*(str(reference.pk) for reference in others))
@@ -68,10 +70,14 @@ def metrics_job(campaign: Campaign, data: dict[str, Any]) -> Job | None:
         "taken_out": data["taken_out"],
     }
     project = campaign.project
-    return find_job(score_outputs, project, **arguments) or start_job(score_outputs, project, by=None, **arguments)
+    return find_job(score_outputs, project, **arguments) or start_job(
+        score_outputs, project, by=None, **arguments
+    )
 
 
-def score_outputs(job: Job, campaign: int, outputs: list[int], references: list[int], taken_out: list[int]) -> Any:
+def score_outputs(
+    job: Job, campaign: int, outputs: list[int], references: list[int], taken_out: list[int]
+) -> Any:
     """By output id: both metrics on the whole test set and on the sample."""
     chosen = list(Output.objects.filter(pk__in=references).select_related("system").order_by("pk"))
     sample = SampledSegment.objects.filter(campaign=campaign).values_list("segment", flat=True)

@@ -42,7 +42,9 @@ def refresh_report(campaign_id: int) -> None:
     basis = Basis(snapshot, judged, measure)
     report = _compute(basis)
     report["data"]["groups"] = _groups(snapshot, judged)
-    report["groups"] = {name: _compute(Basis(snapshot, judged, measure, name)) for name in report["data"]["groups"]}
+    report["groups"] = {
+        name: _compute(Basis(snapshot, judged, measure, name)) for name in report["data"]["groups"]
+    }
     if _store(campaign, report, pack(vars(basis.sheet)), pack(vars(judged))):
         if protocol.edits_text:
             metrics_job(campaign, report["data"])
@@ -106,7 +108,10 @@ def _store(campaign: Campaign, report: Data, sheet: bytes, judged: bytes) -> boo
     """False where a newer report has been stored meanwhile. The sheet's row is the lock, so no save waits."""
     StoredSheet.objects.only("pk").get_or_create(campaign=campaign, defaults={"revision": 0})
     if not StoredSheet.objects.filter(pk=campaign.pk, revision__lte=campaign.revision).update(
-        revision=campaign.revision, digest=blake2b(sheet, digest_size=16).hexdigest(), content=sheet, judged=judged
+        revision=campaign.revision,
+        digest=blake2b(sheet, digest_size=16).hexdigest(),
+        content=sheet,
+        judged=judged,
     ):
         return False
     running = campaign.reports.filter(final=False)

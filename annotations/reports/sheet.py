@@ -52,7 +52,9 @@ class Sheet:
         return Ratings(system, self.segment, document, self.rater, self.value, self.size, self.counted)
 
 
-def make_sheet(items: Ints, segments: Ints, judged: Judged, measure: Measure, *, reviews: bool = True) -> Sheet:
+def make_sheet(
+    items: Ints, segments: Ints, judged: Judged, measure: Measure, *, reviews: bool = True
+) -> Sheet:
     """`items` and `segments` are as in a `Snapshot`. Without `reviews` each item has its own judgement."""
     item, output, segment, translation, original, review, reused = items.T
     _, _, document, in_batch, words = segments[np.searchsorted(segments[:, 0], segment)].T

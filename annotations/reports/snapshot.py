@@ -49,7 +49,9 @@ def read_snapshot(campaign_id: int) -> Snapshot | None:
             items=_matrix(
                 live.filter(kind=Kind.WORK), "pk", "output", "segment", "translation", *optional, "reused"
             ),
-            scratch=_matrix(live.filter(kind=Kind.SCRATCH, judgement__isnull=False), "judgement", "segment__words"),
+            scratch=_matrix(
+                live.filter(kind=Kind.SCRATCH, judgement__isnull=False), "judgement", "segment__words"
+            ),
             segments=_matrix(
                 campaign.sample.all(),
                 "segment",

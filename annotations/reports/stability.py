@@ -38,7 +38,11 @@ def request_stability(campaign: Campaign, *, by: User | None) -> Job:
 def study_weights(job: Job, campaign: int, revision: int) -> list[dict[str, Any]]:
     stored = Campaign.objects.get(pk=campaign)
     sheet = load_sheet(stored)
-    data = stored.reports.filter(revision=revision, campaign__sheet__revision=revision).values_list("data").first()
+    data = (
+        stored.reports.filter(revision=revision, campaign__sheet__revision=revision)
+        .values_list("data")
+        .first()
+    )
     if sheet is None or data is None:
         raise Conflict("changed", CHANGED)
     contenders, standings = data[0]["contenders"], data[0]["ranking"]["standings"]

@@ -4,7 +4,7 @@ from annotations.models.campaigns import Campaign
 from annotations.protocols import PROTOCOLS
 from annotations.reports.basis import contenders_of
 from annotations.reports.figures.ranking import Shown, choices
-from annotations.reports.figures.verdict import cautions, findings, verdict
+from annotations.reports.figures.verdict import in_words
 from annotations.reports.reading import Data, Reading
 from annotations.reports.snapshot import outputs_of
 from annotations.workflow.refreshes import refresh_error
@@ -25,11 +25,18 @@ def summary(campaign: Campaign, reading: Reading | None, view: str = "") -> Data
     if reading is None:
         firsts = [contender.outputs[0] for contender in contenders_of(outputs_of(campaign))]
         systems = [
-            {"name": o.system.name, "version": o.version, "kind": o.system.kind, "segments": 0, "complete": False}
+            {
+                "name": o.system.name,
+                "version": o.version,
+                "kind": o.system.kind,
+                "segments": 0,
+                "complete": False,
+            }
             for o in firsts
         ]
         return always | {"current": False, "systems": systems, "agreement": {}}
     ranking, report = Shown(reading, view).ranking, reading.report
+    words = in_words(reading, ranking)
     steps = {step["new"]: _step(reading, step) for step in reading.data["steps"]}
     return always | {
         "id": report.pk,
@@ -37,8 +44,8 @@ def summary(campaign: Campaign, reading: Reading | None, view: str = "") -> Data
         "final": report.final,
         "computed_at": report.created_at,
         "signature": f"{reading.data['signature']}|{ranking['signature']}",
-        "verdict": verdict(reading, ranking),
-        "notes": ([] if view else findings(reading)) + cautions(reading, ranking),
+        "verdict": words["verdict"],
+        "notes": words["findings"] + words["cautions"],
         "systems": [
             reading.contenders[one["system"]]
             | {name: one[name] for name in _OF_STANDING}
@@ -74,4 +81,6 @@ def _hter(reading: Reading, system: int) -> Data:
         return {}
     counts = reading.counts(reading.outputs(system))
     edits = reading.data["edits"]
-    return {"edits": counts | {"weighted_hter": edits["weighted"][system], "unedited": edits["unedited"][system]}}
+    return {
+        "edits": counts | {"weighted_hter": edits["weighted"][system], "unedited": edits["unedited"][system]}
+    }

@@ -117,7 +117,7 @@ class Table:
 
     def html(self, links: bool = True) -> SafeString:
         """Written without a template, which takes a fifth of a second over the pairs of 30 systems."""
-        columns, shown = self._columns("html"), len(self.rows[: self.limit])
+        columns, shown = self._columns("html"), len(self.rows[: self.limit if links else None])
         groups = "".join(
             f'<th scope="colgroup" colspan="{span}">{escape(name)}</th>'
             if name

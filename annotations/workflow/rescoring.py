@@ -74,10 +74,15 @@ def _check_every_error_has_a_weight(campaign: Campaign, profile: Profile) -> Non
     kinds = list(sheet.kinds) if sheet else []
     if scheme and not campaign.imported:
         for category in scheme.choices:
-            kinds += [(category.name, one) for one in ([category.severity] if category.severity else scheme.severities)]
+            kinds += [
+                (category.name, one)
+                for one in ([category.severity] if category.severity else scheme.severities)
+            ]
     for category, severity in kinds:
         try:
             profile.weights.units(category, severity)
         except InputError:
-            message = f"No rule gives a weight to a {severity} error in {category}. Add a rule for {severity}."
+            message = (
+                f"No rule gives a weight to a {severity} error in {category}. Add a rule for {severity}."
+            )
             raise InputError(message, field="weights") from None

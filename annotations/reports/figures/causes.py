@@ -15,7 +15,9 @@ def causes(reading: Reading) -> dict[str, np.ndarray]:
     """For each category or operation, its points in every contender's score. Empty for a scale."""
     if reading.protocol.measure == "edits":
         counts = [reading.counts(reading.outputs(system)) for system in range(len(reading.contenders))]
-        return {name: np.array([rate(own[name], own["tokens"]) or 0 for own in counts]) for name in OPERATIONS}
+        return {
+            name: np.array([rate(own[name], own["tokens"]) or 0 for own in counts]) for name in OPERATIONS
+        }
     errors = reading.data.get("errors", {"kinds": [], "rates": [], "weights": []})
     points = np.array(errors["rates"]) * errors["weights"]
     parts: dict[str, np.ndarray] = {}
@@ -35,7 +37,9 @@ def causes_chart(reading: Reading) -> Chart | None:
     if len(parts) > len(PALETTE):
         parts[len(PALETTE) - 1 :] = [("All others", sum(points for _, points in parts[len(PALETTE) - 1 :]))]
     series = {name[:1].upper() + name[1:]: points[reading.order].tolist() for name, points in parts}
-    return bar_chart("causes", "What the scores are made of", labels, series, reading.axis) if series else None
+    return (
+        bar_chart("causes", "What the scores are made of", labels, series, reading.axis) if series else None
+    )
 
 
 def value_names(reading: Reading) -> list[str]:

@@ -12,7 +12,7 @@ from annotations.reports.reading import Data, Reading
 from annotations.reports.svg import Chart
 from annotations.reports.tables import Cell, Column, Table
 from scoring.arrays import Floats, Mask, defined, divide, settled
-from scoring.mqm import Weights, in_category
+from scoring.mqm import UNIT, Weights, in_category
 
 SEVERE = ("major", "critical")
 # How far from the average a system must be to be marked as strong or weak.
@@ -53,7 +53,9 @@ class Errors:
                 yield self.kinds[sub.argmax()][0], sub
 
     def _name(self, category: str) -> Cell:
-        return Cell(category, self.reading.link(category=category), "indented" if "/" in category else "strong")
+        return Cell(
+            category, self.reading.link(category=category), "indented" if "/" in category else "strong"
+        )
 
     def totals(self) -> Table:
         """Counts by severity, and what each category costs human and machine translations."""
@@ -70,7 +72,10 @@ class Errors:
                         Cell(int(counts[mask & own].sum()), link(category=name, severity=severity))
                         for severity, own in self.severities.items()
                     ),
-                    *(Cell(mean, link(category=name, kind=side)) for side, mean in zip(sides, means, strict=True)),
+                    *(
+                        Cell(mean, link(category=name, kind=side))
+                        for side, mean in zip(sides, means, strict=True)
+                    ),
                     *([defined(divide(means[1], means[0]))] if len(means) == 2 else []),
                 ]
             )
@@ -90,7 +95,9 @@ class Errors:
             if own
         }
         names = [name for name, _ in costly]
-        return bar_chart("costliest", "The costliest categories", names, series, self.reading.axis, stacked=False)
+        return bar_chart(
+            "costliest", "The costliest categories", names, series, self.reading.axis, stacked=False
+        )
 
     def _has_subcategories(self, category: str) -> bool:
         return any(name.startswith(f"{category}/") for name, _ in self.categories)
@@ -104,7 +111,9 @@ class Errors:
         rows = []
         for name, mask, filters in parts:
             sums = values[:, mask].sum(1).tolist()
-            rows.append([name, *(Cell(sums[n], reading.link(n, **filters) if sums[n] else "") for n in reading.order)])
+            rows.append(
+                [name, *(Cell(sums[n], reading.link(n, **filters) if sums[n] else "") for n in reading.order)]
+            )
         columns = [Column("Category"), *(Column(reading.label(n), places) for n in reading.order)]
         return Table(key, title, columns, rows, rules=[len(self.categories)])
 
@@ -112,7 +121,13 @@ class Errors:
         """For errors that have no categories."""
         reading, masks = self.reading, self.severities.items()
         rows = [
-            [reading.name(n), *(Cell(int(self.counts[n, mask].sum()), reading.link(n, severity=name)) for name, mask in masks)]
+            [
+                reading.name(n),
+                *(
+                    Cell(int(self.counts[n, mask].sum()), reading.link(n, severity=name))
+                    for name, mask in masks
+                ),
+            ]
             for n in reading.order
         ]
         columns = [Column("System"), *(Column(name.capitalize(), 0) for name in self.severities)]
@@ -121,7 +136,9 @@ class Errors:
     def parts(self) -> Table:
         """The ranking by one severity or one category alone."""
         reading, severe = self.reading, self.where(lambda _, severity: severity in SEVERE)
-        accuracy = self.where(lambda name, _: in_category(name, "Accuracy") or in_category(name, "Non-translation"))
+        accuracy = self.where(
+            lambda name, _: in_category(name, "Accuracy") or in_category(name, "Non-translation")
+        )
         fluency = self.where(lambda name, _: in_category(name, "Fluency"))
         parts: list[tuple[str, Mask, Data]] = [
             ("MQM", severe | ~severe, {}),
@@ -134,15 +151,21 @@ class Errors:
         rows: list[list[Any]] = [[reading.name(system)] for system in reading.order]
         for _, mask, filters in parts:
             scores = settled(points[:, mask].sum(1))
-            for row, system, rank in zip(rows, reading.order, self._ranks(scores), strict=True):
+            for row, system, rank in zip(rows, reading.order, _ranks(reading, scores), strict=True):
                 row += [Cell(float(scores[system]), reading.link(system, **filters)), Cell(rank, css="muted")]
-        columns = [Column(label, places, group=name) for name, *_ in parts for label, places in (("Score", 2), ("Rank", 0))]
+        columns = [
+            Column(label, places, group=name)
+            for name, *_ in parts
+            for label, places in (("Score", 2), ("Rank", 0))
+        ]
         note = "Major includes critical errors, and Accuracy includes Non-translation. Lower is better."
-        return Table("parts", "The ranking by Major, Minor, Accuracy and Fluency alone", [Column("System"), *columns], rows, note)
-
-    def _ranks(self, scores: Floats) -> list[int | None]:
-        ranked = [n for n in self.reading.order if self.reading.standings[n]["rank"]]
-        return [1 + int((scores[ranked] < scores[n]).sum()) if n in ranked else None for n in self.reading.order]
+        return Table(
+            "parts",
+            "The ranking by Major, Minor, Accuracy and Fluency alone",
+            [Column("System"), *columns],
+            rows,
+            note,
+        )
 
     def strengths(self) -> Table:
         """Each machine system's penalty over the mean of them all, in the categories that matter."""
@@ -164,18 +187,37 @@ class Errors:
     def per_words(self) -> Table:
         reading, profile = self.reading, self.reading.data["profile"]
         rates = listed(settled(divide(1000 * np.array(self.data["penalties"]), self.data["words"])))
-        critical = self.where(lambda _, severity: severity == "critical") & (np.array(self.data["weights"]) > 0)
-        rules = [f"at most {profile['pass_mark']:g} points per 1,000 words"] if profile["pass_mark"] is not None else []
+        critical = self.where(lambda _, severity: severity == "critical") & (
+            np.array(self.data["weights"]) > 0
+        )
+        rules = (
+            [f"at most {profile['pass_mark']:g} points per 1,000 words"]
+            if profile["pass_mark"] is not None
+            else []
+        )
         rules += ["no critical error"] * profile["fail_on_critical"]
         rows = []
         for n in reading.order:
             count = int(self.counts[n, critical].sum())
             found = Cell(count, reading.link(n, severity="critical") if count else "")
-            row = [reading.name(n), reading.standings[n]["score"], self.data["words"][n], Cell(rates[n], css="strong"), found]
+            row = [
+                reading.name(n),
+                reading.standings[n]["score"],
+                self.data["words"][n],
+                Cell(rates[n], css="strong"),
+                found,
+            ]
             rows.append(row + [self._result(n, rates[n], count)] * bool(rules))
-        columns = [Column("System"), Column("Per segment", 2), Column("Source words", 0), Column("Per 1,000 words", 1)]
+        columns = [
+            Column("System"),
+            Column("Per segment", 2),
+            Column("Source words", 0),
+            Column("Per 1,000 words", 1),
+        ]
         columns += [Column("Critical errors", 0), *[Column("Result")] * bool(rules)]
-        note = f"To pass: {' and '.join(rules)}." if rules else "A pass mark can be set under Settings, Scoring."
+        note = (
+            f"To pass: {' and '.join(rules)}." if rules else "A pass mark can be set under Settings, Scoring."
+        )
         return Table("per-words", "Penalty per 1,000 source words", columns, rows, note)
 
     def _result(self, system: int, rate: float | None, critical: int) -> Cell:
@@ -187,17 +229,23 @@ class Errors:
         passed = profile["pass_mark"] is None or rate <= profile["pass_mark"]
         return Cell("Pass", css="better") if passed else Cell("Fail", css="worse")
 
-    def reweighed(self, weights: Weights) -> list[Data]:
-        """Each judged system's score and rank now, and as they would be under other weights."""
-        reading, new = self.reading, [weights.penalty([{"category": c, "severity": s}]) for c, s in self.kinds]
-        scores = settled(np.array(self.data["rates"]) @ new)
-        ranks = self._ranks(settled(np.array(self.data["shared_rates"]) @ new))
-        return [
-            {name: reading.contenders[n][name] for name in ("name", "version", "label")}
-            | {name: reading.standings[n][name] for name in ("score", "rank")}
-            | {"new_score": float(scores[n]), "new_rank": rank}
-            for n, rank in zip(reading.order, ranks, strict=True)
-        ]
+
+def reweighed(reading: Reading | None, weights: Weights) -> list[Data]:
+    """Each judged system's score and rank now, and as they would be under other weights."""
+    if reading is None or not reading.order:
+        return []
+    errors = reading.data["errors"]
+    points = np.array([weights.units(*kind) for kind in errors["kinds"]]) / UNIT
+    scores, shared = (settled(np.array(errors[name]) @ points) for name in ("rates", "shared_rates"))
+    return [
+        reading.contenders[n] | reading.standings[n] | {"new_score": float(scores[n]), "new_rank": rank}
+        for n, rank in zip(reading.order, _ranks(reading, shared), strict=True)
+    ]
+
+
+def _ranks(reading: Reading, scores: Floats) -> list[int | None]:
+    ranked = [n for n in reading.order if reading.standings[n]["rank"]]
+    return [1 + int((scores[ranked] < scores[n]).sum()) if n in ranked else None for n in reading.order]
 
 
 def cap_sentence(reading: Reading) -> str:
@@ -212,12 +260,18 @@ def cap_sentence(reading: Reading) -> str:
 
 def stability_figures(study: list[Data]) -> list[Table | Chart]:
     rows = [[one["weight"], one["share"], one["separated"]] for one in study]
-    columns = [Column("Major weight", 0), Column("Resamples with the same ranking", 1, True), Column("Pairs separated", 0)]
+    columns = [
+        Column("Major weight", 0),
+        Column("Resamples with the same ranking", 1, True),
+        Column("Pairs separated", 0),
+    ]
     line = {"Stability": [Point(100 * one["share"]) for one in study]}
     weights, title = [str(one["weight"]) for one in study], "Stability of the ranking by Major weight"
     note = "Pairs are separated at p < 0.05. With many close systems, few resamples keep the whole order."
     return [
-        line_chart("stability-line", title, weights, line, "Same ranking, % of resamples", across="Major weight"),
+        line_chart(
+            "stability-line", title, weights, line, "Same ranking, % of resamples", across="Major weight"
+        ),
         Table("stability", title, columns, rows, note),
     ]
 

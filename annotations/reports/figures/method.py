@@ -8,8 +8,14 @@ from scoring.resampling import DRAWS, TRIALS
 def method(reading: Reading) -> str:
     campaign, data, ranking = reading.campaign, reading.data, reading.ranking
     judgements = sum(contender["judgements"] for contender in reading.contenders)
-    shown = {"source": "the source", "reference": "a reference", "both": "the source and a reference"}[campaign.shows]
-    origin = "were imported" if campaign.imported else f"were made against {shown}, by raters who were not told the system"
+    shown = {"source": "the source", "reference": "a reference", "both": "the source and a reference"}[
+        campaign.shows
+    ]
+    origin = (
+        "were imported"
+        if campaign.imported
+        else f"were made against {shown}, by raters who were not told the system"
+    )
     sentences = [
         f"{counted(len(reading.contenders), 'translation')} of {', '.join(reading.test_sets.values())} "
         f"({campaign.source_language} to {campaign.target_language}) got {counted(judgements, 'judgement')} from "
@@ -18,7 +24,9 @@ def method(reading: Reading) -> str:
         _score(reading),
     ]
     if any(contender["reused"] for contender in reading.contenders):
-        sentences.append("A judgement was reused where the same text recurred; the ranking gives each system's share.")
+        sentences.append(
+            "A judgement was reused where the same text recurred; the ranking gives each system's share."
+        )
     if any(contender["reviewed"] for contender in reading.contenders):
         sentences.append("Where a judgement was reviewed, the reviewer's counts.")
     sentences.append(f"Intervals are 95% studentised bootstrap intervals from {DRAWS:,} seeded resamples.")

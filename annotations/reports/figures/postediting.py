@@ -51,7 +51,10 @@ def _operation_rows(reading: Reading, system: int, variant: int) -> list[list[An
         ]
         score = Cell(rates[-1], reading.link(output=part["output"], sort="worst"), "strong")
         rows.append([reading.name(system), name, part["name"], *cells, score, "", ""])
-    pooled, known = reading.counts(reading.outputs(system), variant), [one for one in rates if one is not None]
+    pooled, known = (
+        reading.counts(reading.outputs(system), variant),
+        [one for one in rates if one is not None],
+    )
     mean = sum(known) / len(known) if known else None
     rows[0][-2:] = Cell(mean, css="strong"), rate(pooled["edits"], pooled["tokens"])
     return rows
@@ -68,7 +71,12 @@ def beside_hter_table(reading: Reading) -> Table:
         ]
         for system in reading.order
     ]
-    columns = [Column("System"), Column("HTER", 2), Column("Weighted HTER", 2), Column("Left unedited", 1, True)]
+    columns = [
+        Column("System"),
+        Column("HTER", 2),
+        Column("Weighted HTER", 2),
+        Column("Left unedited", 1, True),
+    ]
     note = f"Weighted HTER prices the same edits by the costs in the scoring profile. {edits['weighted_signature']}"
     return Table("weighted", "Weighted HTER, and segments left unedited", columns, rows, note)
 
@@ -88,8 +96,17 @@ def frequent_table(reading: Reading) -> Table:
     ]
     columns = [Column("Operation"), Column("Translation"), Column("Post-edit"), Column("Times", 0)]
     columns += [Column(reading.label(system), 0) for system in systems]
-    sampled = f"Counted in a random {found['from']:,} of the {found['of']:,} post-edits that changed anything."
-    return Table("frequent", "The most frequent edits", columns, rows, sampled * (found["from"] < found["of"]), limit=20)
+    sampled = (
+        f"Counted in a random {found['from']:,} of the {found['of']:,} post-edits that changed anything."
+    )
+    return Table(
+        "frequent",
+        "The most frequent edits",
+        columns,
+        rows,
+        sampled * (found["from"] < found["of"]),
+        limit=20,
+    )
 
 
 def metrics_table(reading: Reading, metrics: Data) -> Table:
@@ -100,10 +117,26 @@ def metrics_table(reading: Reading, metrics: Data) -> Table:
         for system, part, found in parts:
             figures = [found[scope][metric] for scope in ("whole", "sample") for metric in ("bleu", "chrf")]
             score = Cell(part["score"], reading.link(output=part["output"]), "strong")
-            rows.append([name, reading.name(system), score, *figures, found["whole"]["segments"], found["sample"]["segments"]])
-            signatures |= {f"BLEU|{found['signatures']['bleu']}": 0, f"chrF2|{found['signatures']['chrf']}": 0}
+            rows.append(
+                [
+                    name,
+                    reading.name(system),
+                    score,
+                    *figures,
+                    found["whole"]["segments"],
+                    found["sample"]["segments"],
+                ]
+            )
+            signatures |= {
+                f"BLEU|{found['signatures']['bleu']}": 0,
+                f"chrF2|{found['signatures']['chrf']}": 0,
+            }
     columns = [Column("Test set"), Column("System"), Column(reading.protocol.score_name, 2)]
-    columns += [Column(metric, 2, group=scope) for scope in ("Whole test set", "Sample") for metric in ("BLEU", "chrF")]
+    columns += [
+        Column(metric, 2, group=scope)
+        for scope in ("Whole test set", "Sample")
+        for metric in ("BLEU", "chrF")
+    ]
     columns += [Column(scope, 0, group="Segments") for scope in ("Whole", "Sample")]
     note = (
         f"For {reading.protocol.score_name} {reading.direction}; for BLEU and chrF higher is better. "
@@ -117,7 +150,9 @@ def reversals(reading: Reading, metrics: Data) -> list[str]:
     """Where BLEU or chrF puts two complete systems in the opposite order to people."""
     sign, found = -1 if reading.protocol.lower_is_better else 1, []
     for test_set, parts in _by_test_set(reading, metrics):
-        ready = [one for one in parts if reading.contenders[one[0]]["complete"] and one[1]["score"] is not None]
+        ready = [
+            one for one in parts if reading.contenders[one[0]]["complete"] and one[1]["score"] is not None
+        ]
         ready.sort(key=lambda one: -sign * one[1]["score"])
         pairs = [(a, b) for a, b in combinations(ready, 2) if a[1]["score"] != b[1]["score"]]
         for metric, name in (("bleu", "BLEU"), ("chrf", "chrF")):
@@ -131,8 +166,12 @@ def reversals(reading: Reading, metrics: Data) -> list[str]:
                 ]
                 if turned:
                     more = len(turned) - MOST_REVERSALS
-                    listed = ", ".join(turned[:MOST_REVERSALS]) + f", and {counted(more, 'more pair')}" * (more > 0)
-                    found.append(f"On {where}, {name} contradicts {reading.protocol.score_name}: it puts {listed}.")
+                    listed = ", ".join(turned[:MOST_REVERSALS]) + f", and {counted(more, 'more pair')}" * (
+                        more > 0
+                    )
+                    found.append(
+                        f"On {where}, {name} contradicts {reading.protocol.score_name}: it puts {listed}."
+                    )
     return found
 
 

@@ -28,11 +28,16 @@ class Shown:
         self.reading, self.view = reading, view
         if view and view not in choices(reading):
             held = ", ".join(choices(reading)) or "none"
-            raise InputError(f"This report has no ranking {view!r}. Beside the raw one it has: {held}.", field="view")
+            raise InputError(
+                f"This report has no ranking {view!r}. Beside the raw one it has: {held}.", field="view"
+            )
         if view == "provisional":
             self.ranking, self.title = reading.data[view], "Provisional comparison of the work so far"
         elif view:
-            self.ranking, self.title = reading.details["alternatives"][view], f"Ranking: {choices(reading)[view]}"
+            self.ranking, self.title = (
+                reading.details["alternatives"][view],
+                f"Ranking: {choices(reading)[view]}",
+            )
         else:
             self.ranking, self.title = reading.ranking, "Ranking"
         self.suffix = view and f"-{view}"
@@ -56,18 +61,30 @@ class Shown:
             (Column("Rank", 0), [one["rank"] for one in self.rows]),
             (Column("System"), [reading.name(one["system"]) for one in self.rows]),
             (Column(reading.protocol.score_name, 2), [self._score(one) for one in self.rows]),
-            (Column("95% interval", 2, only="html"), [Cell(_interval(one), css="muted") for one in self.rows]),
-            (Column(reading.direction.capitalize(), only="html"), [Cell(strip, css="drawn") for strip in strips]),
+            (
+                Column("95% interval", 2, only="html"),
+                [Cell(_interval(one), css="muted") for one in self.rows],
+            ),
+            (
+                Column(reading.direction.capitalize(), only="html"),
+                [Cell(strip, css="drawn") for strip in strips],
+            ),
             (Column("Low", 2, only="file"), [one["low"] for one in self.rows]),
             (Column("High", 2, only="file"), [one["high"] for one in self.rows]),
             (Column("Cluster", 0), [one["cluster"] for one in self.rows]),
             (Column("Segments", 0), [one["segments"] for one in self.rows]),
             *self._further_columns(),
         ]
-        note = f"{self.unit}. " + "Every system in a cluster beats every one in the clusters below it (p < 0.05)." * bool(self.ranking["pairs"])
+        note = (
+            f"{self.unit}. "
+            + "Every system in a cluster beats every one in the clusters below it (p < 0.05)."
+            * bool(self.ranking["pairs"])
+        )
         if self.view == "provisional":
             shared = counted(self.ranking["shared_segments"], "segment")
-            note = f"On the {shared} judged for all of these outputs. It will change as the work goes on. {note}"
+            note = (
+                f"On the {shared} judged for all of these outputs. It will change as the work goes on. {note}"
+            )
         heads, values = zip(*columns, strict=True)
         rows = list(zip(*values, strict=True))
         return Table(f"ranking{self.suffix}", self.title, heads, rows, note.strip(), self.rules, names=1)
@@ -160,10 +177,15 @@ def test_set_table(reading: Reading) -> Table:
     rows = []
     for system in reading.order:
         contender = reading.contenders[system]
-        parts = {p["test_set"]: Cell(p["score"], reading.link(output=p["output"])) for p in contender["test_sets"]}
+        parts = {
+            p["test_set"]: Cell(p["score"], reading.link(output=p["output"])) for p in contender["test_sets"]
+        }
         both = [contender["mean"], reading.standings[system]["score"]]
         rows.append([reading.name(system), *(parts.get(pk) for pk in reading.test_sets), *both])
-    columns = [Column("System"), *(Column(name, 2) for name in [*reading.test_sets.values(), "Mean", "Pooled"])]
+    columns = [
+        Column("System"),
+        *(Column(name, 2) for name in [*reading.test_sets.values(), "Mean", "Pooled"]),
+    ]
     note = f"{reading.axis}. The mean gives each test set the same weight. The ranking uses the pooled score."
     return Table("test-sets", "By test set", columns, rows, note)
 

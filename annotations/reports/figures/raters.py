@@ -17,24 +17,36 @@ class Figure(NamedTuple):
     meaning: str
     places: int = 2
 
+    @property
+    def headline(self) -> bool:
+        return self.key in ("alpha", "pearson", "kendall", "span_f1")
+
 
 def agreement_figures(reading: Reading) -> list[Figure]:
     """Those that are defined for the campaign's protocol."""
     protocol = reading.protocol
     found = [
-        Figure("alpha", "Alpha", "Krippendorff's interval alpha on segment scores: 1 is perfect, 0 is chance"),
+        Figure(
+            "alpha", "Alpha", "Krippendorff's interval alpha on segment scores: 1 is perfect, 0 is chance"
+        ),
         Figure("alpha_z_scored", "Alpha, z-scored", "The same after correcting for how strict each rater is"),
         Figure("pearson", "Pearson", "Mean over pairs of raters, on the items that they share"),
         Figure("kendall", "Kendall", "Tau-b, likewise"),
     ]
     if protocol.marks_spans:
-        found.append(Figure("span_f1", "Span F1", "Overlap of the marked target characters, whatever the category"))
+        found.append(
+            Figure("span_f1", "Span F1", "Overlap of the marked target characters, whatever the category")
+        )
     if protocol.measure == "errors" or protocol.scale == (0, 6):
         bins = "value" if protocol.scale else "bin (up to 0, 5, 10, 15, 20, 24.99, and above)"
-        found.append(Figure("raw", "Raw agreement", f"The share of items that two raters put in the same {bins}"))
+        found.append(
+            Figure("raw", "Raw agreement", f"The share of items that two raters put in the same {bins}")
+        )
         found.append(Figure("kappa", "Kappa", "Cohen's: the same beyond chance"))
     if protocol.edits_text:
-        found.append(Figure("ter", "TER between editors", "Edits per 100 tokens from one's post-edit to another's", 1))
+        found.append(
+            Figure("ter", "TER between editors", "Edits per 100 tokens from one's post-edit to another's", 1)
+        )
     return found
 
 
@@ -61,7 +73,9 @@ def agreement_tables(reading: Reading) -> list[Table | Chart]:
     note = "Over independent judgements only: no reviews, no prefilled work, and a reused judgement once."
     if agreement.get("ter_pairs"):
         note += f" The TER is from {counted(agreement['ter_pairs'], 'pair')} of post-edits, taken both ways round."
-    overall = Table("agreement", "Agreement", [Column("Figure"), Column("Value", 3), Column("Meaning")], rows, note)
+    overall = Table(
+        "agreement", "Agreement", [Column("Figure"), Column("Value", 3), Column("Meaning")], rows, note
+    )
     figures = [figure for figure in figures if figure.key != "alpha_z_scored"]
     pairs = reading.details["rater_pairs"]
     by_pair = [
@@ -73,15 +87,25 @@ def agreement_tables(reading: Reading) -> list[Table | Chart]:
         ]
         for pair in pairs
     ]
-    columns = [Column("Rater"), Column("With"), Column("Items", 0), *(Column(f.label, f.places) for f in figures)]
+    columns = [
+        Column("Rater"),
+        Column("With"),
+        Column("Items", 0),
+        *(Column(f.label, f.places) for f in figures),
+    ]
     note = f"The {len(pairs):,} of {agreement['rater_pairs']:,} pairs that share most items."
     cut = len(pairs) < agreement["rater_pairs"]
-    return [overall, Table("rater-pairs", "Agreement by pair of raters", columns, by_pair, note * cut, limit=50)]
+    return [
+        overall,
+        Table("rater-pairs", "Agreement by pair of raters", columns, by_pair, note * cut, limit=50),
+    ]
 
 
 def strictness_figures(reading: Reading) -> list[Table | Chart]:
     found, name = reading.details["strictness"], reading.protocol.score_name
-    raters = sorted(zip(found["raters"], found["means"], strict=True), key=lambda one: -(one[0]["ratio"] or 0))
+    raters = sorted(
+        zip(found["raters"], found["means"], strict=True), key=lambda one: -(one[0]["ratio"] or 0)
+    )
     if not raters:
         return []
     rows = [
@@ -98,8 +122,14 @@ def strictness_figures(reading: Reading) -> list[Table | Chart]:
         ]
         for one, means in raters
     ]
-    columns = [Column("Rater"), Column("Ratings", 0), *(Column(label, 2, group=name) for label in ("Mean", "Ratio"))]
-    columns += [Column(label, 2, group=category) for category in found["categories"] for label in ("Mean", "Ratio")]
+    columns = [
+        Column("Rater"),
+        Column("Ratings", 0),
+        *(Column(label, 2, group=name) for label in ("Mean", "Ratio")),
+    ]
+    columns += [
+        Column(label, 2, group=category) for category in found["categories"] for label in ("Mean", "Ratio")
+    ]
     note = (
         f"The ratio is to the mean of all ratings: above 1 is {'stricter' if reading.protocol.lower_is_better else 'more lenient'}. "
         "A rater who was given harder texts looks stricter too."

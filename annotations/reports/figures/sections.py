@@ -35,14 +35,21 @@ def ranking_sections(reading: Reading, view: str = "") -> list[Section]:
     if shown.ranking["pairs"]:
         close = shown.close_pairs()
         sure += [shown.chart(), shown.matrix(), *[close] * bool(close.rows)]
-    return [Section("standing", "Ranking", ranking), *_filled(Section("why", "Why", why), Section("sure", "How sure", sure))]
+    return [
+        Section("standing", "Ranking", ranking),
+        *_filled(Section("why", "Why", why), Section("sure", "How sure", sure)),
+    ]
 
 
 def analysis_sections(reading: Reading) -> list[Section]:
     if not reading.order:
         return []
     own = {"edits": _post_editing, "errors": _mqm, "score": _scale}[reading.protocol.measure]
-    by_text = [*texts.document_figures(reading), *texts.domain_figures(reading), *texts.length_figures(reading)]
+    by_text = [
+        *texts.document_figures(reading),
+        *texts.domain_figures(reading),
+        *texts.length_figures(reading),
+    ]
     return _filled(*own(reading), Section("by-text", "Documents and lengths", by_text))
 
 
@@ -58,7 +65,9 @@ def agreement_sections(reading: Reading) -> list[Section]:
 
 
 def all_sections(reading: Reading) -> list[Section]:
-    others: list[Table | Chart] = [Shown(reading, view).table() for view in choices(reading) if view != "provisional"]
+    others: list[Table | Chart] = [
+        Shown(reading, view).table() for view in choices(reading) if view != "provisional"
+    ]
     return [
         *ranking_sections(reading),
         *_filled(Section("other-rankings", "Other rankings", others)),
@@ -77,7 +86,10 @@ def _filled(*sections: Section) -> list[Section]:
 
 def _post_editing(reading: Reading) -> Iterator[Section]:
     missing, frequent = reading.data["edits"]["missing_segmenter"], postediting.frequent_table(reading)
-    figures: list[Table | Chart] = [postediting.operations_table(reading), postediting.beside_hter_table(reading)]
+    figures: list[Table | Chart] = [
+        postediting.operations_table(reading),
+        postediting.beside_hter_table(reading),
+    ]
     yield Section("edits", "Edits", figures, [f"There is no segmented HTER. {missing}"] if missing else [])
     yield _metrics(reading)
     yield Section("effort", "Speed", speed.speed_figures(reading), [speed.speed_sentence(reading)])
@@ -87,12 +99,24 @@ def _post_editing(reading: Reading) -> Iterator[Section]:
 def _mqm(reading: Reading) -> Iterator[Section]:
     errors = Errors(reading)
     if errors.kinds:
-        yield Section("errors", "Errors", [errors.gap_chart(), errors.totals()], list(filter(None, [cap_sentence(reading)])))
-        strengths = [errors.strengths()] if len(errors.machines) > 1 and errors.points[errors.machines].any() else []
+        yield Section(
+            "errors",
+            "Errors",
+            [errors.gap_chart(), errors.totals()],
+            list(filter(None, [cap_sentence(reading)])),
+        )
+        strengths = (
+            [errors.strengths()] if len(errors.machines) > 1 and errors.points[errors.machines].any() else []
+        )
         scores = errors.by_system("system-scores", "Penalty per segment, by system", errors.points, 2)
         counts = errors.by_system("system-counts", "Number of errors, by system", errors.counts, 0)
         yield Section("systems", "Systems", [errors.parts(), *strengths, scores, counts])
-    yield Section("passing", "Per 1,000 words", [errors.per_words()], [] if errors.kinds else ["No error has been marked."])
+    yield Section(
+        "passing",
+        "Per 1,000 words",
+        [errors.per_words()],
+        [] if errors.kinds else ["No error has been marked."],
+    )
     if reading.ranking["pairs"] and not reading.group:
         yield _stability(reading.stability)
     yield _metrics(reading)
@@ -113,14 +137,23 @@ def _metrics(reading: Reading) -> Section:
     elif job and job.state == Job.State.FAILED:
         says = [f"BLEU and chrF could not be computed. {job.error}"]
     elif job and job.result["outputs"]:
-        figures, says = [postediting.metrics_table(reading, job.result)], postediting.reversals(reading, job.result)
+        figures, says = (
+            [postediting.metrics_table(reading, job.result)],
+            postediting.reversals(reading, job.result),
+        )
     else:
-        says = ["BLEU and chrF need a reference. Upload one under the project's Files, as the output of a human system."]
+        says = [
+            "BLEU and chrF need a reference. Upload one under the project's Files, as the output of a human system."
+        ]
     return Section("references", "BLEU and chrF", [*figures], says)
 
 
 def _stability(job: Job | None) -> Section:
-    says = ["Would another Major weight give a firmer ranking? This study resamples the ratings under each from 1 to 10."]
+    says = [
+        "Would another Major weight give a firmer ranking? This study resamples the ratings under each from 1 to 10."
+    ]
     if job and job.state != Job.State.READY:
         says.append(f"It failed. {job.error}" if job.error else "It is running, and will appear here.")
-    return Section("weights", "Weight stability", stability_figures(job.result) if job and job.result else [], says)
+    return Section(
+        "weights", "Weight stability", stability_figures(job.result) if job and job.result else [], says
+    )

@@ -50,13 +50,17 @@ def speed_figures(reading: Reading) -> list[Table | Chart]:
     rows = [[reading.name(n), *_cells(reading.details["effort"]["systems"][n])] for n in reading.order]
     rows += [["All post-editing", *_cells(editing)], ["Translating from nothing", *_cells(translating)]]
     rows = rows if translating[0] else rows[:-1]
-    by_system = Table("speed", "Editing speed", [Column("Work"), *TALLY], rows, FIRST_SIGHT, [len(reading.order)])
+    by_system = Table(
+        "speed", "Editing speed", [Column("Work"), *TALLY], rows, FIRST_SIGHT, [len(reading.order)]
+    )
     return [by_system, _by_editor(reading), *_against_hter(reading)]
 
 
 def _by_editor(reading: Reading) -> Table:
     effort, rows = reading.details["effort"], []
-    for rater, editing, translating in zip(effort["editors"], effort["editing"], effort["translating"], strict=True):
+    for rater, editing, translating in zip(
+        effort["editors"], effort["editing"], effort["translating"], strict=True
+    ):
         one, other = _speed(editing), _speed(translating)
         name = Cell(reading.rater_name(rater), reading.link(rater=rater))
         rows.append([name, editing[1], one, translating[1], other, one / other if one and other else None])
@@ -69,9 +73,13 @@ def _by_editor(reading: Reading) -> Table:
 
 def _against_hter(reading: Reading) -> list[Table | Chart]:
     effort, rows = reading.details["effort"], []
-    for low, high, tally in zip([None, *effort["edges"]], [*effort["edges"], None], effort["classes"], strict=True):
+    for low, high, tally in zip(
+        [None, *effort["edges"]], [*effort["edges"], None], effort["classes"], strict=True
+    ):
         name = "0" if low is None else f"Over {low}" + (f", up to {high}" if high else "")
-        link = reading.link(min_score="" if low is None else low + 0.001, max_score="" if high is None else high)
+        link = reading.link(
+            min_score="" if low is None else low + 0.001, max_score="" if high is None else high
+        )
         if tally[0]:
             rows.append([Cell(name, link), *_cells(tally), tally[2] / tally[1]])
     count = int(sum(tally[0] for tally in effort["classes"]))
@@ -80,6 +88,8 @@ def _against_hter(reading: Reading) -> list[Table | Chart]:
     dots = {"Post-edit": [(hter, seconds, "") for hter, seconds in effort["dots"]]}
     sample = f"A random {len(effort['dots']):,} of {count:,} post-edits." * (len(effort["dots"]) < count)
     return [
-        scatter_chart("time-dots", "Time against HTER", dots, "The segment's HTER", "Seconds a source word", note=sample),
+        scatter_chart(
+            "time-dots", "Time against HTER", dots, "The segment's HTER", "Seconds a source word", note=sample
+        ),
         Table("time", "Time by HTER", [Column("HTER"), *TALLY, Column("Seconds a word", 1)], rows, note),
     ]

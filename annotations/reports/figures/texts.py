@@ -22,18 +22,28 @@ def document_figures(reading: Reading) -> list[Table | Chart]:
     documents = sorted(documents, key=lambda one: (one[by] is None, sign * (one[by] or 0)))
     start = reading.link(document="0").removesuffix("0")
     rows = [
-        [Cell(one[1], f"{start}{one[0]}"), one[2], one[3], *(one[n] for n in sides.values())] for one in documents
+        [Cell(one[1], f"{start}{one[0]}"), one[2], one[3], *(one[n] for n in sides.values())]
+        for one in documents
     ]
     columns = [Column("Document"), Column("Domain", only="" if any(one[2] for one in documents) else "csv")]
     columns += [Column("Segments", 0), *(Column(name, 2) for name in sides)]
     places = np.unique(np.linspace(0, len(documents) - 1, MOST_POINTS).round().astype(int)).tolist()
     series = {name: [Point(documents[place][n]) for place in places] for name, n in sides.items()}
     labels = [documents[place][1] if len(documents) <= 6 else str(place + 1) for place in places]
-    note = f"{len(places)} of the {len(documents):,} documents, evenly spaced." * (len(places) < len(documents))
+    note = f"{len(places)} of the {len(documents):,} documents, evenly spaced." * (
+        len(places) < len(documents)
+    )
     title, name = "Scores by document", reading.protocol.score_name
     return [
         line_chart("documents-line", title, labels, series, name, across="Documents, worst first", note=note),
-        Table("documents", title, columns, rows, f"{reading.axis}. Means over the systems of each kind.", limit=15),
+        Table(
+            "documents",
+            title,
+            columns,
+            rows,
+            f"{reading.axis}. Means over the systems of each kind.",
+            limit=15,
+        ),
     ]
 
 
@@ -42,7 +52,13 @@ def domain_figures(reading: Reading) -> list[Table | Chart]:
     if len(names) < 2:
         return []
     rows = [
-        [reading.name(n), *(Cell(score, name and reading.link(n, domain=name)) for name, score in zip(names, scores[n], strict=True))]
+        [
+            reading.name(n),
+            *(
+                Cell(score, name and reading.link(n, domain=name))
+                for name, score in zip(names, scores[n], strict=True)
+            ),
+        ]
         for n in reading.order
     ]
     columns = [Column("System"), *(Column(name or "No domain", 2) for name in names)]
@@ -55,11 +71,20 @@ def length_figures(reading: Reading) -> list[Table | Chart]:
     classes = [(n, low, high) for n, (low, high) in enumerate(bounds) if lengths["segments"][n]]
     if len(classes) < 2:
         return []
-    labels = [f"{low} or more" if not high else f"{low}–{high}" if low else f"Up to {high}" for _, low, high in classes]
+    labels = [
+        f"{low} or more" if not high else f"{low}–{high}" if low else f"Up to {high}"
+        for _, low, high in classes
+    ]
     lines = [(reading.name(system), system, lengths["scores"][system]) for system in reading.order]
     lines += [(Cell("All systems"), None, lengths["all"])] * (len(lines) > 1)  # type: ignore[list-item]
     rows = [
-        [name, *(Cell(scores[n], reading.link(system, min_words=low, max_words=high)) for n, low, high in classes)]
+        [
+            name,
+            *(
+                Cell(scores[n], reading.link(system, min_words=low, max_words=high))
+                for n, low, high in classes
+            ),
+        ]
         for name, system, scores in lines
     ]
     rows.append(["Segments", *(f"{lengths['segments'][n]:,}" for n, *_ in classes)])

@@ -20,7 +20,15 @@ def rounded_up(segments: int) -> int:
     return -(-segments // step) * step
 
 
-def verdict(reading: Reading, ranking: Data) -> str:
+def in_words(reading: Reading, ranking: Data) -> Data:
+    return {
+        "verdict": _verdict(reading, ranking),
+        "findings": _findings(reading) if ranking is reading.ranking else [],
+        "cautions": _cautions(reading, ranking),
+    }
+
+
+def _verdict(reading: Reading, ranking: Data) -> str:
     """One sentence, about the machine systems where there are two or more."""
     ranked = [one for one in ranking["standings"] if one["rank"]]
     field = _field(reading, ranking)
@@ -37,13 +45,13 @@ def verdict(reading: Reading, ranking: Data) -> str:
     )
 
 
-def findings(reading: Reading) -> list[str]:
+def _findings(reading: Reading) -> list[str]:
     """What else the raw ranking shows."""
     found = [_why(reading), _human_gap(reading), *(_step(reading, step) for step in _latest_steps(reading))]
     return [sentence for sentence in found if sentence]
 
 
-def cautions(reading: Reading, ranking: Data) -> list[str]:
+def _cautions(reading: Reading, ranking: Data) -> list[str]:
     """What limits the ranking, and what was left out of it."""
     data, found = reading.data, []
     standings = [one for one in ranking["standings"] if one["rank"]]
@@ -71,7 +79,9 @@ def cautions(reading: Reading, ranking: Data) -> list[str]:
     if any(contender["prefilled"] for contender in reading.contenders):
         found.append("Post-edits that started from an earlier post-edit (prefilled) tend to raise HTER.")
     if exhausted := data.get("edits", {}).get("exhausted"):
-        found.append(f"The search for shifts ran out of time in {counted(exhausted, 'post-edit')}, whose edits may be too many.")
+        found.append(
+            f"The search for shifts ran out of time in {counted(exhausted, 'post-edit')}, whose edits may be too many."
+        )
     if data["taken_out"]:
         found.append(f"Taken out for all outputs: {counted(len(data['taken_out']), 'segment')}.")
     if data["left_out"]:
@@ -115,7 +125,11 @@ def _contest(reading: Reading, ranking: Data, field: list[int]) -> str:
         return f"No winner: {best} scores better than {other}, but {_rater_change(pair)}."
     if not pair["difference"]:
         return f"No winner: {best} and {other} have the same score."
-    lead = f"{best} leads the {len(field)} systems, but it and {other}" if len(field) > 2 else f"{best} and {other}"
+    lead = (
+        f"{best} leads the {len(field)} systems, but it and {other}"
+        if len(field) > 2
+        else f"{best} and {other}"
+    )
     return f"{lead} are too close to call ({_evidence(pair)}){_needed(pair)}."
 
 
@@ -126,7 +140,11 @@ def _evidence(pair: Data) -> str:
 
 def _needed(pair: Data) -> str:
     more = pair["more_segments"]
-    return f"; a gap this small would take about {counted(rounded_up(more), 'more segment')} to show" if more else ""
+    return (
+        f"; a gap this small would take about {counted(rounded_up(more), 'more segment')} to show"
+        if more
+        else ""
+    )
 
 
 def _rater_change(pair: Data) -> str:
@@ -144,7 +162,9 @@ def _why(reading: Reading) -> str:
         return ""
     best, other = field[0], beaten[0]
     name = max(parts, key=lambda name: parts[name][other] - parts[name][best])
-    clear = f"{reading.label(best)} clearly beats {len(beaten)} of the other {len(field) - 1}. " * (len(field) > 2)
+    clear = f"{reading.label(best)} clearly beats {len(beaten)} of the other {len(field) - 1}. " * (
+        len(field) > 2
+    )
     return (
         f"{clear}{reading.label(best)} gains most on {reading.label(other)} in {name}: "
         f"{parts[name][best]:.2f} against {parts[name][other]:.2f}."

@@ -1,0 +1,138 @@
+"""The pages that show a campaign's stored report."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from annotations import access
+from annotations.db import digest
+from annotations.models.campaigns import Campaign
+from annotations.models.jobs import Job
+from annotations.models.judgements import Judgement
+from annotations.reports.document import existing, report_file
+from annotations.reports.figures import sections
+from annotations.reports.figures.method import method
+from annotations.reports.figures.ranking import Shown, choices
+from annotations.reports.figures.raters import agreement_figures, agreement_sentence
+from annotations.reports.figures.verdict import in_words
+from annotations.reports.reading import Reading, read_report
+from annotations.reports.stability import request_stability
+from annotations.views.figures import attachment, download
+from annotations.views.forms import errors_as_messages
+from annotations.workflow.refreshes import refresh_error
+from scoring.errors import InputError
+
+Context = dict[str, Any]
+
+# The disagreements that are drawn in full; the table has more.
+MOST_DRAWN = 10
+
+
+class Query(forms.Form):
+    report = forms.IntegerField(required=False)
+    group = forms.CharField(required=False, strip=False)
+
+
+@require_safe
+def results(request: HttpRequest, pk: int) -> HttpResponse:
+    def content(reading: Reading) -> Context:
+        view = request.GET.get("view", "")
+        agreement = reading.data["agreement"]
+        return {
+            "sections": sections.ranking_sections(reading, view),
+            "views": {key: name for key, name in choices(reading).items() if key != "provisional"},
+            "view": view,
+            "agreement": [
+                (one, agreement[one.key]) for one in agreement_figures(reading) if agreement["items"]
+            ],
+            "agreement_sentence": agreement_sentence(reading),
+            "method": method(reading),
+            **in_words(reading, Shown(reading, view).ranking),
+        }
+
+    return _page(request, pk, "results/dashboard.html", content)
+
+
+@require_safe
+def analysis(request: HttpRequest, pk: int) -> HttpResponse:
+    return _page(request, pk, "results/analysis.html", lambda r: {"sections": sections.analysis_sections(r)})
+
+
+@require_safe
+def agreement(request: HttpRequest, pk: int) -> HttpResponse:
+    def content(reading: Reading) -> Context:
+        return {"sections": sections.agreement_sections(reading), **_drawn_disagreements(reading)}
+
+    return _page(request, pk, "results/agreement.html", content)
+
+
+@require_safe
+def report_document(request: HttpRequest, pk: int) -> HttpResponse:
+    return attachment(*report_file(existing(_read(request, access.viewed(request, Campaign, pk)))))
+
+
+@require_POST
+def study_weights(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = access.managed(request, Campaign, pk)
+    with errors_as_messages(request):
+        request_stability(campaign, by=request.user)  # type: ignore[arg-type]
+    return redirect(reverse("campaign-analysis", args=[pk]) + "#weights")
+
+
+def _page(
+    request: HttpRequest, pk: int, template: str, content: Callable[[Reading], Context]
+) -> HttpResponse:
+    """An open page asks again with `seen`, and gets 204 until something that it shows has changed."""
+    campaign = access.viewed(request, Campaign.objects.select_related("project"), pk)
+    reports = list(campaign.reports.order_by("-revision").values("pk", "revision", "final", "created_at"))
+    error = refresh_error(pk)
+    ended = campaign.project.jobs.exclude(state=Job.State.WORKING).count()
+    stamp = digest(repr((campaign.revision, reports, error, ended)))
+    if request.GET.get("seen") == stamp:
+        return HttpResponse(status=204)
+    reading = _read(request, campaign)
+    context = content(reading) if reading else {"sections": []}
+    context |= {
+        "campaign": campaign,
+        "reading": reading,
+        "earlier": [report for report in reports[1:] if report["final"]],
+        "is_latest": not reading or not reports or reading.report.pk == reports[0]["pk"],
+        "error": error,
+        "stamp": stamp,
+    }
+    return download(request, sections.figures_of(context["sections"])) or render(request, template, context)
+
+
+def _read(request: HttpRequest, campaign: Campaign) -> Reading | None:
+    query = Query(request.GET)
+    if not query.is_valid():
+        raise InputError("This address names no report. Open the campaign's Results instead.")
+    return read_report(campaign, query.cleaned_data["report"], query.cleaned_data["group"])
+
+
+def _drawn_disagreements(reading: Reading) -> Context:
+    gaps = reading.details["disagreements"]
+    judgements = Judgement.objects.select_related("translation__segment", "campaign").in_bulk(
+        [one["id"] for gap in gaps[:MOST_DRAWN] for one in gap["judgements"]]
+    )
+    drawn = [
+        gap
+        | {
+            "name": reading.label(gap["system"]),
+            "link": reading.link(gap["system"], segment=gap["segment"]),
+            "judgements": [
+                one | {"stored": judgements[one["id"]], "rater": reading.rater_name(one["rater"])}
+                for one in gap["judgements"]
+            ],
+        }
+        for gap in gaps[:MOST_DRAWN]
+    ]
+    return {
+        "gaps": drawn,
+        "unreviewed": [one["item"] for g in gaps if not g["reviewed"] for one in g["judgements"]],
+    }
