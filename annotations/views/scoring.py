@@ -9,9 +9,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from annotations import access
+from annotations.formats.spans import SEVERITIES
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import System
-from annotations.models.schemes import SEVERITIES
 from annotations.protocols import PROTOCOLS
 from annotations.reports.breakdowns import top_category
 from annotations.reports.figures.errors import reweighed
