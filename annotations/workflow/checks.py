@@ -209,4 +209,9 @@ def _place(
     placed.update(zip(free, foreign, strict=False))
     for known in placed.values():
         unmet.remove(known)
-    return {(segment, random.randrange(columns)): known for segment, known in placed.items()}
+    # Beside a source of its own, a system's translation would make no sense: such a check fills its row.
+    return {
+        (segment, column): known
+        for segment, known in placed.items()
+        for column in ([random.randrange(columns)] if known.place else range(columns))
+    }

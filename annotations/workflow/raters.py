@@ -23,7 +23,7 @@ def add_raters(project: Project, names: Sequence[str], group: str = "", count: i
         raise InputError(f"Name or count from 1 to {MOST_AT_ONCE:,} raters.", field="names")
     with transaction.atomic():
         lock_names(project)
-        names = _unused(project, [*names, *numbered_names(project, count, besides=names)])
+        names = _unused(project, [*names, *numbered_names(project, count, besides=[*map(_one_line, names)])])
         group = _spelling(project, group)
         return Rater.objects.bulk_create(
             Rater(project=project, name=name, group=group, secret=new_secret()) for name in names

@@ -25,7 +25,8 @@ def test_marks_in_typed_texts_become_spans(start):
         {
             "kind": "Practice",
             "source": "The [[old|minor|accuracy/omission]] dog",
-            "translation": " 😀 e\u0301 [[Katze [1]|MAJOR|Accuracy/Mistranslation]] bellt[[|minor|Fluency/Punctuation]]",
+            "translation": " 😀 e\u0301 [[Katze [1]|MAJOR|Accuracy/Mistranslation]] "
+            "bellt[[|minor|Fluency/Punctuation]]",
         },
     )
     assert (made.source, made.translation) == ("The old dog", "😀 é Katze [1] bellt")
@@ -62,7 +63,8 @@ def test_the_page_adds_a_typed_answer_and_keeps_a_refused_one_on_screen(start, p
 
 def test_a_table_as_a_german_excel_saves_it_is_stored_once(start, api):
     campaign = start("da")
-    table = "Source;Translation;Score;Kind;Explanation\r\nA dog;Ein Bär;12,5;practice;Wrong animal\r\nA cat;Eine Katze;95;;\r\n"
+    table = ("Source;Translation;Score;Kind;Explanation\r\n"
+"A dog;Ein Bär;12,5;practice;Wrong animal\r\nA cat;Eine Katze;95;;\r\n")
     made = upload(api, campaign, "answers.csv", table.encode("utf-8-sig")).json()["results"]
     assert [(one["kind"], one["translation"], one["answer"], one["explanation"]) for one in made] == [
         ("practice", "Ein Bär", {"score": 12.5}, "Wrong animal"),

@@ -2,11 +2,11 @@ import csv
 import io
 from datetime import timedelta
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
-from pytest import approx
 
 from annotations.reports import tallies
 from annotations.reports.progress import campaign_progress
@@ -42,8 +42,8 @@ def test_reused_work_counts_once_and_a_correction_adds_only_its_time(start, api)
     [listed] = all_results(api, reverse("api:campaign-raters", args=[campaign.pk]))
     figures = listed["progress"]
     assert [figures[name] for name in ("done", "reused", "left", "active_seconds")] == [8, 7, 1, 720]
-    assert figures["words_per_hour"] == approx(8 * WORDS_EACH / 0.2)
-    assert figures["hours_left"] == approx(0.025)
+    assert figures["words_per_hour"] == pytest.approx(8 * WORDS_EACH / 0.2)
+    assert figures["hours_left"] == pytest.approx(0.025)
     assert pay_rows(api, campaign) == [
         {"Rater": "Rater 1", "Group": "", "Status": "", "Items": "8", "Words": "56", "Hours": "0.2"}
     ]
@@ -104,7 +104,7 @@ def test_the_expected_end_follows_the_pace_since_the_first_save(start):
         judge(item, score=3)
     campaign.judgements.update(created_at=timezone.now() - timedelta(days=2))
     wait = progress_of(campaign).total.expected_end - timezone.now()
-    assert wait / timedelta(days=1) == approx(2, abs=0.01)
+    assert wait / timedelta(days=1) == pytest.approx(2, abs=0.01)
 
 
 def test_a_rater_far_faster_than_the_rest_is_pointed_out(start):
@@ -123,7 +123,7 @@ def test_post_editing_is_timed_against_translating(start, api, pages):
         for item in items_of(campaign, rater, kind):
             judge(item, seconds, post_edit="Text")
     [speeds] = api.get(reverse("api:campaign-progress", args=[campaign.pk])).json()["against_translating"]
-    assert speeds["time_saved"] == approx(0.25)
+    assert speeds["time_saved"] == pytest.approx(0.25)
     assert "25%" in pages.get(reverse("campaign-pay", args=[campaign.pk])).text
 
 

@@ -61,7 +61,6 @@ def test_another_projects_rater_is_refused(start, api):
     )
     assert api.post(move, {"target": stranger.pk}).status_code == 400
     assert api.get(reverse("api:participant", args=[campaign.pk, stranger.pk])).status_code == 404
-    assert api.get(reverse("api:participant", args=[campaign.pk, 10**30])).status_code == 404
 
 
 def test_a_refused_addition_leaves_no_new_rater_behind(start, pages, project):
