@@ -85,6 +85,12 @@ class Reading:
         rows = [self.data["edits"]["variants"][variant]["counts"][str(output)] for output in outputs]
         return dict(zip(COUNTS, map(sum, zip(*rows, strict=True)), strict=True))
 
+    def change(self, step: Data) -> str:
+        """Whether a new version is `better` or `worse` than the one before, or that is `unclear`."""
+        if not step["significant"]:
+            return "unclear"
+        return "better" if step["better"] == step["new"] else "worse"
+
     def label(self, system: int) -> str:
         return self.contenders[system]["label"]
 

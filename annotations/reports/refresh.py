@@ -45,10 +45,10 @@ def refresh_report(campaign_id: int) -> None:
     report["groups"] = {
         name: _compute(Basis(snapshot, judged, measure, name)) for name in report["data"]["groups"]
     }
-    if _store(campaign, report, pack(vars(basis.sheet)), pack(vars(judged))):
-        if protocol.edits_text:
-            metrics_job(campaign, report["data"])
-        fill_estimates(campaign)
+    # Before the report is stored: after that, nothing would bring a killed worker's successor back here.
+    fill_estimates(campaign)
+    if _store(campaign, report, pack(vars(basis.sheet)), pack(vars(judged))) and protocol.edits_text:
+        metrics_job(campaign, report["data"])
 
 
 def _measured_before(campaign: Campaign) -> Judged | None:

@@ -37,7 +37,7 @@ class Snapshot:
 
 def read_snapshot(campaign_id: int) -> Snapshot | None:
     """None where the campaign has been deleted."""
-    with _one_moment():
+    with one_moment():
         campaign = Campaign.objects.select_related("project", "scheme").filter(pk=campaign_id).first()
         if campaign is None:
             return None
@@ -72,7 +72,7 @@ def outputs_of(campaign: Campaign) -> list[Output]:
 
 
 @contextmanager
-def _one_moment() -> Iterator[None]:
+def one_moment() -> Iterator[None]:
     """A transaction that only reads. On SQLite, `atomic` would take the write lock and hold up saves."""
     if connection.in_atomic_block:
         yield

@@ -68,10 +68,9 @@ def _pairs(ranking: Data) -> list[Data]:
 
 
 def _step(reading: Reading, step: Data) -> Data:
-    direction = "better" if step["better"] == step["new"] else "worse"
     return {
         "version": reading.contenders[step["old"]]["version"],
-        "change": direction if step["significant"] else "unclear",
+        "change": reading.change(step),
         **{name: step[name] for name in _OF_PAIR},
     }
 

@@ -87,13 +87,13 @@ def study_weights(request: HttpRequest, pk: int) -> HttpResponse:
 def _page(
     request: HttpRequest, pk: int, template: str, content: Callable[[Reading], Context]
 ) -> HttpResponse:
-    """An open page asks again with `seen`, and gets 204 until something that it shows has changed."""
+    """An open page asks again with the header X-Seen, and gets 204 until something that it shows has changed."""
     campaign = access.viewed(request, Campaign.objects.select_related("project"), pk)
     reports = list(campaign.reports.order_by("-revision").values("pk", "revision", "final", "created_at"))
     error = refresh_error(pk)
     ended = campaign.project.jobs.exclude(state=Job.State.WORKING).count()
     stamp = digest(repr((campaign.revision, reports, error, ended)))
-    if request.GET.get("seen") == stamp:
+    if request.headers.get("X-Seen") == stamp:
         return HttpResponse(status=204)
     reading = _read(request, campaign)
     context = content(reading) if reading else {"sections": []}

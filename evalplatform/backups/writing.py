@@ -13,7 +13,7 @@ from django.db import connection
 from django.db.models import BinaryField
 from django.utils import timezone
 
-from annotations.reports.snapshot import _one_moment
+from annotations.reports.snapshot import one_moment
 from evalplatform.backups.layout import FORMAT, MANIFEST, as_text, columns, models_at
 from evalplatform.startup import applied_migration
 from scoring.errors import InputError
@@ -31,7 +31,7 @@ def write_backup(path: Path) -> dict[str, Any]:
         draft = Path(folder, path.name)
         draft.touch(0o600)
         with draft.open("wb") as file:
-            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive, _one_moment():
+            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive, one_moment():
                 manifest = _write(archive)
             file.flush()
             os.fsync(file.fileno())

@@ -45,10 +45,9 @@ function removeBetween(first, end) {
 }
 
 async function poll() {
-  const url = new URL(location);
-  url.searchParams.set("seen", live.dataset.stamp);
+  const options = { cache: "no-store", headers: { "X-Seen": live.dataset.stamp } };
   try {
-    const response = document.hidden ? null : await fetch(url, { cache: "no-store" });
+    const response = document.hidden ? null : await fetch(location.href, options);
     if (response?.status === 200) {
       const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("live");
       if (fresh) patch(live, fresh);

@@ -102,13 +102,12 @@ def test_an_open_page_gets_nothing_until_there_is_news(pages, marked):
         return html.fromstring(response.content).get_element_by_id("live").get("data-stamp")
 
     seen = stamp(pages.get(url(marked)))
-    assert pages.get(url(marked), {"seen": seen}).status_code == 204
+    assert pages.get(url(marked), headers={"X-Seen": seen}).status_code == 204
     judge(marked.items.first(), errors=[])
-    waiting = pages.get(url(marked), {"seen": seen})
+    waiting = pages.get(url(marked), headers={"X-Seen": seen})
     assert "A newer report is on its way" in text(waiting)
-    assert b"seen=" not in waiting.content
     refreshed(marked)
-    assert "Up to date" in text(pages.get(url(marked), {"seen": stamp(waiting)}))
+    assert "Up to date" in text(pages.get(url(marked), headers={"X-Seen": stamp(waiting)}))
 
 
 def test_a_failing_refresh_is_shown_with_the_last_report(pages, manager, marked):

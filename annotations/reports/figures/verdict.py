@@ -195,7 +195,7 @@ def _latest_steps(reading: Reading) -> list[Data]:
 def _step(reading: Reading, step: Data) -> str:
     new, old = reading.label(step["new"]), reading.label(step["old"])
     if step["significant"]:
-        return f"{new} is {'better' if step['better'] == step['new'] else 'worse'} than {old} ({_evidence(step)})."
+        return f"{new} is {reading.change(step)} than {old} ({_evidence(step)})."
     if step["p"] < LEVEL:
         return f"{new} and {old} score differently, but {_rater_change(step)}."
     return f"{new} cannot be told apart from {old} ({_evidence(step)})."
