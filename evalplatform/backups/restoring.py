@@ -86,6 +86,9 @@ def _replace_tables(archive: ZipFile, manifest: dict[str, Any]) -> None:
     MigrationRecorder(connection).migration_qs.filter(app=APP).delete()
     Session.objects.all().delete()
     MigrationExecutor(connection).migrate([(APP, manifest["migration"])])
+    if connection.vendor == "postgresql":
+        # A migration has its new references checked at once, but the tables refer to each other.
+        connection.cursor().execute("SET CONSTRAINTS ALL DEFERRED")
 
     models = models_at(manifest["migration"])
     for table, model in models.items():

@@ -1,13 +1,15 @@
 """The product as a user runs it: its commands, in processes of their own, on a scratch data folder."""
 
 import os
+import sqlite3
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import httpx
+import psycopg2
 
 from tests.harness.services import Postgres, Process, Redis, free_port, wait_until
 
@@ -102,6 +104,15 @@ class Installation:
             verify=False,  # Plain HTTP on loopback; loading the certificates would only cost time.
         )
         return self.cleanup.enter_context(client)
+
+    def query(self, statement):
+        """Rows straight from the database, whatever the server says or whether it runs."""
+        url = self.settings.get("DATABASE_URL")
+        connection = psycopg2.connect(url) if url else sqlite3.connect(self.data / "evalplatform.sqlite3", 60)
+        with closing(connection), connection:
+            cursor = connection.cursor()
+            cursor.execute(statement)
+            return cursor.fetchall() if cursor.description else []
 
     def cpu_seconds(self):
         """Of every process on the server's side, the database and the broker included."""
