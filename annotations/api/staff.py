@@ -43,18 +43,10 @@ class RaterProgressSerializer(serializers.Serializer[Any]):
     comments = serializers.IntegerField(help_text="Comments and questions.")
 
 
-class SpeedSerializer(serializers.Serializer[Any]):
-    rater = serializers.IntegerField()
-    post_editing_words_per_hour = serializers.FloatField(source="edited.words_per_hour")
-    translating_words_per_hour = serializers.FloatField(source="scratch.words_per_hour")
-    time_saved = serializers.FloatField(help_text="A share of 1.")
-
-
 class OverallProgressSerializer(serializers.Serializer[Any]):
     total = RaterProgressSerializer()
     in_pool = serializers.IntegerField(help_text="Items that no rater holds.")
     current = serializers.BooleanField(help_text="False while a large campaign is being counted again.")
-    against_translating = SpeedSerializer(many=True, help_text="Raters who also translated from nothing.")
 
 
 class ParticipantSerializer(serializers.ModelSerializer[Participant]):
@@ -203,10 +195,9 @@ class OverallProgress(ManagerView):
     @extend_schema(responses=OverallProgressSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """A campaign's time, speed and expected end."""
-        campaign = access.managed(request, Campaign, pk)
-        progress = campaign_progress(campaign)
-        speeds = pay.against_translating(campaign, progress.effort)
-        return self.answer(OverallProgressSerializer, {**vars(progress), "against_translating": speeds})
+        return self.answer(
+            OverallProgressSerializer, campaign_progress(access.managed(request, Campaign, pk))
+        )
 
 
 class WordsAndHours(ManagerView):
@@ -216,7 +207,7 @@ class WordsAndHours(ManagerView):
         campaign = access.managed(request, Campaign, pk)
         period = PeriodSerializer(data=request.query_params)
         period.is_valid(raise_exception=True)
-        table = pay.pay_table(campaign, pay.effort_between(campaign, **period.validated_data))
+        table = pay.pay_table(campaign, **period.validated_data)
         return figure_file([table], f"{table.key}.csv")
 
 

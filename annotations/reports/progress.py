@@ -91,7 +91,6 @@ class CampaignProgress:
     raters: defaultdict[int, Progress]
     # Items that no rater holds.
     in_pool: int
-    effort: list[Row]
     # Whether anything has been counted yet, and whether the count covers every save.
     counted: bool
     current: bool
@@ -115,9 +114,7 @@ def campaign_progress(campaign: Campaign) -> CampaignProgress:
         ends = [rater.expected_end for rater in raters.values() if rater.left]
         total.expected_end = max(filter(None, ends)) if ends and all(ends) else None
     _point_out_haste(list(raters.values()))
-    return CampaignProgress(
-        total, raters, in_pool, tally.effort, tally.revision > 0, tally.revision == campaign.revision
-    )
+    return CampaignProgress(total, raters, in_pool, tally.revision > 0, tally.revision == campaign.revision)
 
 
 def by_rater(rows: Iterable[Row]) -> defaultdict[Any, list[Row]]:

@@ -188,7 +188,6 @@ def campaign_pay(request: Any, pk: int) -> HttpResponse:
     tables = []
     if form.is_valid():
         with errors_on(form):
-            effort = pay.effort_between(campaign, **form.cleaned_data)
-            tables = [pay.pay_table(campaign, effort), pay.scratch_table(campaign, effort)]
+            tables.append(pay.pay_table(campaign, **form.cleaned_data))
     context = {"tab": "campaign-raters", "campaign": campaign, "form": form, "tables": tables}
     return download(request, tables) or render(request, "raters/pay.html", context)

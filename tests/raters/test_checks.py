@@ -2,12 +2,15 @@ from itertools import pairwise
 from random import Random
 
 import pytest
+from django.urls import reverse
 
 from annotations.masks import mask, unmask
 from annotations.models.quality import Rules
 from annotations.reports.progress import campaign_progress
 from annotations.workflow import checks, known, planting, quality, staffing
-from tests.factories.campaigns import judge, judge_all
+from tests.factories.api import all_results, rater_client
+from tests.factories.campaigns import judge, judge_all, make_campaign
+from tests.factories.corpus import make_output, make_test_set
 from tests.raters.conftest import items_of, raters_of, teach
 
 
@@ -138,3 +141,32 @@ def test_a_wider_tolerance_grades_again(start):
     assert campaign.items.get(pk=item.pk).passed is False
     quality.change_rules(Rules(campaign=campaign, tolerance=40), by=None)
     assert campaign.items.get(pk=item.pk).passed is True
+
+
+@pytest.mark.parametrize(
+    ("protocol", "setup"),
+    [("post-edit", {}), ("mqm", {"side_by_side": True}), ("da", {"shows": "both"})],
+)
+def test_nothing_that_a_rater_is_sent_marks_a_check(project, protocol, setup):
+    numbers = range(8)
+    test_set = make_test_set(project, [f"This is source number {n} here" for n in numbers], list("aaaabbbb"))
+    texts = {name: [f"Hier ist der {name} Text Nummer {n}" for n in numbers] for name in ("A", "B", "ref")}
+    *outputs, _ = (make_output(test_set, name, texts[name], kind=None) for name in texts)
+    campaign = make_campaign(outputs, protocol, **setup)
+    [rater] = raters_of(campaign)
+    plant(campaign, 2)
+
+    def outline(sent):
+        """Everything but the ids and the wording."""
+        if isinstance(sent, dict):
+            return {name: value if name == "kind" else outline(value) for name, value in sent.items()}
+        return [outline(one) for one in sent] if isinstance(sent, list) else (type(sent), bool(sent))
+
+    client = rater_client(rater)
+    check, work = (rater.tasks.filter(kind=kind).first() for kind in ("check", "work"))
+    shown = [client.get(reverse("api:task", args=[task.pk])).json() for task in (check, work)]
+    assert outline(shown[0]) == outline(shown[1])
+    listed = all_results(client, reverse("api:campaign-items", args=[campaign.pk]))
+    assert len(listed) == campaign.items.count()
+    assert all(outline(item) == outline(listed[0]) for item in listed)
+    assert "check" not in client.get(reverse("api:campaign-work", args=[campaign.pk])).text

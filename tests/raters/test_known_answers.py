@@ -63,8 +63,10 @@ def test_the_page_adds_a_typed_answer_and_keeps_a_refused_one_on_screen(start, p
 
 def test_a_table_as_a_german_excel_saves_it_is_stored_once(start, api):
     campaign = start("da")
-    table = ("Source;Translation;Score;Kind;Explanation\r\n"
-"A dog;Ein Bär;12,5;practice;Wrong animal\r\nA cat;Eine Katze;95;;\r\n")
+    table = (
+        "Source;Translation;Score;Kind;Explanation\r\n"
+        "A dog;Ein Bär;12,5;practice;Wrong animal\r\nA cat;Eine Katze;95;;\r\n"
+    )
     made = upload(api, campaign, "answers.csv", table.encode("utf-8-sig")).json()["results"]
     assert [(one["kind"], one["translation"], one["answer"], one["explanation"]) for one in made] == [
         ("practice", "Ein Bär", {"score": 12.5}, "Wrong animal"),

@@ -116,15 +116,11 @@ def test_a_rater_far_faster_than_the_rest_is_pointed_out(start):
     assert [progress.raters[rater.pk].too_fast for rater in raters_of(campaign)] == [False, False, True]
 
 
-def test_post_editing_is_timed_against_translating(start, api, pages):
+def test_translating_from_nothing_is_paid_in_columns_of_its_own(start, api):
     campaign = start("post-edit", documents=4, design=Design(unit="document", size=2, scratch_share=0.5))
-    [rater] = raters_of(campaign)
-    for kind, seconds in (("work", 30), ("scratch", 40)):
-        for item in items_of(campaign, rater, kind):
-            judge(item, seconds, post_edit="Text")
-    [speeds] = api.get(reverse("api:campaign-progress", args=[campaign.pk])).json()["against_translating"]
-    assert speeds["time_saved"] == pytest.approx(0.25)
-    assert "25%" in pages.get(reverse("campaign-pay", args=[campaign.pk])).text
+    judge_all(campaign, lambda item: {"post_edit": "Text"})
+    [row] = pay_rows(api, campaign)
+    assert [row[name] for name in ("Words", "Work: Words", "From nothing: Words")] == ["84", "56", "28"]
 
 
 def test_a_large_campaign_is_counted_by_a_worker_and_its_pay_is_exact_meanwhile(
