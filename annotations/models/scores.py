@@ -7,6 +7,8 @@ from annotations.models.corpus import Output, TestSet
 from annotations.models.jobs import Job
 from annotations.models.people import Project
 
+DOUBLES = "<f8"
+
 
 class ScoreSet(models.Model):
     """One metric's scores on a test set, or one published human evaluation of it."""
@@ -27,6 +29,15 @@ class ScoreSet(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("score-set", args=[self.pk])
+
+    @property
+    def is_mqm(self) -> bool:
+        return self.human and "mqm" in self.name.lower()
+
+    def holds_negated_penalties(self) -> bool:
+        """WMT publishes MQM with a minus sign. Pages show it without, as the papers do."""
+        above_zero = models.Q(mean__gt=0) | models.Q(score__gt=0)
+        return self.is_mqm and not self.lower_is_better and not self.systems.filter(above_zero).exists()
 
 
 class SystemScores(models.Model):
@@ -58,14 +69,14 @@ class Study(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="studies")
     name = models.CharField(max_length=500)
-    # Keys of `reports.sources.Source`.
+    # Keys of `reports.metrics.sources.Source`.
     people = models.CharField(max_length=150)
     against = models.JSONField(default=list)
     # The segment-level figure on which every two of `against` are tested.
     test = models.CharField(max_length=30, default="pearson")
     # Its latest computation.
     job = models.ForeignKey(Job, models.RESTRICT, null=True, related_name="+")
-    # From `reports.studies`; null until a worker has computed it.
+    # From `reports.metrics.study`; null until a worker has computed it.
     data = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 

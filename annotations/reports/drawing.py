@@ -13,6 +13,7 @@ from annotations.formats.records import Tag
 from scoring.ter.alignment import Alignment
 from scoring.text import FIRST_TAG, TAG
 
+OPERATIONS = ("insertion", "deletion", "substitution", "shift")
 # A label among these would break the joined letters of a word, or part an accent from its letter.
 _JOINED = regex.compile(r"(?:[\p{L}&&[\p{Arabic}\p{Syriac}\p{Nko}\p{Mongolian}]]|[\p{M}\u200d])*", regex.V1)
 

@@ -11,14 +11,13 @@ from annotations.formats.records import Tag
 from annotations.languages import direction
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Segment
-from annotations.reports.drawing import Mark, draw, edit_marks
+from annotations.reports.drawing import OPERATIONS, Mark, draw, edit_marks
 from scoring.ter import engine
 from scoring.ter.alignment import align
 from scoring.ter.settings import Settings
 
 register = template.Library()
 
-OPERATIONS = ("insertion", "deletion", "substitution", "shift")
 QUOTED = 60
 
 _direction = lru_cache(256)(direction)

@@ -1,5 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-pages: list[URLPattern] = []
+from annotations.api.explorer import Segments
+from annotations.views import explorer
 
-api: list[URLPattern] = []
+pages = [path("campaigns/<int:pk>/segments/", explorer.segments, name="campaign-segments")]
+
+api = [path("campaigns/<int:pk>/segments/", Segments.as_view(), name="campaign-segments")]

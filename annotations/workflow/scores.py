@@ -2,23 +2,27 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from django.db import transaction
 from django.db.models import F
 
 from annotations.errors import Conflict
-from annotations.formats.records import ScoreFile
+from annotations.formats.records import File, ScoreFile
+from annotations.formats.scores import read_scores
 from annotations.models.corpus import Output, TestSet
-from annotations.models.scores import ScoreSet, SystemScores
+from annotations.models.people import User
+from annotations.models.scores import DOUBLES, ScoreSet, SystemScores
+from annotations.workflow.audit import record
 from scoring.arrays import Floats, mean_of_defined
 from scoring.errors import InputError
 
 MAX_NAME = 200
 MAX_SYSTEMS = 200
 MAX_SCORE = 1e12
-DOUBLES = "<f8"
+MAX_BYTES = 100_000_000
 
 
 @transaction.atomic
@@ -51,6 +55,39 @@ def store_score_file(test_set: TestSet, file: ScoreFile, *, lower_is_better: boo
     if changed:
         change_score_set(score_set)
     return score_set
+
+
+def upload_scores(
+    test_set: TestSet,
+    files: Sequence[File],
+    *,
+    name: str = "",
+    human: bool | None = None,
+    lower_is_better: bool = False,
+    by: User,
+) -> list[ScoreSet]:
+    """All of them or none. Without `name` and `human`, each file's own name decides."""
+    if sum(len(file.data) for file in files) > MAX_BYTES:
+        raise InputError(f"Score files can have {MAX_BYTES // 10**6} MB together. Send fewer.", field="file")
+    read = []
+    for file in files:
+        try:
+            scores = read_scores(file)
+        except InputError as error:
+            raise InputError(f"{file.name}: {error}", field="file", line=error.line) from None
+        read.append(replace(scores, name=name or scores.name, human=scores.human if human is None else human))
+    with transaction.atomic():
+        stored = [store_score_file(test_set, scores, lower_is_better=lower_is_better) for scores in read]
+        distinct = list({score_set.pk: score_set for score_set in stored}.values())
+        record(test_set.project, f"Uploaded scores: {', '.join(map(str, distinct))}", by=by)
+    return distinct
+
+
+@transaction.atomic
+def delete_score_set(score_set: ScoreSet, *, by: User) -> None:
+    """Studies that used it keep their figures."""
+    record(score_set.test_set.project, f"Deleted the scores {score_set.name}", by=by)
+    score_set.delete()
 
 
 def change_score_set(score_set: ScoreSet, **changes: bool) -> None:

@@ -1,0 +1,109 @@
+"""The judgements behind a campaign's numbers."""
+
+from typing import Any
+
+from django import forms
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from annotations import access
+from annotations.api.base import ManagerView
+from annotations.api.paging import Cursor
+from annotations.models.campaigns import Campaign
+from annotations.reports.explorer.cards import cards_of
+from annotations.reports.explorer.selection import Selection, scored_revision
+from annotations.reports.sheet import load_sheet
+from annotations.views.explorer_form import Ids, QueryForm
+from scoring.errors import InputError
+
+_TYPES = {forms.FloatField: float, forms.IntegerField: int, forms.BooleanField: bool, Ids: int}
+
+
+class FilteredScoreSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    outputs = serializers.ListField(child=serializers.IntegerField())
+    score = serializers.FloatField(allow_null=True)
+    segments = serializers.IntegerField()
+    judgements = serializers.IntegerField(help_text="Those that are listed.")
+    wins = serializers.IntegerField(allow_null=True, help_text="With `versus`, the segments that it wins.")
+
+
+class JudgedSerializer(serializers.Serializer[Any]):
+    item = serializers.IntegerField(source="item.pk")
+    id = serializers.UUIDField(source="judgement.uuid")
+    rater = serializers.IntegerField(source="judgement.rater_id")
+    score = serializers.FloatField(allow_null=True)
+    body = serializers.DictField(source="judgement.body")
+    reused = serializers.BooleanField(source="item.reused")
+    campaign = serializers.IntegerField(source="judgement.campaign_id", help_text="Where it was made.")
+    before_review = serializers.DictField(source="reviewed.body", allow_null=True)
+
+
+class JudgedTranslationSerializer(serializers.Serializer[Any]):
+    system = serializers.CharField(source="side.name")
+    outputs = serializers.ListField(source="side.outputs", child=serializers.IntegerField())
+    segment = serializers.IntegerField(source="segment.pk")
+    document = serializers.IntegerField(source="segment.document_id")
+    source = serializers.CharField(source="segment.source")  # type: ignore[assignment]
+    translation = serializers.CharField(source="translation.text")
+    score = serializers.FloatField(allow_null=True)
+    judgements = JudgedSerializer(many=True)
+
+
+class ExplorerPageSerializer(serializers.Serializer[Any]):
+    next = serializers.URLField(allow_null=True)
+    count = serializers.IntegerField(help_text="Of translations; with `versus`, of pairs of them.")
+    current = serializers.BooleanField(help_text="Whether it covers every save.")
+    systems = FilteredScoreSerializer(many=True)
+    results = JudgedTranslationSerializer(many=True)
+
+
+class PlaceSerializer(serializers.Serializer[Any]):
+    cursor = serializers.IntegerField(
+        min_value=0, max_value=10**9, default=0, help_text="As `next` gives it."
+    )
+    limit = serializers.IntegerField(min_value=1, max_value=Cursor.max_page_size, default=Cursor.page_size)
+
+
+def _parameters() -> list[Any]:
+    return [
+        OpenApiParameter(
+            name,
+            _TYPES.get(type(field), str),
+            description=str(field.help_text),
+            many=isinstance(field, Ids),
+            enum=[value for value, _ in getattr(field, "choices", ()) if value] or None,
+        )
+        for name, field in QueryForm.base_fields.items()
+    ]
+
+
+class Segments(ManagerView):
+    @extend_schema(parameters=[*_parameters(), PlaceSerializer], responses=ExplorerPageSerializer)
+    def get(self, request: Request, pk: int) -> Response:
+        """Judged translations, with each system's score under the filter."""
+        campaign = access.viewed(request, Campaign, pk)
+        place = PlaceSerializer(data=request.query_params)
+        place.is_valid(raise_exception=True)
+        form = QueryForm(request.query_params, campaign)
+        for name, messages in form.errors.items():
+            raise InputError(f"{name}: {messages[0]}", field=name)
+
+        page: dict[str, Any] = {"next": None, "count": 0, "systems": [], "results": []}
+        current = scored_revision(campaign) >= campaign.revision
+        if (sheet := load_sheet(campaign)) is not None:
+            selection = Selection(campaign, sheet, form.outputs, form.query())
+            start = place.validated_data["cursor"]
+            stop = start + place.validated_data["limit"]
+            page = {
+                "next": replace_query_param(request.build_absolute_uri(), "cursor", stop)
+                if stop < len(selection)
+                else None,
+                "count": len(selection),
+                "systems": selection.scores(),
+                "results": cards_of(sheet, selection[start:stop]),
+            }
+        return self.answer(ExplorerPageSerializer, page | {"current": current})

@@ -1,0 +1,1 @@
+"""The judgements behind a campaign's numbers, filtered and in order."""

@@ -1,0 +1,69 @@
+"""One page of results, with its texts and judgements fetched."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from annotations.models.corpus import Segment, Translation
+from annotations.models.judgements import Judgement
+from annotations.models.work import Item
+from annotations.reports.explorer.selection import Listed, Side
+from annotations.reports.sheet import Sheet
+from scoring.arrays import defined, divide
+
+
+@dataclass(frozen=True)
+class Judged:
+    item: Item
+    # The one that counts: the review, where there is one.
+    judgement: Judgement
+    score: float | None
+
+    @property
+    def reviewed(self) -> Judgement | None:
+        """The judgement that the review took the place of."""
+        return self.item.judgement if self.item.review_id == self.judgement.pk else None
+
+
+@dataclass(frozen=True)
+class Card:
+    side: Side
+    segment: Segment
+    translation: Translation
+    score: float | None
+    judgements: list[Judged]
+
+
+def cards_of(sheet: Sheet, results: list[list[Listed]]) -> list[Card]:
+    """In two queries. An item that has gone since the report was made is passed over."""
+    listed = [one for result in results for one in result]
+    rows = [row for one in listed for row in one.rows]
+    judgements = Judgement.objects.select_related("rater", "translation__segment").in_bulk(
+        sheet.judgement[rows].tolist()
+    )
+    found = Item.objects.select_related(
+        "segment__document",
+        "translation",
+        "judgement__rater",
+        "judgement__campaign",
+        "judgement__translation__segment",
+        "judgement__made_for__output__system",
+    )
+    items = found.in_bulk(sheet.item[rows].tolist())
+
+    cards = []
+    for one in listed:
+        judged = [
+            Judged(item, judgements[sheet.judgement[row]], defined(divide(sheet.value[row], sheet.size[row])))
+            for row in one.rows
+            if (item := items.get(sheet.item[row]))
+        ]
+        if judged:
+            cards.append(
+                Card(one.side, judged[0].item.segment, judged[0].item.translation, one.score, judged)
+            )
+    return cards
+
+
+def by_segment(cards: list[Card]) -> list[tuple[Segment, list[Card]]]:
+    """Neighbours with one source stand under it together."""
+    return [(segment, list(run)) for segment, run in groupby(cards, lambda card: card.segment)]

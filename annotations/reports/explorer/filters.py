@@ -1,0 +1,127 @@
+"""Which judgements a query asks for."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from django.db.models import QuerySet
+
+from annotations.models.campaigns import Campaign
+from annotations.models.corpus import Document, Output, Segment, Translation
+from annotations.models.judgements import Judgement
+from annotations.protocols import PROTOCOLS
+from annotations.reports.drawing import OPERATIONS
+from annotations.reports.sheet import Sheet
+from scoring.arrays import Floats, Ints, Mask, divide, settled, sums
+from scoring.mqm import in_category
+from scoring.text import clean
+
+
+@dataclass(frozen=True)
+class Query:
+    """`views.explorer_form` says what each field means."""
+
+    output: Sequence[int] = ()
+    versus: Sequence[int] = ()
+    test_set: Sequence[int] = ()
+    document: Sequence[int] = ()
+    segment: Sequence[int] = ()
+    item: Sequence[int] = ()
+    rater: Sequence[int] = ()
+    group: str = ""
+    domain: str = ""
+    kind: str = ""
+    category: str = ""
+    severity: str = ""
+    operation: str = ""
+    min_score: float | None = None
+    max_score: float | None = None
+    min_words: int | None = None
+    max_words: int | None = None
+    q: str = ""
+    reused: bool = False
+    reviewed: bool = False
+    changed: bool = False
+    sort: str = ""
+
+
+def in_scope(campaign: Campaign, sheet: Sheet, outputs: Sequence[Output], query: Query) -> Mask:
+    """The rows that the scores are taken over."""
+    scope = np.ones(len(sheet.item), bool)
+    for condition in _conditions(campaign, sheet, outputs, query):
+        scope &= condition
+    return scope
+
+
+def _conditions(campaign: Campaign, sheet: Sheet, outputs: Sequence[Output], query: Query) -> Iterator[Mask]:
+    test_sets = {output.test_set_id for output in outputs}
+    for name in ("document", "segment", "item", "rater"):
+        if ids := getattr(query, name):
+            yield np.isin(getattr(sheet, name), ids)
+    if query.output:
+        yield np.isin(sheet.output, [*query.output, *query.versus])
+    if query.test_set:
+        yield np.isin(sheet.output, [one.pk for one in outputs if one.test_set_id in query.test_set])
+    if query.kind:
+        yield np.isin(sheet.output, [one.pk for one in outputs if one.system.kind == query.kind])
+    if query.domain:
+        yield _among(sheet.document, Document.objects.filter(test_set__in=test_sets, domain=query.domain))
+    if query.group:
+        yield _among(sheet.rater, campaign.project.raters.filter(group=query.group))
+    if query.min_score is not None:
+        yield settled(divide(sheet.value, sheet.size)) >= settled(query.min_score)
+    if query.max_score is not None:
+        # An empty translation left empty has no HTER, yet it is unedited.
+        yield (settled(divide(sheet.value, sheet.size)) <= settled(query.max_score)) | (
+            sheet.value + sheet.size == 0
+        )
+    if query.min_words is not None:
+        yield sheet.words >= query.min_words
+    if query.max_words is not None:
+        yield sheet.words <= query.max_words
+    if query.reused:
+        yield sheet.reused
+    if query.reviewed:
+        yield sheet.reviewed
+    if query.q:
+        yield _holding(campaign, sheet, test_sets, clean(query.q))
+
+
+def _among(column: Ints, found: QuerySet[Any]) -> Mask:
+    return np.isin(column, np.fromiter(found.values_list("pk", flat=True), np.int64))
+
+
+def _holding(campaign: Campaign, sheet: Sheet, test_sets: set[int], text: str) -> Mask:
+    """The rows whose source, translation or post-edit holds the text, whatever its case."""
+    # SQLite's LIKE ignores case in ASCII alone.
+    lookup, pattern = ("icontains", text) if text.isascii() else ("iregex", re.escape(text))
+    sources = Segment.objects.filter(test_set__in=test_sets, **{f"source__{lookup}": pattern})
+    translations = Translation.objects.filter(segment__test_set__in=test_sets, **{f"text__{lookup}": pattern})
+    found = _among(sheet.segment, sources) | _among(sheet.translation, translations)
+    if PROTOCOLS[campaign.protocol].edits_text:
+        made = Judgement.objects.filter(
+            campaign__project=campaign.project_id, campaign__protocol=campaign.protocol
+        )
+        found |= _among(sheet.judgement, made.filter(**{f"body__post_edit__{lookup}": pattern}))
+    return found
+
+
+def findings(sheet: Sheet, query: Query) -> tuple[Mask, Floats] | None:
+    """The rows that have the errors or edits asked for, and what those alone add to each row's value."""
+    if query.operation:
+        edits = sheet.operations[:, OPERATIONS.index(query.operation)]
+        return edits > 0, 100.0 * edits
+    if not query.category and not query.severity:
+        return None
+    asked = np.array(
+        [
+            in_category(category, query.category) and query.severity.lower() in ("", severity)
+            for category, severity in sheet.kinds
+        ],
+        dtype=bool,
+    )[sheet.error_kind]
+    rows, count = sheet.error_row[asked], len(sheet.item)
+    weights = np.asarray(sheet.kind_weights)[sheet.error_kind[asked]]
+    return np.bincount(rows, minlength=count) > 0, settled(sums(rows, weights, count))

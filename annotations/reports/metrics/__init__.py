@@ -1,0 +1,1 @@
+"""Metrics, protocols and groups of raters, set against human scores."""

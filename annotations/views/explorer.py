@@ -1,0 +1,109 @@
+"""The Segments tab: the judgements behind any number."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+
+from annotations import access
+from annotations.models.campaigns import Campaign
+from annotations.protocols import PROTOCOLS
+from annotations.reports.explorer.cards import by_segment, cards_of
+from annotations.reports.explorer.selection import Selection, scored_revision
+from annotations.reports.sheet import load_sheet
+from annotations.reports.tables import Cell, Column, Table
+from annotations.views.explorer_form import QueryForm
+from annotations.views.figures import download
+
+SHOWN = 20
+# The filters that are folded away until one of them is in use.
+MORE = (
+    "kind",
+    "group",
+    "min_score",
+    "max_score",
+    "min_words",
+    "max_words",
+    "reused",
+    "reviewed",
+    "segment",
+    "item",
+)
+
+
+def segments(request: Any, pk: int) -> HttpResponse:
+    campaign = access.viewed(request, Campaign, pk)
+    if "apply" in request.GET:
+        return redirect(f"{request.path}?{_changed(request.GET, apply=None)}".removesuffix("?"))
+    context: dict[str, Any] = {
+        "campaign": campaign,
+        "protocol": PROTOCOLS[campaign.protocol],
+        "stale": scored_revision(campaign) < campaign.revision,
+    }
+    sheet = load_sheet(campaign)
+    if sheet is None or not len(sheet.item):
+        return render(request, "explorer/segments.html", context)
+
+    form = QueryForm(request.GET, campaign)
+    if form.is_valid():
+        selection = Selection(campaign, sheet, form.outputs, form.query())
+        table = _score_table(campaign, selection, request.GET)
+        if file := download(request, [table]):
+            return file
+        page = Paginator(selection, SHOWN).get_page(request.GET.get("page"))  # type: ignore[arg-type, var-annotated]
+        context |= {
+            "table": table,
+            "page": page,
+            "groups": by_segment(cards_of(sheet, list(page))),
+            "query": selection.query,
+            "partial": selection.partial,
+        }
+    status = 400 if form.errors else 200
+    form.offer(sheet)
+    more = [field for field in form if field.name in MORE]
+    context |= {
+        "form": form,
+        "main_fields": [field for field in form if field.name not in MORE],
+        "more_fields": more,
+        "more_in_use": any(field.data for field in more),
+    }
+    return render(request, "explorer/segments.html", context, status=status)
+
+
+def _changed(query: QueryDict, **changes: Any) -> str:
+    """The query string of the first page, without its empty values."""
+    changed = QueryDict(mutable=True)
+    for name, values in (dict(query.lists()) | changes | {"page": None}).items():
+        changed.setlist(name, [str(value) for value in values or () if value != ""])
+    return changed.urlencode(safe=",/")
+
+
+def _score_table(campaign: Campaign, selection: Selection, asked: QueryDict) -> Table:
+    protocol, query = PROTOCOLS[campaign.protocol], selection.query
+    columns = [
+        Column("System"),
+        Column(protocol.score_name, 2),
+        Column("Segments", 0),
+        Column("Judgements listed", 0),
+    ]
+    rows = []
+    for number, side in enumerate(selection.scores()):
+        own = _changed(asked, output=side["outputs"], versus=None, changed=None, sort=None)
+        rows.append([side["name"], Cell(side["score"], f"?{own}"), side["segments"], side["judgements"]])
+        if query.versus:
+            rows[-1].append(Cell(side["wins"], "?" + _changed(asked, sort=["losses"] * number)))
+    note = f"{'Lower' if protocol.lower_is_better else 'Higher'} is better. "
+    if selection.partial:
+        counted = (
+            f"{query.operation}s" if query.operation else f"{query.severity} {query.category} errors".strip()
+        )
+        note += (
+            f"Only {' '.join(counted.split())} are counted, over every segment that the other filters leave. "
+        )
+    note += (
+        "On the segments that both have." if query.versus else "Each system is scored on its own segments."
+    )
+    return Table(
+        "filtered", "Scores under this filter", columns + [Column("Wins", 0)] * bool(query.versus), rows, note
+    )
