@@ -79,8 +79,8 @@ def soft_pairwise_accuracy(human: Floats, metric: Floats) -> float | None:
 def accuracy_with_ties(human: Floats, metric: Floats) -> tuple[float | None, float | None]:
     """The share of a segment's pairs that are ordered alike or tied in both, averaged over segments.
 
-    It is taken at the threshold that makes it highest, which is returned too: metric scores no further apart
-    than that are tied.
+    It is taken at the lowest threshold that makes it highest, which is returned too: metric scores no further
+    apart than that are tied.
     """
     rated = _rated(human, metric)
     counts = rated.sum(axis=0)

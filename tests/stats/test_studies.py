@@ -92,6 +92,12 @@ def test_the_wmt23_folder_gives_the_expected_figures(pages, project):
 
     by_system, by_segment = table(pages, url, "system-level"), table(pages, url, "segment-level")
     assert list(table(pages, url, "system-scores", "System"))[:2] == ["GPT4-5shot", "ONLINE-W"]
+    # COMET's accuracy is at its highest at two thresholds, of which we give the lower.
+    assert (
+        0.002
+        < float(by_segment["COMET-refA"]["With ties: Threshold"])
+        < expected["COMET-refA"].pop("epsilon")
+    )
     for name in keys.keys() - {"da-sqm"}:
         found = by_system[name] | by_segment[name]
         assert int(found["Systems"]) == len(expected["systems"])
