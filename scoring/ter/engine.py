@@ -1,10 +1,5 @@
-"""The compiled kernel: built once in a process of its own, then loaded from a cache.
+"""The compiled kernel: built once, in a process of its own, then loaded from Numba's cache."""
 
-Only the building process imports Numba. Loading machine code takes a small fraction of the time and
-memory that Numba needs to start, which matters to commands and to every web process.
-"""
-
-import ctypes
 import functools
 import hashlib
 import os
@@ -12,106 +7,73 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Callable
+from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, NamedTuple
 
 import platformdirs
-import regex
+
+if TYPE_CHECKING:
+    import numpy as np
+
+# Written last, so a folder that has this file is complete.
+PROPERTIES = "properties.npy"
 
 _HERE = Path(__file__).parent
-_building = threading.Lock()
+_loading = threading.Lock()
+_loaded: "Kernel | None" = None
+
+
+class Kernel(NamedTuple):
+    scan: Callable[..., int]
+    search: Callable[..., int]
+    properties: "np.ndarray"
 
 
 def ready() -> bool:
-    """Whether scoring would start at once. If not, the compiler is started in the background."""
-    if is_compiled():
-        return True
-    if not _building.locked():
-        threading.Thread(target=_build, name="hter-compiler", daemon=True).start()
-    return False
+    """Whether scoring would start at once. If not, the kernel is built and loaded in the background."""
+    if _loaded is None and not _loading.locked():
+        threading.Thread(target=warm_up, name="hter-engine", daemon=True).start()
+    return _loaded is not None
 
 
 def is_compiled() -> bool:
-    return kernel.cache_info().currsize > 0 or _cache_file().exists()
+    return _loaded is not None or (cache_folder() / PROPERTIES).exists()
 
 
-def warm_up() -> None:
-    """Compile if need be and load, waiting for both."""
-    kernel()
+def warm_up() -> Kernel:
+    """Build the kernel if need be and load it, waiting for both."""
+    global _loaded
+    with _loading:
+        if _loaded is None:
+            if not is_compiled():
+                _build()
+            from scoring.ter.kernel.cache import load
 
-
-class Kernel:
-    """The functions of `kernel.build.EXPORTS`. They run without the GIL."""
-
-    def __init__(self, path: Path) -> None:
-        import llvmlite.binding as llvm
-        import numpy as np
-
-        with np.load(path) as stored:
-            self.properties = stored["properties"]
-            code = stored["code"].tobytes()
-        self._code = llvm.create_mcjit_compiler(llvm.parse_assembly(""), host_machine())
-        self._code.add_object_file(llvm.ObjectFileRef.from_data(code))
-        self._code.finalize_object()
-        self.scan = self._function("scan")
-        self.search = self._function("search")
-        self.room_needed = self._function("room_needed")
-
-    def _function(self, name: str) -> Any:
-        address = self._code.get_function_address(name)
-
-        def call(*arguments: Any) -> int:
-            values = [each if isinstance(each, int) else each.ctypes.data for each in arguments]
-            return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * len(values))(address)(*values)
-
-        return call
-
-
-@functools.cache
-def kernel() -> Kernel:
-    _build()
-    with _building:
-        return Kernel(_cache_file())
-
-
-def host_machine() -> Any:
-    import llvmlite.binding as llvm
-
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    return llvm.Target.from_default_triple().create_target_machine(
-        cpu=llvm.get_host_cpu_name(), features=llvm.get_host_cpu_features().flatten(), opt=3, jit=True
-    )
+            _loaded = load(cache_folder())
+        return _loaded
 
 
 def _build() -> None:
-    with _building:
-        if not _cache_file().exists():
-            command = [sys.executable, "-m", "scoring.ter.kernel", str(_cache_file())]
-            built = subprocess.run(command, cwd=_HERE.parent.parent, capture_output=True, text=True)
-            if built.returncode:
-                raise RuntimeError(f"The HTER engine could not be compiled:\n{built.stderr}")
+    """The compiler holds the GIL for many seconds, which would stall every other thread of this process."""
+    command = [sys.executable, "-m", "scoring.ter.kernel", str(cache_folder())]
+    built = subprocess.run(command, cwd=_HERE.parent.parent, capture_output=True, text=True)
+    if built.returncode:
+        raise RuntimeError(f"The HTER engine could not be compiled:\n{built.stderr}")
 
 
 @functools.cache
-def _cache_file() -> Path:
-    """Named after everything that the machine code and the Unicode table depend on."""
-    import llvmlite
-    import llvmlite.binding as llvm
-
+def cache_folder() -> Path:
+    """Named after all the kernel's sources, as Numba notices a change only in an entry function's file."""
     sources = [_HERE / "layout.py", _HERE.parent / "text.py", *sorted(_HERE.glob("kernel/*.py"))]
-    host = [llvm.get_default_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()]
-    key = [llvmlite.__version__, regex.__version__, host, [source.read_bytes() for source in sources]]
-    name = f"hter-{hashlib.sha256(repr(key).encode()).hexdigest()[:20]}.npz"
-    folder = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("evalplatform")).absolute()
-    if (folder / name).exists() or _is_writable(folder):
-        return folder / name
-    return Path(tempfile.mkdtemp(prefix="evalplatform-")) / name
-
-
-def _is_writable(folder: Path) -> bool:
+    stamps = [(source, source.stat().st_mtime, source.stat().st_size) for source in sources]
+    key = repr([stamps, sys.version, version("numba"), version("regex")])
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("evalplatform"))
+    folder = root.absolute() / f"hter-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
     except OSError:
-        return False
-    return os.access(folder, os.W_OK)
+        return Path(tempfile.mkdtemp(prefix="evalplatform-"))
+    return folder

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.ter import layout
-from scoring.ter.engine import kernel
+from scoring.ter.engine import warm_up
 from scoring.ter.morphemes import segmenter_for
 from scoring.ter.settings import Settings
 from scoring.text import FIRST_TAG, without_tags
@@ -58,11 +58,8 @@ def _scan(texts: Sequence[str], mode: int, *, lower: bool) -> Tokens:
     lengths = np.fromiter(map(len, counted), np.int32, len(counted))
     numbers, examples = np.empty(len(text), np.int32), np.empty(len(text), np.int32)
     spans, bounds = np.empty((len(text), 2), np.int32), np.empty(len(texts) + 1, np.int32)
-    bits = len(text).bit_length() + 1
-    table, engine = np.zeros(1 << bits, np.int32), kernel()
-    distinct = engine.scan(
-        codes, lengths, len(texts), mode, engine.properties, table, bits, numbers, spans, bounds, examples
-    )
+    table, kernel = np.zeros(1 << len(text).bit_length(), np.int32), warm_up()
+    distinct = kernel.scan(codes, lengths, mode, kernel.properties, table, numbers, spans, bounds, examples)
     return Tokens(text, numbers[: bounds[-1]], spans[: bounds[-1]], bounds, examples[:distinct])
 
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from scoring.ter import layout
-from scoring.ter.engine import kernel
+from scoring.ter.engine import warm_up
 from scoring.ter.settings import Settings
 from scoring.ter.tokens import Ints, Tokens, tokenize
+from scoring.ter.workspace import workspace
 
 
 @dataclass
@@ -27,24 +28,11 @@ class Trace:
 
 
 def trace(translations: Sequence[str], post_edits: Sequence[str], settings: Settings) -> Trace:
-    tokens, pairs, engine = tokenize([*translations, *post_edits], settings), len(translations), kernel()
-    longest = min(int(np.diff(tokens.bounds).max(initial=0)), layout.LONGEST_PIECE)
-    memory = np.empty(engine.room_needed(longest), np.uint64)
+    tokens, pairs = tokenize([*translations, *post_edits], settings), len(translations)
     symbols = np.zeros(len(tokens.examples), np.int32)
     counts = np.zeros((pairs, layout.COLUMNS), np.int32)
     # Each shift lowers a cost that starts at no more than the number of tokens.
     steps = np.empty(((layout.LONGEST_BLOCK + 1) * len(tokens.numbers), 3), np.int32)
     bounds = np.empty(pairs + 1, np.int32)
-    written = engine.search(
-        tokens.numbers,
-        tokens.bounds,
-        pairs,
-        longest,
-        memory,
-        symbols,
-        counts,
-        steps,
-        bounds,
-        layout.WORK_BUDGET,
-    )
+    written = warm_up().search(tokens.numbers, tokens.bounds, workspace(), symbols, counts, steps, bounds)
     return Trace(tokens, counts, steps[:written], bounds)

@@ -20,22 +20,22 @@ def test_help_loads_no_engine():
 
 def test_cold_processes_do_not_wait_and_share_one_build(tmp_path):
     code = """
-import sys, scoring
+import scoring
 from scoring.ter import engine
 print(engine.ready())
-print(scoring.hter(["b a"], ["a b"]).shifts, engine.ready(), "numba" in sys.modules)
-print(engine._cache_file().stat().st_ino)
+print(scoring.hter(["b a"], ["a b"]).shifts, engine.ready(), sum(engine.warm_up().search.stats.cache_misses.values()))
+print((engine.cache_folder() / engine.PROPERTIES).stat().st_ino)
 """
     processes = [python(code, NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2)]
     first, second = (process.communicate()[0].splitlines() for process in processes)
     assert first == second
-    assert first[:2] == ["False", "1 True False"]
-    assert len(list(tmp_path.glob("*.npz"))) == 1
+    assert first[:2] == ["False", "1 True 0"]
+    assert len(list(tmp_path.glob("hter-*"))) == 1
 
 
 def test_cache_is_outside_the_package_and_survives_an_unusable_folder(tmp_path, monkeypatch):
-    assert not engine._cache_file().is_relative_to(ROOT / "scoring")
+    assert not engine.cache_folder().is_relative_to(ROOT / "scoring")
     (tmp_path / "file").touch()
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "file" / "cache"))
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    assert engine._cache_file.__wrapped__().parent.parent == tmp_path
+    assert engine.cache_folder.__wrapped__().parent == tmp_path

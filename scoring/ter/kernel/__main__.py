@@ -1,13 +1,15 @@
-"""Build the kernel into the file named on the command line, unless another process gets there first."""
+"""Compile the kernel into the folder named on the command line, unless another process gets there first."""
 
 import sys
 from pathlib import Path
 
 import portalocker
 
-path = Path(sys.argv[1])
-with portalocker.Lock(path.with_suffix(".lock"), timeout=3600):
-    if not path.exists():
-        from scoring.ter.kernel.build import build
+from scoring.ter.engine import PROPERTIES
 
-        build(path)
+folder = Path(sys.argv[1])
+with portalocker.Lock(folder / "lock", timeout=3600):
+    if not (folder / PROPERTIES).exists():
+        from scoring.ter.kernel.cache import build
+
+        build(folder)

@@ -5,27 +5,28 @@ tercom's path too, and the beam search itself is needed only for the few that le
 """
 
 from numba import uint64
+from numba.extending import register_jitable
 
+from scoring.ter.kernel.beam import beam_cell, beam_distance
+from scoring.ter.kernel.bits import ONE
 from scoring.ter.kernel.distance import FALLS, LEVEL, cheapest_cell, column_at
-from scoring.ter.kernel.native import ONE, Pointer, at, compiled
-from scoring.ter.kernel.workspace import Workspace
 from scoring.ter.layout import BEAM, LONGEST_BLOCK
+from scoring.ter.workspace import AHEAD, Workspace
 
 DIAGONAL, EXTRA, MISSING = range(3)
-_UNREACHED = 1 << 29
 
 
-@compiled
+@register_jitable
 def align(w: Workspace, n: int, m: int, distance: int) -> int:
     """Mark the alignment, given a full table with this `distance`, and return its cost under the beam."""
     _mark(w, n, m, distance, False)
-    if distance > BEAM and w.budget[0] >= 0 and not _within_beam(w, n, m):
-        distance = beam_search(w, w.mt, n, m)
+    if distance > BEAM and w.budget >= 0 and not _within_beam(w, n, m):
+        distance = beam_distance(w, n, m)
         _mark(w, n, m, distance, True)
     return distance
 
 
-@compiled
+@register_jitable
 def _within_beam(w: Workspace, n: int, m: int) -> bool:
     # No column is cheaper than an earlier one, so a floor serves until the path outgrows it.
     floor = 0
@@ -37,7 +38,7 @@ def _within_beam(w: Workspace, n: int, m: int) -> bool:
     return True
 
 
-@compiled
+@register_jitable
 def _mark(w: Workspace, n: int, m: int, cost: int, beamed: bool) -> None:
     """Walk the path back from its end."""
     i, j = m, n
@@ -46,7 +47,7 @@ def _mark(w: Workspace, n: int, m: int, cost: int, beamed: bool) -> None:
         if not i or not j:
             move = EXTRA if j else MISSING
         else:
-            move = w.moves[j * (m + 1) + i] if beamed else _best_move(w, m, i, j)
+            move = _beam_move(w, m, i, j, cost) if beamed else _best_move(w, m, i, j)
         right = move == DIAGONAL and w.mt[j - 1] == w.pe[i - 1]
         cost -= not right
         if move != EXTRA:
@@ -59,44 +60,18 @@ def _mark(w: Workspace, n: int, m: int, cost: int, beamed: bool) -> None:
             w.mt_right[j], w.spent[j] = mt_right, cost
 
 
-@compiled
+@register_jitable
 def _best_move(w: Workspace, m: int, i: int, j: int) -> int:
     if w.mt[j - 1] == w.pe[i - 1]:
         return DIAGONAL
-    word, bit = 3 * ((i - 1) >> 6), ONE << uint64((i - 1) & 63)
-    if not column_at(w, m, j)[word + LEVEL] & bit:
+    word, bit = (i - 1) >> 6, ONE << uint64((i - 1) & 63)
+    if not w.columns[column_at(AHEAD, m, j) + word, LEVEL] & bit:
         return DIAGONAL
-    return EXTRA if column_at(w, m, j - 1)[word + FALLS] & bit else MISSING
+    return EXTRA if w.columns[column_at(AHEAD, m, j - 1) + word, FALLS] & bit else MISSING
 
 
-@compiled
-def beam_search(w: Workspace, mt: Pointer, n: int, m: int) -> int:
-    """Rule 1 as it is written. `costs` holds the expanded cells of a column, rows `first` to `last`."""
-    costs = w.scratch
-    for i in range(m + 1):
-        costs[i] = i
-    first, last = 0, m
-    for j in range(1, n + 1):
-        limit = _UNREACHED - 1
-        if j < n:
-            for i in range(first, min(last + 1, m)):
-                limit = min(limit, costs[i] + (mt[j - 1] != w.pe[i]) + BEAM)
-        moves = at(w.moves, j * (m + 1))
-        diagonal = above = _UNREACHED
-        i, next_first, next_last = first, m, 0
-        while i <= m and (i <= last + 1 or above < _UNREACHED):
-            left = costs[i] if i <= last else _UNREACHED
-            cost, moves[i] = diagonal + (i > 0 and mt[j - 1] != w.pe[i - 1]), DIAGONAL
-            if left + 1 < cost:
-                cost, moves[i] = left + 1, EXTRA
-            if above + 1 < cost:
-                cost, moves[i] = above + 1, MISSING
-            if cost > limit:
-                cost = _UNREACHED
-            else:
-                next_first, next_last = min(next_first, i), i
-            costs[i], diagonal, above = cost, left, cost
-            i += 1
-        w.budget[0] -= i - first
-        first, last = next_first, next_last
-    return costs[m]
+@register_jitable
+def _beam_move(w: Workspace, m: int, i: int, j: int, cost: int) -> int:
+    if beam_cell(w, m, i - 1, j - 1) + (w.mt[j - 1] != w.pe[i - 1]) == cost:
+        return DIAGONAL
+    return EXTRA if beam_cell(w, m, i, j - 1) + 1 == cost else MISSING

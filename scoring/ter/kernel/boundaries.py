@@ -4,14 +4,16 @@ Each function takes the position of a token's first code point and returns the p
 It relies on the space that follows every text.
 """
 
+import numpy as np
+from numba.extending import register_jitable
+
 from scoring.ter.kernel import properties as u
-from scoring.ter.kernel.native import Pointer, compiled
 
 ZERO_WIDTH_JOINER = 0x200D
 
 
-@compiled
-def word_end(text: Pointer, properties: Pointer, start: int) -> int:
+@register_jitable
+def word_end(text: np.ndarray, properties: np.ndarray, start: int) -> int:
     if properties[text[start]] & u.UNSPACED:
         return cluster_end(text, properties, start)
     last = properties[text[start]] & u.WORD_BREAK
@@ -45,7 +47,7 @@ def word_end(text: Pointer, properties: Pointer, start: int) -> int:
         end += 1
 
 
-@compiled
+@register_jitable
 def _bridges(before: int, mark: int, after: int) -> bool:
     """Whether a mark stays inside a word or number, as in `can't` and `3.14`: WB6, 7, 7b, 7c, 11, 12."""
     if mark == u.DOUBLE_QUOTE:
@@ -55,16 +57,16 @@ def _bridges(before: int, mark: int, after: int) -> bool:
     return u.LETTER <= before <= u.HEBREW and u.LETTER <= after <= u.HEBREW and mark != u.MID_NUMBER
 
 
-@compiled
-def cluster_end(text: Pointer, properties: Pointer, start: int) -> int:
+@register_jitable
+def cluster_end(text: np.ndarray, properties: np.ndarray, start: int) -> int:
     end = start + 1
     while _continues_cluster(text, properties, start, end):
         end += 1
     return end
 
 
-@compiled
-def _continues_cluster(text: Pointer, properties: Pointer, start: int, position: int) -> bool:
+@register_jitable
+def _continues_cluster(text: np.ndarray, properties: np.ndarray, start: int, position: int) -> bool:
     found = properties[text[position]]
     last, kind = properties[text[position - 1]] & u.CLUSTER_BREAK, found & u.CLUSTER_BREAK
     if last == u.CONTROL or kind == u.CONTROL:  # GB4, 5
@@ -89,7 +91,7 @@ def _continues_cluster(text: Pointer, properties: Pointer, start: int, position:
     return False
 
 
-@compiled
+@register_jitable
 def _continues_syllable(last: int, kind: int) -> bool:
     """Hangul: GB6 to 8."""
     if last == u.L:

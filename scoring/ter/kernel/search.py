@@ -1,112 +1,106 @@
 """The edits of a batch of segments."""
 
+import numpy as np
 from numba import uint64
+from numba.extending import register_jitable
 
 from scoring.ter import layout
 from scoring.ter.kernel.align import align
-from scoring.ter.kernel.distance import cheapest_cell, fill_columns
-from scoring.ter.kernel.native import ONE, ZERO, Pointer, at, compiled
+from scoring.ter.kernel.bits import ONE, ZERO
+from scoring.ter.kernel.distance import cheapest_cell, fill_ahead, words_for
 from scoring.ter.kernel.shifts import best_shift, move_block
-from scoring.ter.kernel.workspace import Workspace, carve, words_for
 from scoring.ter.layout import LONGEST_PIECE, NONE
+from scoring.ter.workspace import Workspace
 
 
 def search(
-    numbers: Pointer,
-    bounds: Pointer,
-    pairs: int,
-    longest: int,
-    memory: Pointer,
-    symbols: Pointer,
-    counts: Pointer,
-    steps: Pointer,
-    step_bounds: Pointer,
-    budget: int,
+    numbers: np.ndarray,
+    bounds: np.ndarray,
+    workspace: np.ndarray,
+    symbols: np.ndarray,
+    counts: np.ndarray,
+    steps: np.ndarray,
+    step_bounds: np.ndarray,
 ) -> int:
-    """Score text `i` against text `pairs + i`, and return the number of steps written.
+    """Score the first half of the texts against the second, and return the number of steps written.
 
     `counts` and `symbols` (a place for each distinct token) come zeroed. `step_bounds` gets the first
     step of each segment.
     """
-    w = carve(memory, longest)
-    written = 0
+    w, pairs, written = workspace[0], len(counts), 0
     for pair in range(pairs):
-        step_bounds[pair] = written
-        row = at(counts, layout.COLUMNS * pair)
-        mt, mt_end = bounds[pair] + 0, bounds[pair + 1] + 0
-        pe, pe_end = bounds[pairs + pair] + 0, bounds[pairs + pair + 1] + 0
-        row[layout.TOKENS], w.budget[0] = pe_end - pe, budget
+        step_bounds[pair], row = written, counts[pair]
+        mt, mt_end = int(bounds[pair]), int(bounds[pair + 1])
+        pe, pe_end = int(bounds[pairs + pair]), int(bounds[pairs + pair + 1])
+        row[layout.TOKENS], w.budget = pe_end - pe, layout.WORK_BUDGET
         pieces = 0
         while mt < mt_end or pe < pe_end:
-            n, m = _next_piece(w, at(numbers, mt), mt_end - mt, at(numbers, pe), pe_end - pe, symbols)
-            floor = _load(w, at(numbers, mt), n, at(numbers, pe), m, symbols)
-            written += _shift(w, n, m, floor, row, at(steps, 3 * written), mt)
-            written += _report(w, n, m, row, at(steps, 3 * written), mt, pe)
+            n, m = _next_piece(w, numbers[mt:mt_end], numbers[pe:pe_end], symbols)
+            floor = _load(w, numbers[mt : mt + n], numbers[pe : pe + m], symbols)
+            written += _shift(w, n, m, floor, row, steps[written:], mt)
+            written += _report(w, n, m, row, steps[written:], mt, pe)
             mt, pe, pieces = mt + n, pe + m, pieces + 1
-        edits = (
-            row[layout.INSERTIONS] + row[layout.DELETIONS] + row[layout.SUBSTITUTIONS] + row[layout.SHIFTS]
-        )
-        row[layout.OVER_BUDGET] = edits > 0 and (pieces > 1 or w.budget[0] < 0)
+        row[layout.OVER_BUDGET] = (pieces > 1 or w.budget < 0) and row[: layout.TOKENS].any()
     step_bounds[pairs] = written
     return written
 
 
-@compiled
-def _next_piece(w: Workspace, mt: Pointer, n: int, pe: Pointer, m: int, symbols: Pointer) -> tuple[int, int]:
+@register_jitable
+def _next_piece(w: Workspace, mt: np.ndarray, pe: np.ndarray, symbols: np.ndarray) -> tuple[int, int]:
     """All that is left, or else a part of the translation and as much of the post-edit as fits it best."""
-    if max(n, m) <= LONGEST_PIECE:
-        return n, m
-    part, window = min(n, LONGEST_PIECE // 2), min(m, LONGEST_PIECE)
-    if part == n:
-        return n, window
-    _load(w, mt, part, pe, window, symbols)
-    fill_columns(w, part, window, part * 0)
-    return part, cheapest_cell(w, window, part)[1] or min(window, part)
+    if max(len(mt), len(pe)) <= LONGEST_PIECE:
+        return len(mt), len(pe)
+    part, window = min(len(mt), LONGEST_PIECE // 2), min(len(pe), LONGEST_PIECE)
+    if part == len(mt):
+        return part, window
+    _load(w, mt[:part], pe[:window], symbols)
+    fill_ahead(w, part, window, 0)
+    cost, row = cheapest_cell(w, window, part)
+    # Between unrelated texts the best fit means nothing, and they are cut in proportion.
+    return part, row if 2 * cost < part else min(window, part * len(pe) // len(mt))
 
 
-@compiled
-def _load(w: Workspace, mt: Pointer, n: int, pe: Pointer, m: int, symbols: Pointer) -> int:
+@register_jitable
+def _load(w: Workspace, mt: np.ndarray, pe: np.ndarray, symbols: np.ndarray) -> int:
     """Turn token numbers into symbols. Returns the distance that no order of these tokens gets below."""
-    words, unmatched = words_for(m), w.scratch
+    n, m, words, unmatched = len(mt), len(pe), words_for(len(pe)), w.scratch
     for index in range((m + 1) * words):
-        w.occurrences[index] = ZERO
+        w.occurrences[index, 0] = w.occurrences[index, 1] = ZERO
     for p in range(m - 1, -1, -1):
         w.next_same[p], symbols[pe[p]], unmatched[p + 1] = symbols[pe[p]], p + 1, 0
     for p in range(m):
-        w.pe[p] = symbols[pe[p]]
-        w.occurrences[w.pe[p] * words + (p >> 6)] |= ONE << uint64(p & 63)
-        unmatched[w.pe[p]] += 1
-    common = unmatched[0] = 0
+        symbol = w.pe[p] = symbols[pe[p]]
+        w.occurrences[symbol * words + (p >> 6), 0] |= ONE << uint64(p & 63)
+        w.occurrences[symbol * words + words - 1 - (p >> 6), 1] |= ONE << uint64(63 - (p & 63))
+        unmatched[symbol] += 1
+    common = unmatched[0] = w.beam_known = 0
     for j in range(n):
-        w.mt[j], w.origin[j] = symbols[mt[j]], j
-        common += unmatched[w.mt[j]] > 0
-        unmatched[w.mt[j]] -= 1
+        symbol = w.mt[j] = symbols[mt[j]]
+        w.origin[j] = j
+        common += unmatched[symbol] > 0
+        unmatched[symbol] -= 1
     for p in range(m):
         symbols[pe[p]] = 0
     return max(n, m) - common
 
 
-@compiled
-def _shift(w: Workspace, n: int, m: int, floor: int, row: Pointer, steps: Pointer, mt: int) -> int:
+@register_jitable
+def _shift(w: Workspace, n: int, m: int, floor: int, row: np.ndarray, steps: np.ndarray, mt: int) -> int:
     """Shift for as long as it helps, leaving the last alignment marked. Returns the steps written."""
-    written = 0
-    distance = fill_columns(w, n, m, written)
-    cost = align(w, n, m, distance)
-    beamed = False
-    while cost > floor and w.budget[0] >= 0:
-        shift = best_shift(w, n, m, distance, cost, floor, beamed)
+    distance, cost = _realign(w, n, m, 0)
+    written, changed, beamed = 0, n, cost > distance
+    while cost > floor and w.budget >= 0:
+        shift = best_shift(w, n, m, distance, cost, floor, changed, beamed)
         if not shift.length:
             break
-        unchanged = min(shift.start, shift.to)
+        unchanged, changed = min(shift.start, shift.to), max(shift.start, shift.to) + shift.length
         move_block(w, shift.start, shift.length, shift.to)
-        distance = fill_columns(w, n, m, unchanged)
-        cost = align(w, n, m, distance)
+        distance, cost = _realign(w, n, m, unchanged)
+        beamed = cost > distance
         # A winner that the beam makes dearer may not be tercom's: take it back, and choose with the beam.
-        beamed = cost > shift.cost
-        if beamed:
+        if cost > shift.cost:
             move_block(w, shift.to, shift.length, shift.start)
-            distance = fill_columns(w, n, m, unchanged)
-            cost = align(w, n, m, distance)
+            distance, cost = _realign(w, n, m, unchanged)
             continue
         row[layout.SHIFTS] += 1
         row[layout.SHIFTED_TOKENS] += shift.length
@@ -116,8 +110,16 @@ def _shift(w: Workspace, n: int, m: int, floor: int, row: Pointer, steps: Pointe
     return written
 
 
-@compiled
-def _report(w: Workspace, n: int, m: int, row: Pointer, steps: Pointer, mt: int, pe: int) -> int:
+@register_jitable
+def _realign(w: Workspace, n: int, m: int, unchanged: int) -> tuple[int, int]:
+    """The distance without the beam and with it, after a change from token `unchanged` on."""
+    w.beam_known = min(w.beam_known, unchanged)
+    distance = fill_ahead(w, n, m, unchanged)
+    return distance, align(w, n, m, distance)
+
+
+@register_jitable
+def _report(w: Workspace, n: int, m: int, row: np.ndarray, steps: np.ndarray, mt: int, pe: int) -> int:
     """Count the marked alignment and write its steps. Returns how many."""
     written = j = paired = wrong = 0
     for p in range(m + 1):
@@ -140,7 +142,7 @@ def _report(w: Workspace, n: int, m: int, row: Pointer, steps: Pointer, mt: int,
     return written
 
 
-@compiled
-def _write(steps: Pointer, index: int, operation: int, mt_token: int, pe_token: int) -> int:
-    steps[3 * index], steps[3 * index + 1], steps[3 * index + 2] = operation, mt_token, pe_token
+@register_jitable
+def _write(steps: np.ndarray, index: int, operation: int, mt_token: int, pe_token: int) -> int:
+    steps[index, 0], steps[index, 1], steps[index, 2] = operation, mt_token, pe_token
     return index + 1

@@ -1,16 +1,15 @@
-"""Rules 3 to 5: the best shift of one round.
-
-A shift swaps two neighbouring stretches of the translation, [low, middle) and [middle, high), of which
-one is the block.
-"""
+"""Rules 3 to 5: the best shift of one round."""
 
 from typing import NamedTuple
 
-from scoring.ter.kernel.align import beam_search
-from scoring.ter.kernel.distance import distance_after, rotated
-from scoring.ter.kernel.native import Pointer, at, compiled
-from scoring.ter.kernel.workspace import MOST_BLOCKS, Workspace
+import numpy as np
+from numba.extending import register_jitable
+
+from scoring.ter.kernel.beam import beam_distance, beam_trial
+from scoring.ter.kernel.distance import fill_behind
+from scoring.ter.kernel.trials import distance_after, distance_with_copy, take_out
 from scoring.ter.layout import FARTHEST_SHIFT, LONGEST_BLOCK
+from scoring.ter.workspace import MOST_BLOCKS, Workspace
 
 
 class Shift(NamedTuple):
@@ -20,12 +19,7 @@ class Shift(NamedTuple):
     to: int  # where the block starts afterwards
 
 
-@compiled
-def stretches(start: int, length: int, to: int) -> tuple[int, int, int]:
-    return (to, start, start + length) if to < start else (start, start + length, to + length)
-
-
-@compiled
+@register_jitable
 def find_blocks(w: Workspace, n: int, m: int) -> tuple[int, int]:
     """Rule 3. Lists (s, p, shortest length, longest length), and returns their number and the longest."""
     found = longest_of_all = 0
@@ -34,7 +28,7 @@ def find_blocks(w: Workspace, n: int, m: int) -> tuple[int, int]:
             continue
         p = w.mt[s] - 1
         while p >= 0 and w.anchor[p] - s <= FARTHEST_SHIFT:
-            w.budget[0] -= 1
+            w.budget -= 1
             away = w.anchor[p] - s
             if away != 0 and away >= -FARTHEST_SHIFT:
                 room = min(LONGEST_BLOCK, n - s, m - p, away if away > 0 else LONGEST_BLOCK)
@@ -44,48 +38,69 @@ def find_blocks(w: Workspace, n: int, m: int) -> tuple[int, int]:
                 shortest = max(w.mt_right[s], w.pe_right[p]) + 1
                 if shortest <= longest:
                     if found == MOST_BLOCKS:
-                        w.budget[0] = -1
+                        w.budget = -1
                         return found, longest_of_all
-                    block = at(w.blocks, 4 * found)
+                    block = w.blocks[found]
                     block[0], block[1], block[2], block[3] = s, p, shortest, longest
                     found, longest_of_all = found + 1, max(longest_of_all, longest)
             p = w.next_same[p] - 1
     return found, longest_of_all
 
 
-@compiled
-def best_shift(w: Workspace, n: int, m: int, distance: int, cost: int, floor: int, beamed: bool) -> Shift:
+@register_jitable
+def best_shift(
+    w: Workspace, n: int, m: int, distance: int, cost: int, floor: int, changed: int, beamed: bool
+) -> Shift:
     """Rule 5, by distances without the beam unless `beamed`.
 
-    `cost` is the one to beat and `distance` the present one without the beam. No order of these tokens
-    gets below `floor`, and a shift gains at most twice the shorter of its two stretches.
+    `cost` is the one to beat, and `distance` the present one without the beam. No order of these tokens
+    gets below `floor`. The backward table is out of date for the first `changed` tokens.
     """
     best = Shift(cost, 0, 0, 0)
     blocks, longest = find_blocks(w, n, m)
+    if blocks:
+        fill_behind(w, n, m, changed)
     for length in range(longest, 0, -1):
-        w.budget[0] -= blocks
+        w.budget -= blocks
+        taken, without = -1, 0
         for index in range(blocks):
-            if best.cost <= max(floor, distance - 2 * length) or w.budget[0] < 0:
+            # Taking a block out, and putting it in, each change the distance by its length at most.
+            if best.cost <= max(floor, distance - 2 * length) or w.budget < 0:
                 return best
-            block = at(w.blocks, 4 * index)
-            if not block[2] <= length <= block[3]:
-                continue
-            start, tried = block[0] + 0, -1
-            for k in range(-1, length):
-                to = _destination(w, n, start, block[1], length, k)
-                if to in (tried, start) or distance - 2 * min(length, abs(to - start)) >= best.cost:
-                    continue
-                tried = to
-                low, middle, high = stretches(start, length, to)
-                after = distance_after(w, n, m, low, middle, high)
-                if beamed and after < best.cost:
-                    after = _cost_after(w, n, m, low, middle, high)
-                if after < best.cost:
-                    best = Shift(after, start, length, to)
+            block = w.blocks[index]
+            if block[2] <= length <= block[3]:
+                if block[0] != taken:
+                    taken, without = int(block[0]), take_out(w, n, m, int(block[0]), length)
+                if without - length < best.cost:
+                    best = _best_target(w, n, m, taken, int(block[1]), length, distance, best, beamed)
     return best
 
 
-@compiled
+@register_jitable
+def _best_target(
+    w: Workspace, n: int, m: int, s: int, p: int, length: int, distance: int, best: Shift, beamed: bool
+) -> Shift:
+    tried = s
+    for k in range(-1, length):
+        to = _destination(w, n, s, p, length, k)
+        # A short move is also a shift of the few tokens that the block passes.
+        if to in (tried, s) or distance - 2 * min(length, abs(to - s)) >= best.cost:
+            continue
+        tried = to
+        if distance_with_copy(w, n, m, s, length, to) - length >= best.cost:
+            continue
+        after = distance_after(w, n, m, s, length, to)
+        if beamed and after < best.cost:
+            beam_distance(w, n, m)
+            move_block(w, s, length, to)
+            after = beam_trial(w, n, m, min(s, to))
+            move_block(w, to, length, s)
+        if after < best.cost:
+            best = Shift(after, s, length, to)
+    return best
+
+
+@register_jitable
 def _destination(w: Workspace, n: int, s: int, p: int, length: int, k: int) -> int:
     """Rule 4: where the block would start. A target that is passed over leaves it at `s`."""
     if p + k < 0:
@@ -98,24 +113,19 @@ def _destination(w: Workspace, n: int, s: int, p: int, length: int, k: int) -> i
     return min(target, n - length) if target < s + length else target + 1 - length
 
 
-@compiled
-def _cost_after(w: Workspace, n: int, m: int, low: int, middle: int, high: int) -> int:
-    shifted = at(w.scratch, m + 1)
-    for j in range(n):
-        shifted[j] = w.mt[j if j < low else rotated(j, low, middle, high)]
-    return beam_search(w, shifted, n, m)
-
-
-@compiled
+@register_jitable
 def move_block(w: Workspace, start: int, length: int, to: int) -> None:
-    low, middle, high = stretches(start, length, to)
-    _swap(w.mt, w.scratch, low, middle, high)
-    _swap(w.origin, w.scratch, low, middle, high)
+    _move(w.mt, w.scratch, start, length, to)
+    _move(w.origin, w.scratch, start, length, to)
 
 
-@compiled
-def _swap(row: Pointer, scratch: Pointer, low: int, middle: int, high: int) -> None:
-    for j in range(low, high):
-        scratch[j] = row[rotated(j, low, middle, high)]
-    for j in range(low, high):
-        row[j] = scratch[j]
+@register_jitable
+def _move(row: np.ndarray, scratch: np.ndarray, start: int, length: int, to: int) -> None:
+    for k in range(length):
+        scratch[k] = row[start + k]
+    for j in range(start, to):
+        row[j] = row[j + length]
+    for j in range(start - 1, to - 1, -1):
+        row[j + length] = row[j]
+    for k in range(length):
+        row[to + k] = scratch[k]
