@@ -12,6 +12,7 @@ from tests.factories.api import all_results
 from tests.factories.campaigns import judge, make_campaign
 from tests.factories.corpus import make_output, make_test_set
 from tests.raters.conftest import items_of, raters_of
+from tests.support import ROOT
 
 
 def upload(api, campaign, name, data):
@@ -148,3 +149,10 @@ def test_the_api_plants_checks_shows_grades_and_withdraws(start, api):
     assert [api.get(made["url"]).json()[name] for name in ("tried", "passed")] == [1, 0]
     assert api.delete(made["url"]).status_code == 204
     assert api.get(made["url"]).status_code == 404
+
+
+def test_the_manuals_table_is_read(start, api):
+    table = (ROOT / "docs/quality.md").read_text().split("```csv\n")[1].split("```")[0]
+    made = upload(api, start("mqm"), "answers.csv", table.encode()).json()["results"]
+    sides = [[error["side"] for error in one["answer"]["errors"]] for one in made]
+    assert sides == [["target"], ["source"], []]
