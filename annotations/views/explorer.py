@@ -10,6 +10,7 @@ from annotations import access
 from annotations.models.campaigns import Campaign
 from annotations.protocols import PROTOCOLS
 from annotations.reports.explorer.cards import by_segment, cards_of
+from annotations.reports.explorer.filters import FLAGS
 from annotations.reports.explorer.selection import Selection, scored_revision
 from annotations.reports.sheet import load_sheet
 from annotations.reports.tables import Cell, Column, Table
@@ -18,18 +19,7 @@ from annotations.views.figures import download
 
 SHOWN = 20
 # The filters that are folded away until one of them is in use.
-MORE = (
-    "kind",
-    "group",
-    "min_score",
-    "max_score",
-    "min_words",
-    "max_words",
-    "reused",
-    "reviewed",
-    "segment",
-    "item",
-)
+MORE = ("kind", "group", "min_score", "max_score", "min_words", "max_words", *FLAGS, "segment", "item")
 
 
 def segments(request: Any, pk: int) -> HttpResponse:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django import forms
-from django.http import QueryDict
+from django.http import FLAGS, QueryDict
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
@@ -12,7 +12,7 @@ from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Document, Output, System
 from annotations.protocols import PROTOCOLS
 from annotations.reports.drawing import OPERATIONS
-from annotations.reports.explorer.filters import Query
+from annotations.reports.explorer.filters import FLAGS, Query
 from annotations.reports.explorer.selection import sides_of
 from annotations.reports.sheet import Sheet
 
@@ -88,6 +88,7 @@ class QueryForm(forms.Form):
     max_words = forms.IntegerField(label="Words up to", min_value=0, max_value=10**6)
     reused = forms.BooleanField(help_text="Only reused judgements.")
     reviewed = forms.BooleanField(help_text="Only reviewed judgements.")
+    prefilled = forms.BooleanField(help_text="Only those that began from an earlier post-edit.")
     changed = forms.BooleanField(
         label="Texts differ", help_text="With `versus`, only where the texts differ."
     )
@@ -121,8 +122,8 @@ class QueryForm(forms.Form):
             self.fields[name].widget.options = options
             if len(options) < 2 and not self[name].data:
                 del self.fields[name]
-        for name, offered in (("reused", sheet.reused.any()), ("reviewed", sheet.reviewed.any())):
-            if not offered and not self[name].data:
+        for name in FLAGS:
+            if not getattr(sheet, name).any() and not self[name].data:
                 del self.fields[name]
         if not self.data.get("versus"):
             del self.fields["changed"]

@@ -18,6 +18,9 @@ from scoring.arrays import Floats, Ints, Mask, divide, settled, sums
 from scoring.mqm import in_category
 from scoring.text import clean
 
+# Fields of both a query and a sheet.
+FLAGS = ("reused", "reviewed", "prefilled")
+
 
 @dataclass(frozen=True)
 class Query:
@@ -43,6 +46,7 @@ class Query:
     q: str = ""
     reused: bool = False
     reviewed: bool = False
+    prefilled: bool = False
     changed: bool = False
     sort: str = ""
 
@@ -81,10 +85,9 @@ def _conditions(campaign: Campaign, sheet: Sheet, outputs: Sequence[Output], que
         yield sheet.words >= query.min_words
     if query.max_words is not None:
         yield sheet.words <= query.max_words
-    if query.reused:
-        yield sheet.reused
-    if query.reviewed:
-        yield sheet.reviewed
+    for flag in FLAGS:
+        if getattr(query, flag):
+            yield getattr(sheet, flag)
     if query.q:
         yield _holding(campaign, sheet, test_sets, clean(query.q))
 
