@@ -25,7 +25,8 @@ export class Cell {
     this.confirmed = item.judgement;
     for (const entry of outbox.of(id)) this.#take(entry);
     this.body = this.settled;
-    const elsewhere = item.draft && !outbox.judgementOf(id) && { ...item.draft, body: { ...blank, ...item.draft.body }, before: item.judgement };
+    const elsewhere = item.draft &&
+      !outbox.judgementOf(id) && { ...item.draft, body: { ...blank, ...item.draft.body }, before: item.judgement };
     this.#restore([store.get(`draft:${id}`), elsewhere].filter(Boolean).sort((a, b) => b.at - a.at)[0]);
   }
 
@@ -97,7 +98,8 @@ export class Cell {
     const unsent = this.#timer !== null;
     const stored = store.get(`draft:${this.id}`);
     // A draft that differs is another tab's.
-    if (this.open && this.seconds >= 1 && (!stored || same(stored.body, this.body))) store.set(`draft:${this.id}`, this.#draft());
+    if (this.open && this.seconds >= 1 && (!stored || same(stored.body, this.body)))
+      store.set(`draft:${this.id}`, this.#draft());
     if (!unsent) return;
     clearTimeout(this.#timer);
     this.#timer = null;
@@ -108,7 +110,9 @@ export class Cell {
   confirm(page) {
     if (this.confirmed && !this.changed && !this.returned) return;
     const seconds = Math.round(this.seconds * 10) / 10;
-    this.#take(outbox.add({ item: this.id, body: this.body, seconds, before: this.confirmed, texts: this.texts, page }));
+    this.#take(
+      outbox.add({ item: this.id, body: this.body, seconds, before: this.confirmed, texts: this.texts, page }),
+    );
     this.#forgetDraft();
   }
 

@@ -17,11 +17,14 @@ export function describeError({ side, start, end, category, severity }, texts) {
 }
 
 export const errorRanges = (errors, side) =>
-  errors.filter((error) => error.side === side).map(({ start, end, severity }) => ({ start, end, style: `mark is-${severity}` }));
+  errors
+    .filter((error) => error.side === side)
+    .map(({ start, end, severity }) => ({ start, end, style: `mark is-${severity}` }));
 
 /** `texts` has the `source`, `translation` and `tags` that the body is about, and their `languages`. */
 export function describe(body, texts) {
-  const text = (content, ranges) => paint(h("p", { class: "text", ...texts.languages.target }), content, texts.tags, ranges);
+  const text = (content, ranges) =>
+    paint(h("p", { class: "text", ...texts.languages.target }), content, texts.tags, ranges);
   const { post_edit: postEdit, errors, score } = body;
   return [
     postEdit !== undefined && text(postEdit),

@@ -61,7 +61,12 @@ export class Desk extends EventTarget {
 
   get #ownCommands() {
     return [
-      { keys: ["Enter", "Mod+Enter"], label: "Confirm, and go to the next open segment", typing: true, run: () => this.confirm() },
+      {
+        keys: ["Enter", "Mod+Enter"],
+        label: "Confirm, and go to the next open segment",
+        typing: true,
+        run: () => this.confirm(),
+      },
       { keys: ["Alt+ArrowDown", "ArrowDown"], label: "Next segment", typing: true, run: () => this.#step(1) },
       { keys: ["Alt+ArrowUp", "ArrowUp"], label: "Previous segment", typing: true, run: () => this.#step(-1) },
       { keys: ["Mod+Z"], label: "Undo", button: true, typing: true, run: () => this.travel("undo") },
@@ -75,10 +80,21 @@ export class Desk extends EventTarget {
     const offered = this.commands.filter((command) => command.button);
     for (const command of offered) {
       const label = command.button === true ? command.label : command.button;
-      command.element = button([label, kbd(command.keys[0])], () => command.run(this.cell), { title: command.label, class: "quiet" });
+      command.element = button([label, kbd(command.keys[0])], () => command.run(this.cell), {
+        title: command.label,
+        class: "quiet",
+      });
     }
-    fill(byId("controls"), tools.map((tool) => tool.controls));
-    fill(byId("actions"), offered.map(({ element }) => element), h("p", { id: "hint", role: "status" }), this.#confirmButton);
+    fill(
+      byId("controls"),
+      tools.map((tool) => tool.controls),
+    );
+    fill(
+      byId("actions"),
+      offered.map(({ element }) => element),
+      h("p", { id: "hint", role: "status" }),
+      this.#confirmButton,
+    );
   }
 
   get unconfirmed() {
@@ -188,7 +204,8 @@ export class Desk extends EventTarget {
     if (cell.view.root.dataset.state === state) return;
     cell.view.root.dataset.state = state;
     const [sign, title] = STATES[state];
-    fill(cell.view.state, h("span", { "aria-hidden": "true" }, sign), h("span", { class: "unseen" }, title)).title = title;
+    fill(cell.view.state, h("span", { "aria-hidden": "true" }, sign), h("span", { class: "unseen" }, title)).title =
+      title;
   }
 
   say(text) {

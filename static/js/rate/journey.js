@@ -55,7 +55,9 @@ export class Journey {
 
   get #next() {
     const [tasks, place] = [this.#tasks, this.#place];
-    return [...tasks.slice(place + 1), ...tasks.slice(0, place + 1)].find(({ id, open }) => open && id !== this.desk.sheet?.id);
+    return [...tasks.slice(place + 1), ...tasks.slice(0, place + 1)].find(
+      ({ id, open }) => open && id !== this.desk.sheet?.id,
+    );
   }
 
   #load(id) {
@@ -81,7 +83,11 @@ export class Journey {
 
   #follow() {
     const sheet = [...this.#sheets.values()].find(({ url }) => url === location.pathname);
-    if (sheet) this.#show(sheet, sheet.cells.find(({ id }) => `#${id}` === location.hash));
+    if (sheet)
+      this.#show(
+        sheet,
+        sheet.cells.find(({ id }) => `#${id}` === location.hash),
+      );
     else location.reload();
   }
 
@@ -122,8 +128,15 @@ export class Journey {
     if (turn !== this.#turn) return;
     if (sheet) return this.#show(sheet);
     if (status === 200 && !unsent && !this.#next) return this.#end();
-    if (status === 401 || status === 404) return this.#pause("This campaign is no longer open to you", h("p", {}, "Ask its manager if you did not expect that."));
-    this.#pause("Waiting for the connection", h("p", {}, "Your work is kept in this browser. This page goes on by itself."));
+    if (status === 401 || status === 404)
+      return this.#pause(
+        "This campaign is no longer open to you",
+        h("p", {}, "Ask its manager if you did not expect that."),
+      );
+    this.#pause(
+      "Waiting for the connection",
+      h("p", {}, "Your work is kept in this browser. This page goes on by itself."),
+    );
     setTimeout(() => turn === this.#turn && this.#wait(turn), RETRY_MS);
   }
 
@@ -134,7 +147,12 @@ export class Journey {
       refused ? "Some of your work is not saved" : mayTake ? "This document is done" : "Nothing is left to do here",
       h("p", {}, refused ? "See above for what you can do." : message || "Your work is saved. Thank you."),
       code && h("p", {}, "Your completion code is ", h("code", { class: "completion" }, code)),
-      mayTake && h("p", {}, button("Take the next document", () => this.#take(), { class: "primary" })),
+      mayTake &&
+        h(
+          "p",
+          {},
+          button("Take the next document", () => this.#take(), { class: "primary" }),
+        ),
     );
     const turn = this.#turn;
     if (refused) outbox.addEventListener("change", () => turn === this.#turn && this.#wait(turn), { once: true });
@@ -148,7 +166,13 @@ export class Journey {
   }
 
   #pause(title, ...content) {
-    const panel = h("div", { class: "pause", tabindex: -1 }, h("h2", {}, title), content, h("p", {}, h("a", { href: session.home }, "All your work")));
+    const panel = h(
+      "div",
+      { class: "pause", tabindex: -1 },
+      h("h2", {}, title),
+      content,
+      h("p", {}, h("a", { href: session.home }, "All your work")),
+    );
     this.desk.show(null, null, panel);
     (panel.querySelector("button") ?? panel).focus();
   }
@@ -176,7 +200,11 @@ export class Journey {
     const kind = KINDS[this.desk.sheet?.kind];
     Object.assign(byId("progress"), { max: total || 1, value: done });
     byId("done").textContent = `${done} of ${total} done`;
-    fill(byId("place"), place >= 0 && `Document ${place + 1} of ${tasks.length}`, kind && [" ", h("span", { class: "badge warning" }, kind)]);
+    fill(
+      byId("place"),
+      place >= 0 && `Document ${place + 1} of ${tasks.length}`,
+      kind && [" ", h("span", { class: "badge warning" }, kind)],
+    );
     byId("earlier-document").disabled = place < (this.desk.sheet ? 1 : 0);
     byId("later-document").disabled = place === tasks.length - 1;
   }

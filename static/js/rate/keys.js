@@ -3,7 +3,15 @@
 import { h } from "./dom.js";
 
 const APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
-const SHOWN = { Mod: APPLE ? "⌘" : "Ctrl", Alt: APPLE ? "⌥" : "Alt", ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", Escape: "Esc" };
+const SHOWN = {
+  Mod: APPLE ? "⌘" : "Ctrl",
+  Alt: APPLE ? "⌥" : "Alt",
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+  Escape: "Esc",
+};
 
 /** A Latin letter is itself (AZERTY); a key that types another script has its Latin label by position. */
 function keyName({ key, code, keyCode, altKey }) {
@@ -21,7 +29,11 @@ export function chord(event) {
   return [...held.filter(Boolean), keyName(event)].join("+");
 }
 
-export const spell = (keys) => keys.split("+").map((key) => SHOWN[key] ?? key).join("+");
+export const spell = (keys) =>
+  keys
+    .split("+")
+    .map((key) => SHOWN[key] ?? key)
+    .join("+");
 
 export const kbd = (keys) => h("kbd", {}, spell(keys));
 

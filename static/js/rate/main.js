@@ -11,6 +11,8 @@ const protocol = await import(campaign.editor);
 
 const desk = new Desk(campaign);
 const guide = new Guide(desk, work.guide);
-desk.equip([...protocol.tools(desk), campaign.side_by_side && new Comparison(desk), new Notes(desk), guide].filter(Boolean));
+desk.equip(
+  [...protocol.tools(desk), campaign.side_by_side && new Comparison(desk), new Notes(desk), guide].filter(Boolean),
+);
 new Journey(desk, protocol.blank, work, (newer) => newer.guide && guide.update(newer.guide)).begin(task);
 watchOutbox(() => desk.unconfirmed);

@@ -77,14 +77,19 @@ class Outbox extends EventTarget {
     clearTimeout(this.#timer);
     // A correction must not overtake what it corrects, but one item's trouble holds up no other.
     const troubled = new Set();
-    for (let entry; (entry = this.entries.find(({ refusal, item }) => !refusal && !troubled.has(item))); ) {
+    for (let entry; (entry = this.entries.find(({ refusal, item }) => !refusal && !troubled.has(item)));) {
       const { ok, status, answer } = await send(entry);
       if (ok) {
         this.failures = 0;
         this.#remove(entry);
         this.#tell("saved", { entry, answer });
       } else if (status >= 400 && status < 500 && status !== 408 && status !== 429) {
-        this.#refuse(entry, { status, code: answer.code, message: answer.message, judgement: answer.details?.judgement });
+        this.#refuse(entry, {
+          status,
+          code: answer.code,
+          message: answer.message,
+          judgement: answer.details?.judgement,
+        });
       } else {
         troubled.add(entry.item);
         if (!navigator.onLine) break;

@@ -54,7 +54,10 @@ export const store = {
   values(start) {
     const stored = (inStorage(Object.keys) ?? []).filter((key) => key.startsWith(prefix));
     const keys = new Set([...stored.map((key) => key.slice(prefix.length)), ...unstored.keys()]);
-    return [...keys].filter((key) => key.startsWith(start)).map(store.get).filter(Boolean);
+    return [...keys]
+      .filter((key) => key.startsWith(start))
+      .map(store.get)
+      .filter(Boolean);
   },
 
   get failing() {

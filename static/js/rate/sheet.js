@@ -15,10 +15,22 @@ export class Sheet {
     const width = task.rows[0].translations.length;
     const titles = [
       ...this.beside.map((name) => (name === "source" ? "Source" : "Reference")),
-      ...(width > 1 ? ["Translation A", "Translation B"] : [task.kind === "scratch" ? "Your translation" : "Translation"]),
+      ...(width > 1
+        ? ["Translation A", "Translation B"]
+        : [task.kind === "scratch" ? "Your translation" : "Translation"]),
     ];
-    const head = h("div", { class: "line head", "aria-hidden": "true" }, h("span"), titles.map((title) => h("span", {}, title)));
-    this.element = h("div", { class: "sheet" }, head, task.rows.map((row, place) => this.#line(row, place + 1, titles)));
+    const head = h(
+      "div",
+      { class: "line head", "aria-hidden": "true" },
+      h("span"),
+      titles.map((title) => h("span", {}, title)),
+    );
+    this.element = h(
+      "div",
+      { class: "sheet" },
+      head,
+      task.rows.map((row, place) => this.#line(row, place + 1, titles)),
+    );
     this.element.style.setProperty("--columns", titles.length);
     // A rater who opens a finished document has come to read it through.
     this.revisited = !this.cells.some((cell) => cell.open);
@@ -29,7 +41,9 @@ export class Sheet {
   }
 
   #line(row, number, titles) {
-    const given = Object.fromEntries(this.beside.map((name) => [name, this.#text(row[name], row.tags, name === "source" ? name : "target")]));
+    const given = Object.fromEntries(
+      this.beside.map((name) => [name, this.#text(row[name], row.tags, name === "source" ? name : "target")]),
+    );
     const line = h("div", { class: "line" }, h("span", { class: "number" }, number));
     line.append(...this.beside.map((name) => h("div", { class: name }, given[name])));
     const columns = row.translations.map(({ text: translation, tags, item }, column) => {
@@ -52,7 +66,11 @@ export class Sheet {
 
   cellAt(node) {
     const inLine = this.cells.filter(({ view }) => view.line.contains(node));
-    return inLine.find(({ view }) => view.root.contains(node)) ?? inLine.find(({ view }) => view.root.matches(".current")) ?? inLine[0];
+    return (
+      inLine.find(({ view }) => view.root.contains(node)) ??
+      inLine.find(({ view }) => view.root.matches(".current")) ??
+      inLine[0]
+    );
   }
 
   /** The first open cell after `cell`, going round to the top. */

@@ -19,7 +19,8 @@ function state(unconfirmed) {
   const refused = refusedEntries().length;
   const waiting = outbox.entries.length - refused;
   if (refused) return ["error", `${refused} not saved`];
-  if (store.failing && (waiting || unconfirmed)) return ["error", "This browser cannot store your work. Keep the page open"];
+  if (store.failing && (waiting || unconfirmed))
+    return ["error", "This browser cannot store your work. Keep the page open"];
   if (waiting && outbox.failures) return ["warning", `No connection: ${waiting} kept in this browser, to be sent`];
   if (waiting) return ["", "Saving…"];
   if (unconfirmed) return ["", `${count(unconfirmed, "draft")} kept, not confirmed`];
@@ -50,14 +51,29 @@ function conflict(entry) {
     h(
       "div",
       { class: "columns" },
-      version("Saved earlier", body, entry.texts, button("Keep the earlier one", () => outbox.drop(entry, theirs))),
-      version("Yours, not saved", entry.body, entry.texts, button("Keep this one", () => outbox.retry(entry, { before: theirs }))),
+      version(
+        "Saved earlier",
+        body,
+        entry.texts,
+        button("Keep the earlier one", () => outbox.drop(entry, theirs)),
+      ),
+      version(
+        "Yours, not saved",
+        entry.body,
+        entry.texts,
+        button("Keep this one", () => outbox.retry(entry, { before: theirs })),
+      ),
     ),
   ];
 }
 
 function download() {
-  const work = refusedEntries().map(({ texts: { source, translation }, body, seconds }) => ({ source, translation, ...body, seconds }));
+  const work = refusedEntries().map(({ texts: { source, translation }, body, seconds }) => ({
+    source,
+    translation,
+    ...body,
+    seconds,
+  }));
   const href = URL.createObjectURL(new Blob([JSON.stringify(work, null, 2)], { type: "application/json" }));
   h("a", { href, download: "unsaved-work.json" }).click();
 }
@@ -67,11 +83,22 @@ function refusal(entries) {
   const discard = (entry) => confirm("Discard this work for good?") && outbox.drop(entry);
   const listed = entries.map((entry) => [
     about(entry),
-    version("Not saved", entry.body, entry.texts, h("a", { href: entry.page }, "Open the segment"), button("Discard", () => discard(entry))),
+    version(
+      "Not saved",
+      entry.body,
+      entry.texts,
+      h("a", { href: entry.page }, "Open the segment"),
+      button("Discard", () => discard(entry)),
+    ),
   ]);
   return [
     h("p", { class: "alarm" }, ADVICE[status] ?? [message, " ", ADVICE[code]]),
-    h("p", { class: "row" }, button("Try again", () => entries.forEach((entry) => outbox.retry(entry))), button("Download a copy", download)),
+    h(
+      "p",
+      { class: "row" },
+      button("Try again", () => entries.forEach((entry) => outbox.retry(entry))),
+      button("Download a copy", download),
+    ),
     h("details", { open: entries.length === 1 }, h("summary", {}, `${entries.length} not saved`), listed),
   ];
 }
@@ -84,9 +111,15 @@ function drawRefusals() {
   if (key === drawn) return;
   drawn = key;
   const conflicts = refused.filter((entry) => entry.refusal.judgement);
-  const others = Map.groupBy(refused.filter((entry) => !conflicts.includes(entry)), (entry) => entry.refusal.message);
+  const others = Map.groupBy(
+    refused.filter((entry) => !conflicts.includes(entry)),
+    (entry) => entry.refusal.message,
+  );
   const blocks = [...conflicts.map(conflict), ...[...others.values()].map(refusal)];
-  fill(byId("refusals"), blocks.map((block) => h("div", { role: "alert" }, block))).hidden = !refused.length;
+  fill(
+    byId("refusals"),
+    blocks.map((block) => h("div", { role: "alert" }, block)),
+  ).hidden = !refused.length;
 }
 
 /** Start sending. `unconfirmed` gives the number of segments that were changed and not confirmed. */

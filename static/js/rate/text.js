@@ -13,7 +13,10 @@ export const tagsIn = (text) => text.split(TAG).filter((_, place) => place % 2);
 /** Nodes for a text. A tag keeps its own character, unseen, so that an element's text is the stored text. */
 export function nodes(text, tags) {
   const tag = (part) => h("span", { class: "tag", contenteditable: "false", "data-label": tags[part] }, part);
-  return text.split(TAG).map((part, place) => (place % 2 ? tag(part) : part)).filter(Boolean);
+  return text
+    .split(TAG)
+    .map((part, place) => (place % 2 ? tag(part) : part))
+    .filter(Boolean);
 }
 
 /** Draw a text with ranges `{start, end, style}` on it. They may overlap, and an empty one is a gap. */
@@ -83,7 +86,7 @@ export function differences(first, second) {
     }
   }
   const found = [[], []];
-  for (let i = 0, j = 0; i < a.length || j < b.length; ) {
+  for (let i = 0, j = 0; i < a.length || j < b.length;) {
     if (a[i]?.text === b[j]?.text) [i, j] = [i + 1, j + 1];
     else if (j === b.length || (i < a.length && common[i + 1][j] >= common[i][j + 1])) found[0].push(a[i++]);
     else found[1].push(b[j++]);

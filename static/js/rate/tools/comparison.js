@@ -9,7 +9,14 @@ export class Comparison {
 
   constructor(desk) {
     this.desk = desk;
-    this.commands = [{ keys: ["Mod+D"], label: "Mark where the two translations differ", button: "Differences", run: (cell) => this.#toggle(cell) }];
+    this.commands = [
+      {
+        keys: ["Mod+D"],
+        label: "Mark where the two translations differ",
+        button: "Differences",
+        run: (cell) => this.#toggle(cell),
+      },
+    ];
     desk.shading = (cell) => this.#shaded.get(cell) ?? [];
   }
 

@@ -12,7 +12,14 @@ export class Earlier {
 
   constructor(desk) {
     this.desk = desk;
-    this.commands = [{ keys: [KEY], label: "Show the earlier post-edit, where there is one; again to take it", typing: true, run: (cell) => this.#use(cell) }];
+    this.commands = [
+      {
+        keys: [KEY],
+        label: "Show the earlier post-edit, where there is one; again to take it",
+        typing: true,
+        run: (cell) => this.#use(cell),
+      },
+    ];
   }
 
   #use(cell) {
@@ -29,19 +36,39 @@ export class Earlier {
     this.#opened = open ? cell : null;
     const focused = cell.view.parts.earlier?.contains(document.activeElement);
     const action = (label) => button([label, kbd(KEY)], () => this.#use(cell), { class: "small" });
-    fill(part(cell, "earlier"), open ? this.#comparison(cell, action("Take this post-edit")) : action("Earlier post-edit"));
+    fill(
+      part(cell, "earlier"),
+      open ? this.#comparison(cell, action("Take this post-edit")) : action("Earlier post-edit"),
+    );
     if (focused) this.desk.focus();
   }
 
   #comparison(cell, take) {
-    const { item: { earlier }, texts } = cell;
+    const {
+      item: { earlier },
+      texts,
+    } = cell;
     const [was, now] = differences(earlier.translation, texts.translation);
-    const entry = (title, text, ranges) => [h("dt", {}, title), paint(h("dd", { class: "text", ...texts.languages.target }), text, texts.tags, ranges)];
+    const entry = (title, text, ranges) => [
+      h("dt", {}, title),
+      paint(h("dd", { class: "text", ...texts.languages.target }), text, texts.tags, ranges),
+    ];
     return h(
       "div",
       { class: "said" },
-      h("dl", {}, entry("This translation", texts.translation, now), entry("The earlier translation", earlier.translation, was), entry("Its post-edit", earlier.post_edit)),
-      h("p", { class: "row" }, take, button("Close", () => this.#show(cell, false), { class: "small" })),
+      h(
+        "dl",
+        {},
+        entry("This translation", texts.translation, now),
+        entry("The earlier translation", earlier.translation, was),
+        entry("Its post-edit", earlier.post_edit),
+      ),
+      h(
+        "p",
+        { class: "row" },
+        take,
+        button("Close", () => this.#show(cell, false), { class: "small" }),
+      ),
     );
   }
 

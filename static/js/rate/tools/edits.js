@@ -33,7 +33,10 @@ export class Edits {
     clearTimeout(this.#timers.get(cell));
     if (text === cell.texts.translation) return cell.view.parts.edits?.replaceChildren();
     part(cell, "edits").ariaBusy = true;
-    this.#timers.set(cell, setTimeout(() => this.#ask(cell, text), PAUSE_MS));
+    this.#timers.set(
+      cell,
+      setTimeout(() => this.#ask(cell, text), PAUSE_MS),
+    );
   }
 
   async #ask(cell, text) {
@@ -43,16 +46,37 @@ export class Edits {
     place.ariaBusy = false;
     if (status === 200) return fill(place, this.#describe(answer, cell.texts));
     if (status === 400) return fill(place, h("p", { class: "alarm" }, answer.message));
-    fill(place, h("p", { class: "tally" }, status === 202 ? "The count of edits is starting up." : "Edits cannot be counted just now. You can go on."));
-    if (cell === this.desk.cell) this.#timers.set(cell, setTimeout(() => this.#ask(cell, text), RETRY_MS));
+    fill(
+      place,
+      h(
+        "p",
+        { class: "tally" },
+        status === 202 ? "The count of edits is starting up." : "Edits cannot be counted just now. You can go on.",
+      ),
+    );
+    if (cell === this.desk.cell)
+      this.#timers.set(
+        cell,
+        setTimeout(() => this.#ask(cell, text), RETRY_MS),
+      );
     else this.#asked.delete(cell);
   }
 
   #describe(answer, { tags, languages }) {
     const parts = Object.entries(COUNTS).filter(([name]) => answer[name]);
     return [
-      answer.edits > 0 && h("p", { class: "tracked", ...languages.target }, answer.pieces.map((each) => piece(each, tags))),
-      h("p", { class: "tally" }, h("b", {}, count(answer.edits, "edit")), parts.map(([name, done]) => h("span", { class: done }, `${answer[name]} ${done}`))),
+      answer.edits > 0 &&
+        h(
+          "p",
+          { class: "tracked", ...languages.target },
+          answer.pieces.map((each) => piece(each, tags)),
+        ),
+      h(
+        "p",
+        { class: "tally" },
+        h("b", {}, count(answer.edits, "edit")),
+        parts.map(([name, done]) => h("span", { class: done }, `${answer[name]} ${done}`)),
+      ),
     ];
   }
 }

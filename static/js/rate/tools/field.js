@@ -31,12 +31,34 @@ export class Field {
   constructor(desk) {
     this.desk = desk;
     this.commands = [
-      { keys: ["Mod+U"], label: "Reset the text to how it was given", button: "Reset", typing: true, run: (cell) => desk.change({ prefilled_from: undefined, ...cell.start }) },
-      { keys: ["F8"], label: "Insert the next missing tag", typing: true, run: (cell) => this.#insert(this.#absent(cell)[0] ?? "") },
-      { keys: ["Shift+Enter"], label: "Line break, where the segment has one", typing: true, run: () => this.#insert("\n") },
-      { keys: ["Escape"], label: "Leave the text, so that ? and the arrows work", typing: true, run: () => desk.area.focus({ preventScroll: true }) },
+      {
+        keys: ["Mod+U"],
+        label: "Reset the text to how it was given",
+        button: "Reset",
+        typing: true,
+        run: (cell) => desk.change({ prefilled_from: undefined, ...cell.start }),
+      },
+      {
+        keys: ["F8"],
+        label: "Insert the next missing tag",
+        typing: true,
+        run: (cell) => this.#insert(this.#absent(cell)[0] ?? ""),
+      },
+      {
+        keys: ["Shift+Enter"],
+        label: "Line break, where the segment has one",
+        typing: true,
+        run: () => this.#insert("\n"),
+      },
+      {
+        keys: ["Escape"],
+        label: "Leave the text, so that ? and the arrows work",
+        typing: true,
+        run: () => desk.area.focus({ preventScroll: true }),
+      },
     ];
-    const inField = (name, listener) => desk.area.addEventListener(name, (event) => event.target.closest?.(".editable") && listener(event));
+    const inField = (name, listener) =>
+      desk.area.addEventListener(name, (event) => event.target.closest?.(".editable") && listener(event));
     inField("input", (event) => this.#typed(event));
     inField("beforeinput", (event) => this.#intercept(event));
     inField("paste", (event) => {
@@ -48,7 +70,14 @@ export class Field {
 
   prepare({ view: { text, label } }) {
     text.classList.add("editable");
-    Object.assign(text, { contentEditable: "plaintext-only", role: "textbox", ariaLabel: label, enterKeyHint: "next", autocapitalize: "off", tabIndex: -1 });
+    Object.assign(text, {
+      contentEditable: "plaintext-only",
+      role: "textbox",
+      ariaLabel: label,
+      enterKeyHint: "next",
+      autocapitalize: "off",
+      tabIndex: -1,
+    });
     // A tablet's corrections would count as the editor's edits.
     text.setAttribute("autocorrect", "off");
   }
@@ -80,7 +109,10 @@ export class Field {
     const { view, body } = this.desk.cell;
     const range = getSelection().rangeCount ? getSelection().getRangeAt(0) : null;
     if (!view.text.contains(range?.commonAncestorContainer ?? null)) return Array(2).fill(lengthOf(body.post_edit));
-    return [offsetOf(view.text, range.startContainer, range.startOffset), offsetOf(view.text, range.endContainer, range.endOffset)];
+    return [
+      offsetOf(view.text, range.startContainer, range.startOffset),
+      offsetOf(view.text, range.endContainer, range.endOffset),
+    ];
   }
 
   #copy(event) {
@@ -93,7 +125,10 @@ export class Field {
     const { body, texts, view } = this.desk.cell;
     const breaks = `${texts.source}${texts.translation}`.includes("\n");
     const foreign = (character) => tagsIn(character).length && !(character in texts.tags);
-    const plain = given.toWellFormed().replaceAll("\0", "").replace(/\r\n?|\n/g, breaks ? "\n" : " ");
+    const plain = given
+      .toWellFormed()
+      .replaceAll("\0", "")
+      .replace(/\r\n?|\n/g, breaks ? "\n" : " ");
     const text = [...plain].filter((character) => !foreign(character)).join("");
     const [start, end] = this.#selected();
     this.desk.change({ post_edit: slice(body.post_edit, 0, start) + text + slice(body.post_edit, end) });
@@ -112,13 +147,21 @@ export class Field {
     const shown = view.text.textContent;
     if (shown !== body.post_edit) {
       paint(view.text, body.post_edit, texts.tags);
-      if (document.activeElement === view.text) getSelection().collapse(...placeOf(view.text, endOfChange(shown, body.post_edit)));
+      if (document.activeElement === view.text)
+        getSelection().collapse(...placeOf(view.text, endOfChange(shown, body.post_edit)));
     }
     view.text.spellcheck = cell === this.desk.cell;
     if (!Object.keys(texts.tags).length) return;
-    const offer = (tag) => button(nodes(tag, texts.tags), () => (this.desk.activate(cell), this.#insert(tag)), { class: "small", "aria-label": `Insert the tag ${texts.tags[tag]}` });
+    const offer = (tag) =>
+      button(nodes(tag, texts.tags), () => (this.desk.activate(cell), this.#insert(tag)), {
+        class: "small",
+        "aria-label": `Insert the tag ${texts.tags[tag]}`,
+      });
     const absent = this.#absent(cell);
-    fill(part(cell, "missing"), absent.length > 0 && [h("span", {}, "Missing tags, to insert at the caret:"), absent.map(offer)]);
+    fill(
+      part(cell, "missing"),
+      absent.length > 0 && [h("span", {}, "Missing tags, to insert at the caret:"), absent.map(offer)],
+    );
   }
 
   objection(cell) {

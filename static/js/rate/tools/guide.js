@@ -8,13 +8,35 @@ import { store } from "../session.js";
 function prose(text) {
   return text.split(/\n\s*\n/).map((block) => {
     const [opening, ...entries] = block.split(/^- /m);
-    return [opening.trim() && h("p", { dir: "auto" }, opening.trim()), entries.length > 0 && h("ul", {}, entries.map((entry) => h("li", { dir: "auto" }, entry.trim())))];
+    return [
+      opening.trim() && h("p", { dir: "auto" }, opening.trim()),
+      entries.length > 0 &&
+        h(
+          "ul",
+          {},
+          entries.map((entry) => h("li", { dir: "auto" }, entry.trim())),
+        ),
+    ];
   });
 }
 
 function table(heads, rows) {
-  const row = (name, cells) => h("tr", {}, cells.map((cell) => h(name, { dir: "auto" }, cell)));
-  return h("table", {}, h("thead", {}, row("th", heads)), h("tbody", {}, rows.map((cells) => row("td", cells))));
+  const row = (name, cells) =>
+    h(
+      "tr",
+      {},
+      cells.map((cell) => h(name, { dir: "auto" }, cell)),
+    );
+  return h(
+    "table",
+    {},
+    h("thead", {}, row("th", heads)),
+    h(
+      "tbody",
+      {},
+      rows.map((cells) => row("td", cells)),
+    ),
+  );
 }
 
 export class Guide {
@@ -32,7 +54,10 @@ export class Guide {
       { keys: ["?", "F1"], label: "These keys", ...always, run: () => this.#toggle("keys") },
     ];
     for (const name of ["guidelines", "keys"]) byId(`show-${name}`).addEventListener("click", () => this.#toggle(name));
-    addEventListener("keydown", ({ key, isComposing }) => key === "Escape" && !isComposing && this.#showing && this.#open(null));
+    addEventListener(
+      "keydown",
+      ({ key, isComposing }) => key === "Escape" && !isComposing && this.#showing && this.#open(null),
+    );
     this.update(guide);
   }
 
@@ -58,31 +83,59 @@ export class Guide {
     this.#panel.hidden = !name;
     for (const each of ["guidelines", "keys"]) byId(`show-${each}`).ariaExpanded = each === name;
     if (!name) return hadFocus && this.desk.focus();
-    const heading = h("div", { class: "spread" }, h("h2", {}, name === "keys" ? "Keys" : "Guidelines"), button("Close", () => this.#open(null), { class: "small" }));
+    const heading = h(
+      "div",
+      { class: "spread" },
+      h("h2", {}, name === "keys" ? "Keys" : "Guidelines"),
+      button("Close", () => this.#open(null), { class: "small" }),
+    );
     fill(this.#panel, heading, name === "keys" ? this.#keys() : this.#guidelines());
   }
 
   #guidelines() {
     const { text, notes, glossary } = this.guide;
-    const dated = ({ date, text: said }) => h("div", { class: "said" }, h("b", {}, new Date(date).toLocaleDateString(undefined, { dateStyle: "medium" })), prose(said));
+    const dated = ({ date, text: said }) =>
+      h(
+        "div",
+        { class: "said" },
+        h("b", {}, new Date(date).toLocaleDateString(undefined, { dateStyle: "medium" })),
+        prose(said),
+      );
     return [
       notes.length > 0 && [h("h3", {}, "Notes from the manager"), notes.map(dated)],
       prose(text),
       this.desk.tools.map((tool) => tool.help),
-      glossary.length > 0 && [h("h3", {}, "Glossary"), table(["Term", "Translation", "Note"], glossary.map(({ source, target, note }) => [source, target, note]))],
+      glossary.length > 0 && [
+        h("h3", {}, "Glossary"),
+        table(
+          ["Term", "Translation", "Note"],
+          glossary.map(({ source, target, note }) => [source, target, note]),
+        ),
+      ],
     ];
   }
 
   #keys() {
     const listed = this.desk.commands.filter(({ label }) => label);
     const keys = (command) => command.shown ?? command.keys.map((each) => [kbd(each), " "]);
-    return table(["Key", "Does"], listed.map((command) => [keys(command), command.label]));
+    return table(
+      ["Key", "Does"],
+      listed.map((command) => [keys(command), command.label]),
+    );
   }
 
   enter({ texts }) {
     const source = texts.source?.toLowerCase() ?? "";
     const terms = this.guide.glossary.filter((term) => source.includes(term.source.toLowerCase()));
-    const entry = (term) => h("span", {}, h("bdi", {}, term.source), " → ", h("b", {}, h("bdi", {}, term.target)), term.note && ` (${term.note})`);
+    const entry = (term) =>
+      h(
+        "span",
+        {},
+        h("bdi", {}, term.source),
+        " → ",
+        h("b", {}, h("bdi", {}, term.target)),
+        term.note && ` (${term.note})`,
+      );
     fill(this.controls, h("span", { class: "muted" }, "Glossary"), terms.map(entry)).hidden = !terms.length;
   }
 

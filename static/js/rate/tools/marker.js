@@ -39,12 +39,38 @@ export class Marker {
   }
 
   #buildDetails() {
-    const field = (name, label) => h("input", { name, "aria-label": label, placeholder: label, maxlength: 2000, dir: "auto", autocomplete: "off", oninput: ({ target }) => this.#amend({ [name]: target.value || undefined }, `${name} ${this.#held}`) });
+    const field = (name, label) =>
+      h("input", {
+        name,
+        "aria-label": label,
+        placeholder: label,
+        maxlength: 2000,
+        dir: "auto",
+        autocomplete: "off",
+        oninput: ({ target }) => this.#amend({ [name]: target.value || undefined }, `${name} ${this.#held}`),
+      });
     const small = { class: "small" };
-    this.fine = button("By character", () => ((this.picker.byCharacter = !this.picker.byCharacter), this.desk.draw()), small);
+    this.fine = button(
+      "By character",
+      () => ((this.picker.byCharacter = !this.picker.byCharacter), this.desk.draw()),
+      small,
+    );
     this.resize = button("Resize", () => this.#toggleResizing(), small);
-    this.forMark = h("fieldset", { "aria-label": "The mark in hand" }, this.resize, button("Remove", () => this.#remove(this.#held), small), field("note", "Note"), field("suggestion", "Suggested fix"));
-    fill(this.#details, this.fine, button("Gap", () => this.picker.gap(), { ...small, title: "Select the gap after the selection" }), this.forMark, this.palette.legend);
+    this.forMark = h(
+      "fieldset",
+      { "aria-label": "The mark in hand" },
+      this.resize,
+      button("Remove", () => this.#remove(this.#held), small),
+      field("note", "Note"),
+      field("suggestion", "Suggested fix"),
+    );
+    fill(
+      this.#details,
+      this.fine,
+      button("Gap", () => this.picker.gap(), { ...small, title: "Select the gap after the selection" }),
+      this.forMark,
+      this.palette.legend,
+    );
     this.#details.addEventListener("keydown", (event) => {
       if (composing(event) || !(event.key === "Escape" || (event.key === "Enter" && event.target.name))) return;
       event.preventDefault();
@@ -72,7 +98,10 @@ export class Marker {
   get #target() {
     const { span } = this.picker;
     if (this.#held >= 0 || !span) return this.#held;
-    return this.#errors.findLastIndex((error) => samePlace(error, span) || (error.side === span.side && error.start < span.end && span.start < error.end));
+    return this.#errors.findLastIndex(
+      (error) =>
+        samePlace(error, span) || (error.side === span.side && error.start < span.end && span.start < error.end),
+    );
   }
 
   #category({ category }) {
@@ -147,9 +176,11 @@ export class Marker {
     if (whole) return [{ side: "target", start: 0, end: lengthOf(this.desk.cell.texts.translation), ...label }];
     const { span } = this.picker;
     if (!span) return "First click a word, or drag over the error.";
-    if (side && side !== span.side) return `${name.split("/").at(-1)} is marked in the ${side === "source" ? side : "translation"}. Select it there.`;
+    if (side && side !== span.side)
+      return `${name.split("/").at(-1)} is marked in the ${side === "source" ? side : "translation"}. Select it there.`;
     const errors = this.#errors;
-    const place = this.#held >= 0 ? this.#held : errors.findIndex((error) => samePlace(error, span) && error.category === name);
+    const place =
+      this.#held >= 0 ? this.#held : errors.findIndex((error) => samePlace(error, span) && error.category === name);
     return place < 0 ? [...errors, { ...span, ...label }] : errors.with(place, { ...errors[place], ...label });
   }
 
@@ -162,12 +193,16 @@ export class Marker {
     const alone = errors.find((error) => this.#category(error)?.whole);
     if (alone && errors.length > 1) return `${alone.category} stands alone. Remove it to mark other errors.`;
     const most = this.scheme.max_errors;
-    if (most && errors.filter((error) => this.#category(error)?.counts).length > most) return `At most ${most} errors a segment. Keep the most severe.`;
+    if (most && errors.filter((error) => this.#category(error)?.counts).length > most)
+      return `At most ${most} errors a segment. Keep the most severe.`;
     return null;
   }
 
   objection({ body: { errors } }) {
-    const fits = (error, category = this.#category(error)) => category && (category.side ?? error.side) === error.side && (category.severity || this.scheme.severities.includes(error.severity));
+    const fits = (error, category = this.#category(error)) =>
+      category &&
+      (category.side ?? error.side) === error.side &&
+      (category.severity || this.scheme.severities.includes(error.severity));
     const unfit = errors.findIndex((error) => !fits(error));
     if (unfit < 0) return this.#excess(errors);
     this.#hold(unfit);
@@ -175,7 +210,10 @@ export class Marker {
   }
 
   prepare({ view }) {
-    for (const [element, label] of [[view.text, view.label], [view.source, "Source"]]) {
+    for (const [element, label] of [
+      [view.text, view.label],
+      [view.source, "Source"],
+    ]) {
       element?.classList.add("markable");
       if (element) Object.assign(element, { role: "group", ariaLabel: label, tabIndex: -1 });
     }
@@ -197,11 +235,19 @@ export class Marker {
     if (current) this.#drawControls(cell);
     const { view, texts, body } = cell;
     const span = current && this.picker.span;
-    const ranges = (side, errors) => [...errorRanges(errors, side), ...(span?.side === side ? [{ ...span, style: this.#held < 0 || this.#resizing ? "selected" : "held" }] : [])];
+    const ranges = (side, errors) => [
+      ...errorRanges(errors, side),
+      ...(span?.side === side ? [{ ...span, style: this.#held < 0 || this.#resizing ? "selected" : "held" }] : []),
+    ];
     paint(view.text, texts.translation, texts.tags, [...this.desk.shading(cell), ...ranges("target", body.errors)]);
     // Two translations share one source, which shows the marks of the current one.
-    if (view.source && (current || this.desk.cell?.view.source !== view.source)) paint(view.source, texts.source, texts.tags, ranges("source", body.errors));
-    if (body.errors.length || view.parts.marks) fill(part(cell, "marks"), body.errors.map((error, place) => this.#chip(cell, error, place)));
+    if (view.source && (current || this.desk.cell?.view.source !== view.source))
+      paint(view.source, texts.source, texts.tags, ranges("source", body.errors));
+    if (body.errors.length || view.parts.marks)
+      fill(
+        part(cell, "marks"),
+        body.errors.map((error, place) => this.#chip(cell, error, place)),
+      );
   }
 
   #drawControls({ body }) {
@@ -226,15 +272,28 @@ export class Marker {
     const act = (action) => () => {
       this.desk.activate(cell);
       action();
-      cell.view[error.side === "source" && cell.body.errors[place] === error ? "source" : "text"].focus({ preventScroll: true });
+      cell.view[error.side === "source" && cell.body.errors[place] === error ? "source" : "text"].focus({
+        preventScroll: true,
+      });
     };
-    const remarks = [error.suggestion && [" → ", h("bdi", {}, error.suggestion)], error.note && [" · ", h("i", {}, h("bdi", {}, error.note))]];
+    const remarks = [
+      error.suggestion && [" → ", h("bdi", {}, error.suggestion)],
+      error.note && [" · ", h("i", {}, h("bdi", {}, error.note))],
+    ];
     const tabindex = current ? 0 : -1;
     return h(
       "span",
       { class: `chip is-${error.severity}` },
-      button([describeError(error, cell.texts), remarks], act(() => this.#hold(place)), { tabindex, "aria-pressed": String(current && place === this.#held) }),
-      button("×", act(() => this.#remove(place)), { tabindex, "aria-label": "Remove this mark", title: "Remove this mark" }),
+      button(
+        [describeError(error, cell.texts), remarks],
+        act(() => this.#hold(place)),
+        { tabindex, "aria-pressed": String(current && place === this.#held) },
+      ),
+      button(
+        "×",
+        act(() => this.#remove(place)),
+        { tabindex, "aria-label": "Remove this mark", title: "Remove this mark" },
+      ),
     );
   }
 }

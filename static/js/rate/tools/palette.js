@@ -16,20 +16,42 @@ export class Palette {
   constructor({ categories, severities }, choose) {
     Object.assign(this, { severities, choose });
     const groups = Map.groupBy(categories, ({ name }) => (name.includes("/") ? name.split("/")[0] : ""));
-    const group = ([name, members]) => h("div", { class: "group" }, name && h("h2", {}, name), members.map((category) => this.#row(category)));
-    this.element = h("div", { class: "palette", role: "group", "aria-label": "Categories and severities" }, h("div", { class: "groups" }, [...groups].map(group)));
+    const group = ([name, members]) =>
+      h(
+        "div",
+        { class: "group" },
+        name && h("h2", {}, name),
+        members.map((category) => this.#row(category)),
+      );
+    this.element = h(
+      "div",
+      { class: "palette", role: "group", "aria-label": "Categories and severities" },
+      h("div", { class: "groups" }, [...groups].map(group)),
+    );
     this.commands = [
-      ...severities.map((severity, place) => ({ keys: [], shown: `${spell(HELD[place])}category's key`, label: `Mark as ${severity}` })),
+      ...severities.map((severity, place) => ({
+        keys: [],
+        shown: `${spell(HELD[place])}category's key`,
+        label: `Mark as ${severity}`,
+      })),
       ...categories.filter(({ key }) => key).flatMap((category) => this.#commands(category)),
     ];
     const held = severities.slice(1).map((severity, place) => `${spell(HELD[place + 1].slice(0, -1))}: ${severity}`);
     this.legend = h("span", { class: "legend" }, [`Key: ${severities[0]}`, ...held].join(" · "));
     const described = categories.filter(({ description }) => description);
-    this.help = described.length > 0 && [h("h3", {}, "Categories"), described.map((category) => h("p", { class: "small" }, h("b", {}, `${shortName(category)}: `), category.description))];
+    this.help = described.length > 0 && [
+      h("h3", {}, "Categories"),
+      described.map((category) =>
+        h("p", { class: "small" }, h("b", {}, `${shortName(category)}: `), category.description),
+      ),
+    ];
   }
 
   #commands(category) {
-    const command = (severity, place) => ({ keys: [HELD[place] + category.key.toUpperCase()], run: () => this.choose(category, category.severity || severity) });
+    const command = (severity, place) => ({
+      keys: [HELD[place] + category.key.toUpperCase()],
+      run: () => this.choose(category, category.severity || severity),
+    });
     return this.severities.map(command);
   }
 
@@ -38,11 +60,21 @@ export class Palette {
     const offer = (severity, place) => {
       const title = key && spell(HELD[place] + key.toUpperCase());
       const label = `${name || "Error"}, ${severity}`;
-      const element = button(fixed ? "Mark" : capital(severity), () => this.choose(category, severity), { class: `is-${severity}`, title, "aria-label": fixed ? `Mark ${name}` : label });
+      const element = button(fixed ? "Mark" : capital(severity), () => this.choose(category, severity), {
+        class: `is-${severity}`,
+        title,
+        "aria-label": fixed ? `Mark ${name}` : label,
+      });
       this.#buttons.push({ element, name, severity });
       return element;
     };
-    const row = h("div", { class: category.whole ? "category whole" : "category" }, key ? kbd(key.toUpperCase()) : h("span", { class: "keyless" }), h("span", { class: "name", title: [name, description].filter(Boolean).join(": ") }, shortName(category)), (fixed ? [fixed] : this.severities).map(offer));
+    const row = h(
+      "div",
+      { class: category.whole ? "category whole" : "category" },
+      key ? kbd(key.toUpperCase()) : h("span", { class: "keyless" }),
+      h("span", { class: "name", title: [name, description].filter(Boolean).join(": ") }, shortName(category)),
+      (fixed ? [fixed] : this.severities).map(offer),
+    );
     this.#rows.set(category, row);
     return row;
   }
@@ -50,7 +82,9 @@ export class Palette {
   /** Show the choice of the mark in hand, and fade the categories that the selected side cannot take. */
   draw(side, error) {
     this.element.classList.toggle("idle", !side);
-    for (const [category, row] of this.#rows) row.classList.toggle("unfit", Boolean(side && category.side && !category.whole && category.side !== side));
-    for (const { element, name, severity } of this.#buttons) element.ariaPressed = error?.category === name && error.severity === severity;
+    for (const [category, row] of this.#rows)
+      row.classList.toggle("unfit", Boolean(side && category.side && !category.whole && category.side !== side));
+    for (const { element, name, severity } of this.#buttons)
+      element.ariaPressed = error?.category === name && error.severity === severity;
   }
 }

@@ -12,7 +12,9 @@ function boundaryAt(element, x, y) {
   const point = [within(x, box.left, box.right), within(y, box.top, box.bottom)];
   const position = document.caretPositionFromPoint?.(...point);
   const range = position ? null : document.caretRangeFromPoint?.(...point);
-  const [node, offset] = position ? [position.offsetNode, position.offset] : [range?.startContainer, range?.startOffset];
+  const [node, offset] = position
+    ? [position.offsetNode, position.offset]
+    : [range?.startContainer, range?.startOffset];
   return node && element.contains(node) ? offsetOf(element, node, offset) : null;
 }
 
@@ -21,7 +23,10 @@ function covers(element, { start, end }, x, y) {
   range.setStart(...placeOf(element, start));
   range.setEnd(...placeOf(element, end));
   // The lines of a text are further apart than its letters are high.
-  return [...range.getClientRects()].some(({ left, right, top, bottom, height }) => left <= x && x <= right && top - height / 2 <= y && y <= bottom + height / 2);
+  return [...range.getClientRects()].some(
+    ({ left, right, top, bottom, height }) =>
+      left <= x && x <= right && top - height / 2 <= y && y <= bottom + height / 2,
+  );
 }
 
 /** From one unit to another, without spaces at either end unless there is nothing else. */
@@ -59,7 +64,12 @@ export class Picker {
     return [
       { keys: arrows(""), label: "Select the word before or after", run },
       { keys: arrows("Shift+"), label: "Stretch or shrink the selection, or the mark", run },
-      { keys: arrows("Alt+", "Alt+Shift+", "Mod+", "Mod+Shift+"), shown: "Alt with the arrows or the pointer", label: "By character; a click picks a gap", run },
+      {
+        keys: arrows("Alt+", "Alt+Shift+", "Mod+", "Mod+Shift+"),
+        shown: "Alt with the arrows or the pointer",
+        label: "By character; a click picks a gap",
+        run,
+      },
       { keys: ["Space"], label: "The gap after the selection, then the gap before it", run: () => this.gap() },
       { keys: [], shown: "Shift+Tab, Tab", label: "To the source, and back" },
     ];
@@ -159,10 +169,15 @@ export class Picker {
   #nextUnit(all, forward, stretching) {
     if (!this.span) return all.at(forward ? 0 : -1);
     const { start, end } = this.span;
-    if (!stretching) return forward ? (all.find((unit) => unit.start >= end) ?? all[0]) : (all.findLast((unit) => unit.end <= start) ?? all.at(-1));
+    if (!stretching)
+      return forward
+        ? (all.find((unit) => unit.start >= end) ?? all[0])
+        : (all.findLast((unit) => unit.end <= start) ?? all.at(-1));
     const edge = this.#head && this.#head.start < this.#anchor.start ? "start" : "end";
     const at = this.span[edge];
-    return forward ? (all.find((unit) => unit[edge] > at) ?? all.at(-1)) : (all.findLast((unit) => unit[edge] < at) ?? all[0]);
+    return forward
+      ? (all.find((unit) => unit[edge] > at) ?? all.at(-1))
+      : (all.findLast((unit) => unit[edge] < at) ?? all[0]);
   }
 
   /** The gap after the selection; from there, the gap before it; with no selection, the one at the end. */
@@ -180,6 +195,9 @@ export class Picker {
   #copy(event) {
     if (!this.span || !getSelection().isCollapsed || event.target.closest?.("form")) return;
     event.preventDefault();
-    event.clipboardData.setData("text/plain", slice(textOn(this.desk.cell.texts, this.span.side), this.span.start, this.span.end));
+    event.clipboardData.setData(
+      "text/plain",
+      slice(textOn(this.desk.cell.texts, this.span.side), this.span.start, this.span.end),
+    );
   }
 }

@@ -20,7 +20,8 @@ class Scale {
 
   draw(cell) {
     const { score } = cell.body;
-    if (score !== null || cell.view.parts.score) fill(part(cell, "score"), score !== null && ["Score ", h("b", {}, score)]);
+    if (score !== null || cell.view.parts.score)
+      fill(part(cell, "score"), score !== null && ["Score ", h("b", {}, score)]);
     if (cell === this.desk.cell) this.show(score);
   }
 
@@ -34,9 +35,18 @@ export class Steps extends Scale {
   constructor(desk, anchors) {
     super(desk);
     const highest = anchors.length - 1;
-    this.steps = anchors.map((anchor, score) => button([h("b", {}, score), h("span", {}, anchor)], () => this.#give(score)));
+    this.steps = anchors.map((anchor, score) =>
+      button([h("b", {}, score), h("span", {}, anchor)], () => this.#give(score)),
+    );
     this.controls = h("div", { class: "steps", role: "group", "aria-label": "Score" }, this.steps);
-    this.commands = [{ keys: digitKeys(highest), shown: `0 to ${highest}`, label: "Give the score, and go on", run: (_, keys) => this.#give(Number(keys.at(-1))) }];
+    this.commands = [
+      {
+        keys: digitKeys(highest),
+        shown: `0 to ${highest}`,
+        label: "Give the score, and go on",
+        run: (_, keys) => this.#give(Number(keys.at(-1))),
+      },
+    ];
   }
 
   #give(score) {
@@ -67,10 +77,39 @@ export class Slider extends Scale {
       desk.focus();
     };
     const onkeydown = (event) => /Left|Right/.test(event.key) && event.stopPropagation();
-    this.input = h("input", { type: "range", min: 0, max: 100, "aria-label": "Score, 0 to 100", oninput: give, onclick, onkeydown });
-    this.controls = h("div", { class: "slider" }, h("div", {}, this.input, h("div", { class: "anchors" }, anchors.map((anchor) => h("span", {}, anchor)))), this.#value);
-    const nudge = { keys: ["ArrowLeft", "ArrowRight"], label: "Lower or raise the score by 5", run: ({ body }, keys) => this.#nudge(body.score, keys.endsWith("Left") ? -5 : 5) };
-    this.commands = [{ keys: digitKeys(9), shown: "0 to 100", label: "Type the score", run: (_, keys) => this.#type(keys.at(-1)) }, ...(arrows ? [nudge] : [])];
+    this.input = h("input", {
+      type: "range",
+      min: 0,
+      max: 100,
+      "aria-label": "Score, 0 to 100",
+      oninput: give,
+      onclick,
+      onkeydown,
+    });
+    this.controls = h(
+      "div",
+      { class: "slider" },
+      h(
+        "div",
+        {},
+        this.input,
+        h(
+          "div",
+          { class: "anchors" },
+          anchors.map((anchor) => h("span", {}, anchor)),
+        ),
+      ),
+      this.#value,
+    );
+    const nudge = {
+      keys: ["ArrowLeft", "ArrowRight"],
+      label: "Lower or raise the score by 5",
+      run: ({ body }, keys) => this.#nudge(body.score, keys.endsWith("Left") ? -5 : 5),
+    };
+    this.commands = [
+      { keys: digitKeys(9), shown: "0 to 100", label: "Type the score", run: (_, keys) => this.#type(keys.at(-1)) },
+      ...(arrows ? [nudge] : []),
+    ];
   }
 
   #type(digit) {
