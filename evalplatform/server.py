@@ -32,6 +32,7 @@ def application() -> Any:
     end_with_parent()
     wsgi = get_wsgi_application()
     get_resolver().reverse_dict  # noqa: B018 (loads every view now, not in the first request)
+    engine.ready()  # Loads it in the background, for the edits that pages draw.
     return wsgi
 
 
@@ -48,7 +49,6 @@ def run_server(host: str, port: int, announce: Callable[[str], None], processes:
         os.environ.setdefault("EVALPLATFORM_HOSTS", host)
     local = ("127.0.0.1" if address.version == 4 else "::1") if address.is_unspecified else str(address)
     connection.close()
-    engine.ready()  # Starts the compiler, in another process, where this machine has not run it yet.
     server = Granian(
         "evalplatform.server:application",
         factory=True,

@@ -37,7 +37,6 @@ def running_workers() -> AbstractContextManager[None]:
 def run_workers() -> None:
     """Until a signal says stop."""
     connection.close()
-    engine.ready()
     stopping = threading.Event()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: stopping.set())
@@ -67,6 +66,8 @@ def work(queue: str) -> None:
     from evalplatform.celery import app
 
     task, due = (tasks.refresh_report, DueRefreshes()) if queue == "reports" else (tasks.run_job, due_jobs)
+    if queue == "reports":
+        engine.ready()  # Loads it in the background, before the first post-edit needs it.
     name = f"{socket.gethostname()}:{os.getpid()}"
     worker = app.WorkController(
         hostname=f"{queue}@{name}",
