@@ -73,8 +73,7 @@ def _add_score(version: Version, reading: Reading) -> None:
             for step in reading.data["steps"]:
                 if step["new"] == place:
                     version.previous = reading.contenders[step["old"]]["version"]
-                    direction = "better" if step["better"] == place else "worse"
-                    version.change = direction if step["significant"] else "unclear"
+                    version.change = reading.change(step)
                     version.changes_url = reading.side_by_side(place, step["old"]) + "&changed=1"
 
 
