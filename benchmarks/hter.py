@@ -64,9 +64,7 @@ def sacrebleu(shape: str, tokenizer: str) -> float:
 
 def compare() -> None:
     tokenizers = ["whitespace", "words", "characters", *["morphemes"] * (not missing_segmenter("eu"))]
-    print(
-        f"{'segments':<11}{'tokenizer':<11}{'µs each':>10}{'sacrebleu':>11}{'ratio':>8}{'peak MB':>9}  over budget"
-    )
+    print("segments   tokenizer     µs each  sacrebleu   ratio  peak MB  over budget")
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as fresh:
         for shape in SHAPES:
             for tokenizer in tokenizers:
@@ -93,10 +91,8 @@ def command(pairs: int) -> None:
             seconds = time.perf_counter() - start
             result.seek(0)
             scored = len(json.load(result, object_hook=lambda each: each.get("segments")))
-    cpu = usage.ru_utime + usage.ru_stime
-    print(
-        f"hter --json, {scored:>9,} pairs: {seconds:.1f} s ({cpu:.1f} s of CPU), {usage.ru_maxrss / 1024:.0f} MB"
-    )
+    cpu, peak = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    print(f"hter --json, {scored:>9,} pairs: {seconds:.1f} s ({cpu:.1f} s of CPU), {peak:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,8 @@ def test_cold_processes_do_not_wait_and_share_one_build(tmp_path):
 import scoring
 from scoring.ter import engine
 print(engine.ready())
-print(scoring.hter(["b a"], ["a b"]).shifts, engine.ready(), sum(engine.warm_up().search.stats.cache_misses.values()))
+shifts = scoring.hter(["b a"], ["a b"]).shifts
+print(shifts, engine.ready(), sum(engine.warm_up().search.stats.cache_misses.values()))
 print((engine.cache_folder() / engine.PROPERTIES).stat().st_ino)
 """
     processes = [python(code, NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2)]

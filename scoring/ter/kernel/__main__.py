@@ -3,12 +3,12 @@
 import sys
 from pathlib import Path
 
-import portalocker
+from filelock import FileLock
 
 from scoring.ter.engine import PROPERTIES
 
 folder = Path(sys.argv[1])
-with portalocker.Lock(folder / "lock", timeout=3600):
+with FileLock(folder / "lock"):
     if not (folder / PROPERTIES).exists():
         from scoring.ter.kernel.cache import build
 
