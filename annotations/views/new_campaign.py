@@ -86,7 +86,9 @@ class SetupForm(forms.Form):
             "outputs": campaigns.outputs_of(project),
             "raters": project.raters.exclude(secret="").filter(worker_id="").order_by("name"),
             "reference": project.systems.filter(kind=System.Kind.HUMAN),
-            "scheme": project_schemes(project),
+            "scheme": project.schemes.filter(pk__in=[one.pk for one in project_schemes(project)]).order_by(
+                "pk"
+            ),
         }
         for name, queryset in choices.items():
             self.fields[name].queryset = queryset  # type: ignore[attr-defined]
