@@ -11,6 +11,7 @@ from annotations.reports.charts import Point, bar_chart, line_chart
 from annotations.reports.reading import Reading, read_report
 from annotations.reports.svg import Chart
 from annotations.reports.tables import Cell, Column, Table
+from annotations.workflow.cost import PAPER_WORDS_PER_HOUR, measured_speed
 from annotations.workflow.keys import language_key
 
 
@@ -42,26 +43,24 @@ def versions_of(system: System) -> list[Version]:
     grouped: dict[Campaign, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
     for entry in entries.order_by("output"):
         grouped[entry.campaign][entry.output.version].append(entry)
+    one_of_each = {campaign.protocol: campaign for campaign in grouped}
+    speeds = {name: measured_speed(one) or PAPER_WORDS_PER_HOUR for name, one in one_of_each.items()}
     versions = []
     for campaign, by_version in grouped.items():
         reading = read_report(campaign)
         for name, own in by_version.items():
-            version = _with_cost(campaign, name, own)
+            version = _with_cost(campaign, name, own, speeds[campaign.protocol])
             if reading:
                 _add_score(version, reading)
             versions.append(version)
     return sorted(versions, key=lambda version: (version.outputs[0], version.campaign.pk))
 
 
-def _with_cost(campaign: Campaign, name: str, entries: list[Entry]) -> Version:
-    def total(figure: str) -> float:
-        return sum(entry.cost.get(figure, 0) for entry in entries)
-
-    needed = round(total("to_do_words"))
+def _with_cost(campaign: Campaign, name: str, entries: list[Entry], speed: float) -> Version:
+    needed = sum(entry.cost.get("to_do_words", 0) for entry in entries)
+    saved = sum(entry.cost.get("words", 0) for entry in entries) - needed
     outputs = [entry.output_id for entry in entries]
-    return Version(
-        campaign, name, outputs, needed, round(total("words")) - needed, total("hours"), total("hours_saved")
-    )
+    return Version(campaign, name, outputs, needed, saved, needed / speed, saved / speed)
 
 
 def _add_score(version: Version, reading: Reading) -> None:
@@ -112,7 +111,7 @@ def _table(key: str, score_name: str, versions: list[Version]) -> Table:
         Column("Version"),
         Column("Campaign"),
         Column(score_name, 2),
-        Column("Beside the last"),
+        Column("Against the one before"),
         *(Column(label, group="Segments that got") for label in ("Better", "Worse")),
         *(Column(label, 0, group="Words") for label in ("Needed", "Saved")),
         *(Column(label, 1, group="Hours") for label in ("Needed", "Saved")),
@@ -132,4 +131,5 @@ def _table(key: str, score_name: str, versions: list[Version]) -> Table:
         ]
         for one in versions
     ]
-    return Table(key, "Versions", columns, rows, "Work is as planned when the version was added.")
+    note = "Words are as planned when the version was added; hours are at the project's present speed."
+    return Table(key, "Versions", columns, rows, note)

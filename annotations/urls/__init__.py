@@ -2,9 +2,9 @@
 
 from django.urls import include, path
 
-from annotations.urls import accounts, campaigns, editor, explorer, files, metrics, raters, results
+from annotations.urls import accounts, campaigns, editor, explorer, files, metrics, raters, reference, results
 
-AREAS = [accounts, campaigns, raters, editor, files, results, explorer, metrics]
+AREAS = [accounts, campaigns, raters, editor, files, results, explorer, metrics, reference]
 
 urlpatterns = [
     path("api/v1/", include(([route for area in AREAS for route in area.api], "api"))),
