@@ -75,7 +75,7 @@ def _score_table(campaign: Campaign, selection: Selection, asked: QueryDict) -> 
         Column("System"),
         Column(protocol.score_name, 2),
         Column("Segments", 0),
-        Column("Judgements listed", 0),
+        Column("Judgements", 0),
     ]
     rows = []
     for number, side in enumerate(selection.scores()):

@@ -18,15 +18,15 @@ from annotations.reports.sheet import Sheet
 
 MAX_IDS = 1000
 SORTS = {
-    "": "As in the test set",
+    "": "Test set order",
     "worst": "Worst first",
     "best": "Best first",
-    "disagreement": "Where raters differ most",
+    "disagreement": "Raters differ most",
 }
 SIDE_BY_SIDE_SORTS = {
-    "": "Where the first wins",
-    "losses": "Where the second wins",
-    "position": "As in the test set",
+    "": "First wins",
+    "losses": "Second wins",
+    "position": "Test set order",
 }
 
 

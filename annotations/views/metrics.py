@@ -40,7 +40,7 @@ class UploadForm(forms.Form):
         help_text="A system and a score on each line: one line a segment, with None where unrated, or "
         "one line a system. WMT's .seg.score, .sys.score and .avg_seg_scores files are read as they are.",
     )
-    test_set: Any = forms.ModelChoiceField(None, empty_label=None)
+    test_set: Any = forms.ModelChoiceField(None, empty_label="Choose…")
     human = forms.NullBooleanField(
         label="Scored by",
         widget=forms.Select(

@@ -61,6 +61,7 @@ def _places(scores: list[float | None]) -> int:
 class StudyFigures:
     def __init__(self, data: dict[str, Any], test: str, *, with_humans: bool) -> None:
         self.data, self.test, self.people = data, test, data["people"]
+        self.levels = ("segment", test, TESTS[test]), ("system", "system_pearson", "Pearson")
         self.with_humans = with_humans and data["with_humans"] is not None
         self.compared = data["with_humans" if self.with_humans else "without_humans"]
         self.sources = [
@@ -82,8 +83,7 @@ class StudyFigures:
         return sorted((one for one in self.sources if one[figure] is not None), key=lambda one: -one[figure])
 
     def verdict(self) -> Iterator[str]:
-        levels = ("segment", self.test, TESTS[self.test]), ("system", "system_pearson", "Pearson")
-        for level, figure, label in levels:
+        for level, figure, label in self.levels:
             if not (order := self.best_first(figure)):
                 continue
             best, *rest = order
@@ -102,17 +102,22 @@ class StudyFigures:
         for one in self.sources:
             if not one["systems"]:
                 yield f"{one['name']} scores none of these translations. Check its systems' names."
-            elif one["key"].startswith("scores") and (one["pearson"] or one["system_pearson"] or 0) < -0.1:
+            elif one["key"].startswith("scores") and (one["pearson"] or 0) < -0.1:
                 yield f"{one['name']} runs against the human scores. Is lower better? Set that on its page."
+        if len({one["translations"] for one in self.sources} - {0}) > 1:
+            yield (
+                "These scores cover different translations, so their figures do not compare directly. "
+                "Each test is on what its two share."
+            )
 
     def correlations(self) -> Iterator[Table | Chart]:
         note = f"Against {self.people['name']}, with{'' if self.with_humans else 'out'} human translations."
         if order := self.best_first("system_pearson"):
             yield _figure_table("system-level", "System level", order, SYSTEM_COLUMNS, note)
-        if order := self.best_first("accuracy_with_ties") or self.best_first("pearson"):
-            order = sorted(order, key=lambda one: -(one[self.test] or 0))
+        if order := [one for one in self.sources if one["translations"]]:
+            order.sort(key=lambda one: -(one[self.test] or 0))
             yield _figure_table("segment-level", "Segment level", order, SEGMENT_COLUMNS, note)
-        if order := self.best_first("system_pearson") or order:
+        if order := self.best_first("system_pearson") or self.best_first("pearson"):
             series = {
                 "System level": [one["system_pearson"] for one in order],
                 "Segment level, pooled": [one["pearson"] for one in order],
@@ -124,18 +129,14 @@ class StudyFigures:
         yield from self._schemes()
 
     def tests(self) -> Iterator[Table]:
-        levels = ("segment", self.test, TESTS[self.test]), ("system", "system_pearson", "Pearson")
-        for level, figure, label in levels:
+        for level, figure, label in self.levels:
             order, p = self.best_first(figure), self._p_values(level)
             if len(order) > 1:
                 rows = [
                     [f"{number}. {a['name']}", *(_p_cell(p, a["place"], b["place"]) for b in order[1:])]
-                    for number, a in enumerate(order[:-1], 1)
+                    for number, a in enumerate(order, 1)
                 ]
-                columns = [
-                    Column("Better"),
-                    *(Column(f"{n}. {b['name']}", 3) for n, b in enumerate(order[1:], 2)),
-                ]
+                columns = [Column("Scores"), *(Column(str(n), 3) for n in range(2, len(order) + 1))]
                 note = (
                     f"One-sided p that the row follows people no better than the column, from {DRAWS:,} "
                     "draws that swap their z-scores."
