@@ -15,8 +15,9 @@ from scoring.ter.tokens import Ints
 from scoring.ter.trace import Trace, trace
 from scoring.ter.weights import Floats, Pricing
 
-# Batches of about this many characters keep their tables in the processor's cache.
-BATCH_CHARACTERS = 200_000
+# Characters in a batch. Small ones stay in the processor's cache, and reuse each other's memory. Large
+# ones repeat less of the work that is done for each distinct word.
+SMALL_BATCH, LARGE_BATCH = 20_000, 1_000_000
 FIGURES = (
     "hter",
     "edits",
@@ -123,7 +124,8 @@ def score(
     pricing = Pricing(settings) if weighted else None
     weighted_edits = np.zeros(len(rows))
     frequent_edits: Counter[tuple[str, str, str]] = Counter()
-    for batch in _batches(translations, post_edits):
+    by_word = weighted or frequent or settings.tokenizer == "morphemes"
+    for batch in _batches(translations, post_edits, LARGE_BATCH if by_word else SMALL_BATCH):
         traced = trace(translations[batch], post_edits[batch], settings)
         rows[batch] = traced.counts
         if pricing:
@@ -159,9 +161,9 @@ def _texts(texts: Sequence[str], name: str) -> list[str]:
     return listed
 
 
-def _batches(translations: list[str], post_edits: list[str]) -> Iterator[slice]:
+def _batches(translations: list[str], post_edits: list[str], characters: int) -> Iterator[slice]:
     sizes = np.fromiter(map(len, translations), np.int64) + np.fromiter(map(len, post_edits), np.int64) + 2
-    starts = np.flatnonzero(np.diff(np.cumsum(sizes) // BATCH_CHARACTERS, prepend=-1)).tolist()
+    starts = np.flatnonzero(np.diff(np.cumsum(sizes) // characters, prepend=-1)).tolist()
     return map(slice, starts, [*starts[1:], len(sizes)])
 
 

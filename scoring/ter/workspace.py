@@ -5,6 +5,7 @@ It is one record, which compiled functions hand on as a single address. `mt` is 
 if it is not there.
 """
 
+import mmap
 import threading
 from typing import Any
 
@@ -59,5 +60,7 @@ _threads = threading.local()
 
 def workspace() -> np.ndarray:
     if not hasattr(_threads, "workspace"):
-        _threads.workspace = np.empty(1, WORKSPACE)
+        # NumPy would ask for huge pages, and so take 2 MB for each field that is touched at all.
+        memory = mmap.mmap(-1, WORKSPACE.itemsize, access=mmap.ACCESS_COPY)
+        _threads.workspace = np.frombuffer(memory, WORKSPACE)
     return _threads.workspace
