@@ -58,6 +58,8 @@ services:
 
   redis:
     image: redis:7
+    # Its messages can be lost without harm, so a snapshot that fails need not stop them.
+    command: [redis-server, --stop-writes-on-bgsave-error, "no"]
     restart: unless-stopped
     volumes:
       - redis:/data

@@ -1,7 +1,17 @@
 """The Celery app: on Redis where there is one, else on a broker in this process's memory."""
 
+import os
+import ssl
+
 from celery import Celery
 from django.conf import settings
+
+# Seconds, above the longest task: after that long Redis hands an unacknowledged task out again.
+VISIBILITY = {"visibility_timeout": 6 * 3600}
+
+# These outrank any configuration, so one left over from another project would lead us to its broker.
+for name in ["BROKER_URL", "BROKER_READ_URL", "BROKER_WRITE_URL", "RESULT_BACKEND"]:
+    os.environ.pop(f"CELERY_{name}", None)
 
 # Without Celery's Django fix-up, which would close the database connection after every task.
 app = Celery("evalplatform", fixups=[], include=["annotations.tasks"])
@@ -29,10 +39,13 @@ if settings.REDIS_URL:
             "socket_timeout": 2,
             "socket_connect_timeout": 2,
             "socket_keepalive": True,
-            # Above the longest task, or Redis hands a running task out again.
-            "visibility_timeout": 6 * 3600,
+            "max_retries": 0,
             "global_keyprefix": "evalplatform:",
+            **VISIBILITY,
         },
+        **VISIBILITY,
+        # Left to itself, Celery accepts any certificate.
+        broker_use_ssl=settings.REDIS_URL.startswith("rediss:") and {"ssl_cert_reqs": ssl.CERT_REQUIRED},
     )
 else:
     app.conf.update(

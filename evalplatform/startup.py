@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 def load_django() -> None:
     # Set outright: a value left in the shell by another Django project would open that project's database.
     os.environ["DJANGO_SETTINGS_MODULE"] = "evalplatform.settings"
+    # The database is for its owner alone, also in a data folder that somebody made readable to all.
+    os.umask(0o077)
     try:
         django.setup()
     except ImproperlyConfigured as error:

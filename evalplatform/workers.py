@@ -12,6 +12,7 @@ from contextlib import AbstractContextManager, suppress
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import close_old_connections, connection
 from django.utils import timezone
 
@@ -28,6 +29,7 @@ CONCURRENCY = 3
 SWEEP_EVERY = 0.25
 SEND_AGAIN_AFTER = 3
 BEAT_EVERY = 10
+TIDY_EVERY = 24 * 3600
 
 
 def running_workers() -> AbstractContextManager[None]:
@@ -74,6 +76,8 @@ def work(queue: str) -> None:
         queues=[queue],
         pool="threads",
         concurrency=CONCURRENCY,
+        # Jobs are long, so a busy worker leaves them to the others.
+        prefetch_multiplier=1 if queue == "jobs" and settings.REDIS_URL else None,
         without_heartbeat=True,
         without_mingle=True,
         without_gossip=True,
@@ -90,7 +94,7 @@ class Sweeper:
     def __init__(self, name: str, queue: str, task: Any, due: Callable[[], list[tuple[int, ...]]]) -> None:
         self.name, self.queue, self.task, self.due = name, queue, task, due
         self.sent: dict[tuple[int, ...], float] = {}
-        self.next_beat = 0.0
+        self.next_beat = self.next_tidying = 0.0
 
     def run(self) -> None:
         failing = False
@@ -118,10 +122,15 @@ class Sweeper:
                 self.sent[arguments] = now
 
     def beat(self) -> None:
+        from django.contrib.sessions.backends.db import SessionStore
+
         from annotations.models.jobs import Heartbeat
 
-        if time.monotonic() >= self.next_beat:
-            now = timezone.now()
-            Heartbeat.objects.filter(seen_at__lt=now - timedelta(days=1)).delete()
+        clock, now = time.monotonic(), timezone.now()
+        if clock >= self.next_beat:
             Heartbeat(worker=self.name, queue=self.queue, seen_at=now).save()
-            self.next_beat = time.monotonic() + BEAT_EVERY
+            self.next_beat = clock + BEAT_EVERY
+        if clock >= self.next_tidying:
+            Heartbeat.objects.filter(seen_at__lt=now - timedelta(seconds=TIDY_EVERY)).delete()
+            SessionStore.clear_expired()
+            self.next_tidying = clock + TIDY_EVERY
