@@ -144,6 +144,19 @@ def test_a_rater_asks_skips_and_hears_back_from_the_manager(campaign_of, page):
     assert bodies(campaign)[2] == {"score": 4}
 
 
+def test_an_item_returned_meanwhile_comes_up_before_the_end(editor_of, page):
+    editor = editor_of("sqm", TRANSLATIONS[:2])
+    editor.press("6")
+    editor.saved()
+    return_item(editor.campaign.items.get(segment__position=0), "Too kind.", by=None)
+    editor.press("6")
+
+    expect(page.locator(".cell.current")).to_contain_text("Too kind.")
+    editor.confirm()
+    expect(page.get_by_role("heading", name="Nothing is left to do here")).to_be_visible()
+    assert not editor.campaign.items.open().exists()
+
+
 def test_a_crowd_worker_practises_takes_the_test_and_the_pool_and_gets_a_code(campaign_of, page):
     campaign = campaign_of("sqm", TRANSLATIONS[:2], documents=["a", "b"], raters=0, assignment="pool")
     teach(campaign, "practice", {"score": 1}, explanation="Night is not morning.")

@@ -23,7 +23,7 @@ def test_a_manager_changes_a_copy_and_a_rater_marks_with_it(page, manager, proje
     page.get_by_label("Severity", exact=True).last.fill("Fatal")
     page.get_by_label("Weight").last.fill("50")
     page.get_by_role("button", name="Save").click()
-    expect(page.locator(".errorlist")).to_contain_text("The key “M” is there 2 times")
+    expect(page.get_by_role("alert")).to_contain_text("The key “M” is there 2 times")
     page.locator("[value='Brand / <Slogan>']").locator("xpath=ancestor::tr").get_by_label("Key").fill("X")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("The scheme is saved.")).to_be_visible()

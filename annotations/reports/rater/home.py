@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db.models import Q
 
+from annotations.languages import display_name
 from annotations.masks import mask
 from annotations.models.notes import Note
 from annotations.models.people import Rater
@@ -30,6 +31,10 @@ def _card(work: Work) -> dict[str, Any]:
     return {
         "campaign": work.campaign,
         "protocol": PROTOCOLS[work.campaign.protocol].label,
+        "languages": [
+            display_name(work.campaign.source_language),
+            display_name(work.campaign.target_language),
+        ],
         "standing": work.standing,
         "total": total,
         "open": waiting,

@@ -39,9 +39,9 @@ export class Cell {
   #restore(draft) {
     if (!draft) return;
     const overtaken = draft.before?.id !== this.confirmed?.id;
-    if (overtaken && same(draft.body, draft.before?.body ?? this.start)) return;
+    if (overtaken && [this.settled, draft.before?.body ?? this.start].some((body) => same(body, draft.body))) return;
     // A draft that began before a save from elsewhere keeps its starting point, so that confirming it asks.
-    if (overtaken && !outbox.judgementOf(this.id)) this.confirmed = draft.before;
+    if (overtaken) this.confirmed = draft.before;
     Object.assign(this, { body: draft.body, seconds: draft.seconds });
   }
 

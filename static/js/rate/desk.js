@@ -3,6 +3,7 @@
 // A protocol's module exports `blank(translation)`, the body of an untouched item, and `tools(desk)`.
 // A tool has whichever of these it needs:
 //   controls            its element in the dock
+//   tip, help           a line for the dock, and nodes for the foot of the guidelines
 //   commands            [{keys, label, run(cell), button?, typing?}]; `typing` ones work inside a text too
 //   prepare(cell)       once, before the cell is first drawn
 //   draw(cell)          show the cell's body
@@ -92,7 +93,7 @@ export class Desk extends EventTarget {
     fill(
       byId("actions"),
       offered.map(({ element }) => element),
-      h("p", { id: "hint", role: "status" }),
+      h("p", { id: "hint", role: "status", "data-tip": tools.flatMap((tool) => tool.tip ?? []).join(" ") }),
       this.#confirmButton,
     );
   }

@@ -55,9 +55,9 @@ export class Journey {
 
   get #next() {
     const [tasks, place] = [this.#tasks, this.#place];
-    return [...tasks.slice(place + 1), ...tasks.slice(0, place + 1)].find(
-      ({ id, open }) => open && id !== this.desk.sheet?.id,
-    );
+    // A correction that was never confirmed brings the rater back to its document too.
+    const waiting = ({ id, open }) => (open || this.#sheets.get(id)?.nextOpen()) && id !== this.desk.sheet?.id;
+    return [...tasks.slice(place + 1), ...tasks.slice(0, place + 1)].find(waiting);
   }
 
   #load(id) {
@@ -123,7 +123,9 @@ export class Journey {
     if (unsent && !outbox.failures && !this.#next) {
       return outbox.addEventListener("change", () => turn === this.#turn && this.#wait(turn), { once: true });
     }
+    const settled = !outbox.entries.length;
     const status = await this.#refresh();
+    if (status === 200 && settled && turn === this.#turn) this.#forgetReopened();
     const sheet = this.#next && (await this.#load(this.#next.id));
     if (turn !== this.#turn) return;
     if (sheet) return this.#show(sheet);
@@ -138,6 +140,13 @@ export class Journey {
       h("p", {}, "Your work is kept in this browser. This page goes on by itself."),
     );
     setTimeout(() => turn === this.#turn && this.#wait(turn), RETRY_MS);
+  }
+
+  /** The manager may have returned an item of a sheet that this page holds as finished. */
+  #forgetReopened() {
+    for (const { id, open } of this.work.tasks) {
+      if (open && !this.#sheets.get(id)?.nextOpen()) this.#sheets.delete(id);
+    }
   }
 
   #end() {

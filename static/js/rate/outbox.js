@@ -92,7 +92,7 @@ class Outbox extends EventTarget {
         });
       } else {
         troubled.add(entry.item);
-        if (!navigator.onLine) break;
+        if (status === 0) break;
       }
     }
     if (troubled.size) this.#timer = setTimeout(() => this.flush(), RETRY_MS[this.failures++] ?? RETRY_MS.at(-1));

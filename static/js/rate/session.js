@@ -4,10 +4,11 @@ export const session = JSON.parse(document.getElementById("session").textContent
 
 const PATIENCE_MS = 20_000;
 
-/** Resolves to `{ok, status, answer}`. The status is 0 where no answer came from our server. */
+/** Resolves to `{ok, status, answer}`. The status is 0 where nothing answered, and 502 where it was not our API. */
 export async function call(method, path, body, keepalive = false) {
+  let response;
   try {
-    const response = await fetch(session.api + path, {
+    response = await fetch(session.api + path, {
       method,
       headers: { Authorization: `Bearer ${session.token}`, "Content-Type": "application/json" },
       body: body && JSON.stringify(body),
@@ -18,7 +19,7 @@ export async function call(method, path, body, keepalive = false) {
     const answer = [202, 204].includes(response.status) ? null : await response.json();
     return { ok: response.ok, status: response.status, answer };
   } catch {
-    return { ok: false, status: 0, answer: null };
+    return { ok: false, status: response ? 502 : 0, answer: null };
   }
 }
 

@@ -4,6 +4,13 @@ import { Cell } from "./cell.js";
 import { h } from "./dom.js";
 import { paint } from "./text.js";
 
+const OPENINGS = {
+  practice: "This is practice, and counts in no score. Confirm a segment to see the expected answer.",
+  test: "This is a short test. An answer is final once you confirm it.",
+  review: "You are reviewing earlier judgements. Accept each as it is, or correct it.",
+  scratch: "Translate this document yourself, from the source alone and at your usual pace.",
+};
+
 export class Sheet {
   cells = [];
   // Of each row that has two translations: their elements, texts and tags.
@@ -16,7 +23,7 @@ export class Sheet {
     const titles = [
       ...this.beside.map((name) => (name === "source" ? "Source" : "Reference")),
       ...(width > 1
-        ? ["Translation A", "Translation B"]
+        ? ["Translation 1", "Translation 2"]
         : [task.kind === "scratch" ? "Your translation" : "Translation"]),
     ];
     const head = h(
@@ -28,6 +35,7 @@ export class Sheet {
     this.element = h(
       "div",
       { class: "sheet" },
+      task.kind in OPENINGS && h("p", { class: "notice" }, OPENINGS[task.kind]),
       head,
       task.rows.map((row, place) => this.#line(row, place + 1, titles)),
     );

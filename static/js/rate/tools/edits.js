@@ -3,12 +3,22 @@
 import { count, fill, h } from "../dom.js";
 import { call } from "../session.js";
 import { part } from "../sheet.js";
-import { nodes } from "../text.js";
+import { nodes, slice, units } from "../text.js";
 
 const PAUSE_MS = 120;
 // While the engine starts up, or the network is away.
 const RETRY_MS = 2000;
 const COUNTS = { insertions: "inserted", deletions: "deleted", substitutions: "replaced", shifts: "moved" };
+
+// Of a long stretch that is unchanged, this many words are shown next to an edit.
+const AROUND = 5;
+
+function abridged(text, first, last) {
+  const words = units(text, "word").filter(({ blank }) => !blank);
+  if (words.length <= 3 * AROUND) return text;
+  const opening = first ? "" : slice(text, 0, words[AROUND].start);
+  return `${opening}…${last ? "" : slice(text, words.at(-1 - AROUND).end)}`;
+}
 
 function piece({ kind, text, was, moved }, tags) {
   const now = kind === "kept" ? nodes(text, tags) : text && h("ins", { class: kind }, nodes(text, tags));
@@ -63,20 +73,15 @@ export class Edits {
   }
 
   #describe(answer, { tags, languages }) {
-    const parts = Object.entries(COUNTS).filter(([name]) => answer[name]);
+    const made = Object.entries(COUNTS).filter(([name]) => answer[name]);
+    const tally = made.map(([name, done]) => h("span", { class: done }, `${answer[name]} ${done}`));
+    const pieces = answer.pieces.map((each, place, { length }) => {
+      const plain = each.kind === "kept" && !each.moved;
+      return piece(plain ? { ...each, text: abridged(each.text, place === 0, place === length - 1) } : each, tags);
+    });
     return [
-      answer.edits > 0 &&
-        h(
-          "p",
-          { class: "tracked", ...languages.target },
-          answer.pieces.map((each) => piece(each, tags)),
-        ),
-      h(
-        "p",
-        { class: "tally" },
-        h("b", {}, count(answer.edits, "edit")),
-        parts.map(([name, done]) => h("span", { class: done }, `${answer[name]} ${done}`)),
-      ),
+      h("p", { class: "tally" }, h("b", {}, count(answer.edits, "edit")), tally),
+      answer.edits > 0 && h("p", { class: "tracked", ...languages.target }, pieces),
     ];
   }
 }

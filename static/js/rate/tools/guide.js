@@ -3,6 +3,7 @@
 import { button, byId, fill, h } from "../dom.js";
 import { kbd } from "../keys.js";
 import { store } from "../session.js";
+import { slice, units } from "../text.js";
 
 /** A blank line starts a paragraph, and "- " an entry of a list. */
 function prose(text) {
@@ -126,7 +127,10 @@ export class Guide {
 
   enter({ texts }) {
     const source = texts.source?.toLowerCase() ?? "";
-    const terms = this.guide.glossary.filter((term) => source.includes(term.source.toLowerCase()));
+    // From the start of a word, so that "house" finds "houses" and "art" does not find "party".
+    const begins = (term) =>
+      source.includes(term) && units(source, "word").some(({ start }) => slice(source, start).startsWith(term));
+    const terms = this.guide.glossary.filter((term) => begins(term.source.toLowerCase()));
     const entry = (term) =>
       h(
         "span",
@@ -139,7 +143,7 @@ export class Guide {
     fill(this.controls, h("span", { class: "muted" }, "Glossary"), terms.map(entry)).hidden = !terms.length;
   }
 
-  leave(cell) {
-    if (this.#unasked && cell.confirmed && !cell.item.judgement) this.#open(null);
+  draw(cell) {
+    if (this.#unasked && cell === this.desk.cell && cell.confirmed && !cell.item.judgement) this.#open(null);
   }
 }

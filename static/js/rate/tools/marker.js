@@ -35,6 +35,7 @@ export class Marker {
     this.#buildDetails();
     const plain = scheme.categories.length === 1;
     this.controls = h("div", { class: plain ? "marker plain" : "marker" }, this.palette.element, this.#details);
+    this.tip = `Click a word or drag over an error, then choose its ${plain ? "severity" : "category"}.`;
     if (!plain) this.#offerFolding();
   }
 
@@ -133,6 +134,7 @@ export class Marker {
       this.#resizing = false;
     }
     this.desk.draw();
+    if (how === "stepped") this.desk.cell.view.line.querySelector(".selected")?.scrollIntoView({ block: "nearest" });
   }
 
   #toggleResizing() {

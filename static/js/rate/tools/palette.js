@@ -15,12 +15,12 @@ export class Palette {
   /** `choose(category, severity)` is called for a key or a click. */
   constructor({ categories, severities }, choose) {
     Object.assign(this, { severities, choose });
-    const groups = Map.groupBy(categories, ({ name }) => (name.includes("/") ? name.split("/")[0] : ""));
+    const groups = Map.groupBy(categories, ({ name }) => (name.includes("/") ? name.split("/")[0] : "General"));
     const group = ([name, members]) =>
       h(
         "div",
         { class: "group" },
-        name && h("h2", {}, name),
+        groups.size > 1 && h("h2", {}, name),
         members.map((category) => this.#row(category)),
       );
     this.element = h(

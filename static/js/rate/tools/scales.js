@@ -61,6 +61,7 @@ export class Steps extends Scale {
 }
 
 export class Slider extends Scale {
+  tip = "Click the scale or type a score.";
   #typed = "";
   #typedAt = 0;
   #gesture = 0;
