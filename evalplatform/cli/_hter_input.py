@@ -1,9 +1,10 @@
 """Two line-aligned files, read side by side in constant memory."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from pathlib import Path
 from typing import BinaryIO
 
@@ -22,9 +23,9 @@ def batches(mt: Path, pe: Path, *, show_progress: bool) -> Iterator[tuple[int, l
         done = size = 0
         for translation, post_edit in pairs:
             if translation is None or post_edit is None:
-                shorter = done + len(translations)
-                longer = shorter + 1 + sum(1 for _ in pairs)
-                raise _unequal(mt, pe, *((shorter, longer) if translation is None else (longer, shorter)))
+                surplus = (old or new or "" for old, new in chain([(translation, post_edit)], pairs))
+                _refuse_unless_blank(surplus, mt, pe, done + len(translations), mt_ended=translation is None)
+                break
             if size > BATCH_CHARACTERS:
                 yield done + 1, translations, post_edits
                 translations, post_edits, done, size = [], [], done + len(translations), 0
@@ -43,11 +44,15 @@ def lines_of(path: Path, file: BinaryIO) -> Iterator[str]:
         raise InputError(f"{path}: {error}") from None
 
 
-def _unequal(mt: Path, pe: Path, translations: int, post_edits: int) -> InputError:
-    return InputError(
-        f"The files differ in their number of lines: {translations} in {mt}, {post_edits} in {pe}. "
-        "Each translation needs its post-edit on the same line; an empty line is a segment too."
-    )
+def _refuse_unless_blank(surplus: Iterator[str], mt: Path, pe: Path, shared: int, *, mt_ended: bool) -> None:
+    """Blank lines after the end of the other file are no segments, as in an upload."""
+    blank = Counter(not line.strip() for line in surplus)
+    if blank[False]:
+        counts = (shared, shared + blank.total()) if mt_ended else (shared + blank.total(), shared)
+        raise InputError(
+            f"The files differ in their number of lines: {counts[0]} in {mt}, {counts[1]} in {pe}. "
+            "Each translation needs its post-edit on the same line; an empty line is a segment too."
+        )
 
 
 @contextmanager

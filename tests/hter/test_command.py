@@ -77,6 +77,10 @@ def test_windows_files_score_like_clean_ones(files, encoding):
     assert (result["edits"], result["tokens"]) == (0, 3)
 
 
+def test_blank_lines_after_the_end_are_no_segments(files):
+    assert len(json.loads(run(*files("a\n\n\n \n", "a\nb\n"), "--json").stdout)["segments"]) == 2
+
+
 def test_segment_over_budget_is_named(files):
     assert "line 2" in run(*files("a\n" + "b " * 5000, "a\n" + "c " * 5000)).stderr
 
