@@ -5,15 +5,17 @@ from the systems' own translations, and placed at random among the rater's open 
 the row that has its source. The other rows are there as cover, and count nowhere.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from math import ceil, inf, nextafter
 from random import SystemRandom
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.dispatch import receiver
 
 from annotations.db import insert_rows
@@ -31,6 +33,9 @@ from annotations.workflow.standing import documents_allowed, standing
 # A document full of bad translations would give itself away.
 ROWS_PER_CHECK = 4
 
+# A segment's id and a column.
+Cell = tuple[int, int]
+
 random = SystemRandom()
 
 
@@ -39,8 +44,10 @@ def deal(campaign: Campaign, rater_ids: Iterable[int], **_: Any) -> None:
     """Give these raters the checks that their work calls for, under the caller's lock on the campaign."""
     dealer = Dealer(campaign)
     if dealer.checks and not dealer.one_at_a_time:
-        for rater_id in rater_ids:
-            dealer.deal(rater_id, dealer.owed(rater_id))
+        for held in dealer.holdings(rater_ids).values():
+            # A rater with no untouched task left would get the check alone.
+            if held.ahead and (owed := dealer.owed(held)):
+                dealer.deal(held, owed)
 
 
 def deal_to_all(campaign: Campaign) -> None:
@@ -68,21 +75,45 @@ def take_next(campaign: Campaign, rater: Rater) -> Task | None:
 def _check_instead(campaign: Campaign, rater: Rater) -> bool:
     """Where the pool gives one task at a time, a check comes at a random turn, before a worker's last."""
     dealer = Dealer(campaign)
-    if not (dealer.checks and dealer.one_at_a_time and dealer.owed(rater.pk, coming=1)):
+    if not (dealer.checks and dealer.one_at_a_time):
         return False
+    held = dealer.holdings([rater.pk])[rater.pk]
     now = documents_allowed(campaign, rater) == 1 or random.random() < 1 / 2
-    return now and dealer.deal(rater.pk, 1, alone=True) > 0
+    return now and dealer.owed(held, coming=1) > 0 and dealer.deal(held, 1) > 0
+
+
+@dataclass
+class Holding:
+    """What one rater has been dealt."""
+
+    rater_id: int
+    # By kind.
+    tasks: Counter[str] = field(default_factory=Counter)
+    documents: set[int] = field(default_factory=set)
+    # By document, the positions of the ordinary tasks that they have not begun.
+    ahead: dict[int, list[float]] = field(default_factory=dict)
+    # The ids of known answers.
+    met: set[int] = field(default_factory=set)
 
 
 class Dealer:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        self.checks = list(campaign.known_answers.in_use().filter(kind=Kind.CHECK).select_related("place"))
+        self.checks = list(
+            campaign.known_answers.filter(kind=Kind.CHECK, withdrawn=False)
+            .select_related("place")
+            .order_by("pk")
+        )
         self.work = campaign.tasks.filter(kind=Kind.WORK)
+        self.hosts: dict[int, Host] = {}
 
     @cached_property
     def rate(self) -> int:
         return Rules.of(self.campaign).check_rate
+
+    @cached_property
+    def documents(self) -> list[int]:
+        return list(self.work.values_list("document", flat=True).distinct().order_by("document"))
 
     @cached_property
     def repeats(self) -> bool:
@@ -95,72 +126,63 @@ class Dealer:
     def one_at_a_time(self) -> bool:
         return self.campaign.assignment == Campaign.Assignment.POOL and not self.repeats
 
-    def owed(self, rater_id: int, coming: int = 0) -> int:
-        alive = Item.objects.live().filter(task=OuterRef("pk"))
-        held = self.campaign.tasks.filter(rater=rater_id).aggregate(
-            work=Count("pk", filter=Q(kind=Kind.WORK)),
-            checks=Count("pk", filter=Q(Exists(alive), kind=Kind.CHECK)),
-        )
-        return max(0, ceil(self.rate * (held["work"] + coming) / 100) - held["checks"])
+    def holdings(self, rater_ids: Iterable[int]) -> dict[int, Holding]:
+        held = {rater_id: Holding(rater_id) for rater_id in rater_ids}
+        items = Item.objects.live().filter(task=OuterRef("pk"))
+        tasks = self.campaign.tasks.filter(Exists(items), rater__in=held, kind__in=[Kind.WORK, Kind.CHECK])
+        begun = Exists(items.filter(judgement__isnull=False))
+        for rater, kind, document, position, is_begun in tasks.values_list(
+            "rater", "kind", "document", "position", begun
+        ):
+            held[rater].tasks[kind] += 1
+            held[rater].documents.add(document)
+            if kind == Kind.WORK and not is_begun:
+                held[rater].ahead.setdefault(document, []).append(position)
+        met = self.campaign.items.filter(kind=Kind.CHECK, rater__in=held, known__isnull=False)
+        for rater, known in met.values_list("rater", "known"):
+            held[rater].met.add(known)
+        return held
 
-    def deal(self, rater_id: int, count: int, *, alone: bool = False) -> int:
+    def owed(self, held: Holding, coming: int = 0) -> int:
+        return max(0, ceil(self.rate * (held.tasks[Kind.WORK] + coming) / 100) - held.tasks[Kind.CHECK])
+
+    def deal(self, held: Holding, count: int) -> int:
         """Up to `count` tasks of checks that the rater has not met. Returns how many that was."""
-        begun = Exists(Item.objects.filter(task=OuterRef("pk"), judgement__isnull=False))
-        ahead = (
-            list(self.work.filter(~begun, rater=rater_id).values_list("document", "position"))
-            if count
-            else []
-        )
-        if not ahead and not alone:
-            return 0
-        met = set(self.campaign.items.filter(kind=Kind.CHECK, rater=rater_id).values_list("known", flat=True))
-        unmet = [known for known in self.checks if known.pk not in met]
+        unmet = [known for known in self.checks if known.pk not in held.met]
         random.shuffle(unmet)
-        hosts = self._hosts(rater_id, {document for document, _ in ahead})
+        # Whether one more task on a document would look usual to this rater.
+        usual = {pk: pk in held.ahead if self.repeats else pk not in held.documents for pk in self.documents}
         dealt = 0
-        while unmet and hosts and dealt < count:
-            document = _choose_host(hosts, unmet)
-            if document is None:
+        while dealt < count and (document := _choose_host(usual, unmet)):
+            # Among runs of one document a single task stands out, which only a rater's first check is worth.
+            if not usual.pop(document) and self.repeats and (dealt or held.tasks[Kind.CHECK]):
                 break
-            del hosts[document]
-            near = [position for its, position in ahead if its == document] if self.repeats else []
-            positions = near or [position for _, position in ahead]
             # Checks with a source of their own are spread over the tasks still to come.
             strangers = ceil(sum(known.place is None for known in unmet) / (count - dealt))
-            dealt += self._make_task(rater_id, document, positions, unmet, strangers)
+            dealt += self._make_task(held, document, unmet, strangers)
         return dealt
 
-    def _hosts(self, rater_id: int, ahead: set[int]) -> dict[int, bool]:
-        """The campaign's documents, each with whether one more task on it would look usual to this rater."""
-        had = set(self.campaign.tasks.filter(rater=rater_id).values_list("document", flat=True))
-        documents = set(self.work.values_list("document", flat=True))
-        return {pk: pk in ahead if self.repeats else pk not in had for pk in documents}
-
-    def _make_task(
-        self,
-        rater_id: int,
-        document: int,
-        positions: Sequence[float],
-        unmet: list[KnownAnswer],
-        strangers: int,
-    ) -> bool:
+    def _make_task(self, held: Holding, document: int, unmet: list[KnownAnswer], strangers: int) -> bool:
         """Takes the checks that it uses out of `unmet`."""
-        model = random.choice(self.work.filter(document=document))
-        rows = self._cover(model)
-        placed = _place(rows, len(model.outputs), document, unmet, strangers)
+        if document not in self.hosts:
+            self.hosts[document] = Host(self.work.filter(document=document))
+        model, cover = self.hosts[document].likeness()
+        placed = _place(cover, len(model.outputs), document, unmet, strangers)
         if not placed:
             return False
+        near = held.ahead.get(document) if self.repeats else None
+        beside = random.choice(near or [*chain(*held.ahead.values())] or [model.position])
         task = Task.objects.create(
             campaign=self.campaign,
             kind=Kind.CHECK,
             document_id=document,
             outputs=model.outputs,
-            rater_id=rater_id,
+            rater_id=held.rater_id,
             words=model.words,
-            position=nextafter(random.choice(positions or [model.position]), random.choice([-inf, inf])),
+            position=nextafter(beside, random.choice([-inf, inf])),
         )
-        cover = {cell: (translation, None) for cell, translation in rows.items()}
-        cells = cover | {cell: (known.translation_id, known.pk) for cell, known in placed.items()}
+        cells: dict[Cell, tuple[int, int | None]] = {cell: (text, None) for cell, text in cover.items()}
+        cells |= {cell: (known.translation_id, known.pk) for cell, known in placed.items()}
         insert_rows(
             Item,
             ["segment_id", "slot", "translation_id", "known_id"],
@@ -168,34 +190,41 @@ class Dealer:
             campaign_id=self.campaign.pk,
             kind=Kind.CHECK,
             task_id=task.pk,
-            rater_id=rater_id,
+            rater_id=held.rater_id,
         )
         return True
 
-    def _cover(self, model: Task) -> dict[tuple[int, int], int]:
-        """For each segment and column that `model` asks for, some system's translation."""
-        offered = defaultdict(list)
-        asked = []
-        items = Item.objects.live().filter(task__in=self.work.filter(document=model.document_id))
+
+class Host:
+    """The ordinary tasks of one document."""
+
+    def __init__(self, tasks: QuerySet[Task]) -> None:
+        self.tasks = tasks.order_by("pk").in_bulk()
+        self.asked: dict[int, list[Cell]] = defaultdict(list)
+        self.offered: dict[int, list[int]] = defaultdict(list)
+        items = Item.objects.live().filter(task__in=tasks).order_by("pk")
         for task, segment, output, translation in items.values_list(
             "task", "segment", "output", "translation"
         ):
-            offered[segment].append(translation)
-            if task == model.pk:
-                asked.append((segment, model.outputs.index(output)))
-        return {cell: random.choice(offered[cell[0]]) for cell in asked}
+            self.asked[task].append((segment, self.tasks[task].outputs.index(output)))
+            self.offered[segment].append(translation)
+
+    def likeness(self) -> tuple[Task, dict[Cell, int]]:
+        """One of the tasks, and for each cell that it asks for, some system's translation."""
+        model = self.tasks[random.choice(list(self.asked or self.tasks))]
+        return model, {cell: random.choice(self.offered[cell[0]]) for cell in self.asked.get(model.pk, ())}
 
 
 def _choose_host(hosts: dict[int, bool], unmet: Sequence[KnownAnswer]) -> int | None:
     """A document that looks usual if there is one, and among those one that a check belongs to."""
     homes = {known.place.document_id for known in unmet if known.place} & hosts.keys()
-    possible = list(hosts if any(known.place is None for known in unmet) else homes)
+    possible = sorted(hosts if any(known.place is None for known in unmet) else homes)
     return max(possible, key=lambda pk: (hosts[pk], pk in homes, random.random()), default=None)
 
 
 def _place(
-    rows: Iterable[tuple[int, int]], columns: int, document: int, unmet: list[KnownAnswer], strangers: int
-) -> dict[tuple[int, int], KnownAnswer]:
+    rows: Iterable[Cell], columns: int, document: int, unmet: list[KnownAnswer], strangers: int
+) -> dict[Cell, KnownAnswer]:
     """The checks for one task, by segment and column."""
     cells = list(rows)
     random.shuffle(cells)

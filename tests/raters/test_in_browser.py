@@ -38,6 +38,7 @@ def test_a_manager_sets_a_test_and_a_crowd_worker_passes_it(start, manager, page
     editor = Editor(worker).ready()
     editor.mark("Katze", "Shift+M")
     editor.confirm()
+    editor.click("Take the next document")
     for _ in range(4):
         expect(editor.text("source")).to_contain_text("Source number", timeout=20_000)
         editor.confirm()

@@ -117,7 +117,7 @@ def test_a_rater_far_faster_than_the_rest_is_pointed_out(start):
 
 
 def test_translating_from_nothing_is_paid_in_columns_of_its_own(start, api):
-    campaign = start("post-edit", documents=4, design=Design(unit="document", size=2, scratch_share=0.5))
+    campaign = start("post-edit", documents=4, design=Design(unit="documents", size=2, scratch_share=0.5))
     judge_all(campaign, lambda item: {"post_edit": "Text"})
     [row] = pay_rows(api, campaign)
     assert [row[name] for name in ("Words", "Work: Words", "From nothing: Words")] == ["84", "56", "28"]
