@@ -23,8 +23,10 @@ WORDS = np.array([one + other for one in SYLLABLES for other in SYLLABLES], dtyp
 FREQUENCY = 1 / np.arange(1, len(WORDS) + 1) / np.sum(1 / np.arange(1, len(WORDS) + 1))
 
 
-def build_campaign(project, judgements=1_000_000, protocol="mqm", systems=10, raters_per_item=2, language="de"):
-    """At least that many judgements, all seeded: sentences of 8 to 30 words, and later systems a little worse.
+def build_campaign(
+    project, judgements=1_000_000, protocol="mqm", systems=10, raters_per_item=2, language="de"
+):
+    """At least that many judgements, seeded: sentences of 8 to 30 words, and each system a little worse.
 
     `protocol` is mqm, post-edit or da. No report is computed.
     """
@@ -66,14 +68,21 @@ def build_campaign(project, judgements=1_000_000, protocol="mqm", systems=10, ra
 
 def _sentences(random, lengths):
     words = WORDS[random.choice(len(WORDS), lengths.sum(), p=FREQUENCY)].tolist()
-    return [" ".join(words[end - length : end]) + "." for length, end in zip(lengths, lengths.cumsum(), strict=True)]
+    return [
+        " ".join(words[end - length : end]) + "."
+        for length, end in zip(lengths, lengths.cumsum(), strict=True)
+    ]
 
 
 def _judge(campaign, output, raters, faults, random):
     """Each document has its own raters, and the same ones for every system."""
     lines = list(output.lines.order_by("segment").values_list("segment", "translation", "translation__text"))
     slots = range(campaign.raters_per_item)
-    work = [(*line, slot, raters[(n // DOCUMENT + slot) % RATERS]) for n, line in enumerate(lines) for slot in slots]
+    work = [
+        (*line, slot, raters[(n // DOCUMENT + slot) % RATERS])
+        for n, line in enumerate(lines)
+        for slot in slots
+    ]
     counts = random.binomial(random.poisson(1.5 * faults, len(lines)).repeat(len(slots)), 0.7).tolist()
     draws = iter(random.integers(0, 10**6, sum(counts)).tolist())
     body = _body_maker(campaign)
@@ -92,7 +101,10 @@ def _judge(campaign, output, raters, faults, random):
     insert_rows(
         Item,
         ["segment_id", "translation_id", "slot", "rater_id", "judgement_id"],
-        ((segment, translation, slot, rater, pk) for (segment, translation, _, slot, rater), pk in zip(work, ids, strict=True)),
+        (
+            (segment, translation, slot, rater, pk)
+            for (segment, translation, _, slot, rater), pk in zip(work, ids, strict=True)
+        ),
         campaign=campaign,
         output=output,
     )
@@ -100,12 +112,22 @@ def _judge(campaign, output, raters, faults, random):
 
 def _body_maker(campaign):
     """A function from a translation, and a random number for each of its faults, to a judgement's body."""
-    categories = [c.name for c in campaign.scheme.choices if c.side == "target" and not c.severity] if campaign.scheme else []
+    categories = (
+        [c.name for c in campaign.scheme.choices if c.side == "target" and not c.severity]
+        if campaign.scheme
+        else []
+    )
 
     def error(text, draw):
         start, severity = draw % (len(text) - 9), "major" if draw % 7 < 2 else "minor"
         category = categories[min(draw % len(categories), draw // 1000 % len(categories))]
-        return {"side": "target", "start": start, "end": start + 9, "category": category, "severity": severity}
+        return {
+            "side": "target",
+            "start": start,
+            "end": start + 9,
+            "category": category,
+            "severity": severity,
+        }
 
     def post_edit(text, draws):
         words = text.split()

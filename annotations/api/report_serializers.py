@@ -157,7 +157,7 @@ class ScoringProfileSerializer(Serializer):
 
     weights = serializers.JSONField(
         required=False,
-        help_text="MQM: `default`, `wmt21`, `core`, or a list of `{category, severity, weight}`; the first match wins.",
+        help_text="MQM: `default`, `wmt21`, `core`, or rules `{category, severity, weight}` in order.",
     )
     pass_mark = FloatField(
         required=False, allow_null=True, min_value=0, help_text="MQM: the most points per 1,000 source words."

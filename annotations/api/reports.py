@@ -16,8 +16,8 @@ from annotations.models.campaigns import Campaign
 from annotations.models.reports import Report
 from annotations.protocols import PROTOCOLS
 from annotations.reports.document import existing, report_file
-from annotations.reports.figures.errors import reweighed
 from annotations.reports.figures.sections import all_sections, figures_of
+from annotations.reports.figures.weights import reweighed
 from annotations.reports.profile import Profile
 from annotations.reports.reading import Reading, read_report
 from annotations.reports.stability import request_stability

@@ -36,10 +36,12 @@ def contenders_of(outputs: list[Output]) -> list[Contender]:
     for output in outputs:
         grouped.setdefault((output.system_id, output.version), []).append(output)
     versions = Counter(system for system, _ in grouped)
-    return [
-        Contender(f"{own[0].system.name} ({version})" if versions[system] > 1 else own[0].system.name, own)
-        for (system, version), own in grouped.items()
-    ]
+
+    def label(output: Output) -> str:
+        version = f" v{output.version}" if output.version[:1].isdigit() else f" ({output.version})"
+        return output.system.name + version * (versions[output.system_id] > 1)
+
+    return [Contender(label(own[0]), own) for own in grouped.values()]
 
 
 class Basis:

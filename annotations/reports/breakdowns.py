@@ -46,7 +46,7 @@ def by_length(basis: Basis) -> Data:
 
 
 def by_value(basis: Basis, scale: tuple[int, int]) -> Data:
-    """The share of each contender's ratings at each value of a short scale, or in each fifth of a long one."""
+    """Each contender's share of ratings at each value of a short scale, or in each fifth of a long one."""
     low, high = scale
     starts = np.arange(low, high + 1) if high - low < 10 else np.linspace(low, high, 5, endpoint=False)
     part = np.searchsorted(starts, basis.sheet.value, side="right") - 1

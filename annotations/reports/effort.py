@@ -46,7 +46,7 @@ def effort(basis: Basis) -> Data:
 
 
 def _timed_first_sights(basis: Basis) -> Mask:
-    """Which of the campaign's judgements are timed, and their editor's first of that source in any campaign."""
+    """The judgements that are timed, and their editor's first of that source in any campaign."""
     judged = basis.judged
     timed = judged.seconds > 0
     earlier = Judgement.objects.filter(rater__in=np.unique(judged.rater[timed]).tolist())

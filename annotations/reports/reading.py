@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.http import Http404
+from django.urls import reverse
 
 from annotations.models.campaigns import Campaign
 from annotations.models.jobs import Job
@@ -15,6 +16,7 @@ from annotations.reports.measures import COUNTS
 from annotations.reports.references import metrics_job
 from annotations.reports.stability import stability_job
 from annotations.reports.tables import Cell
+from scoring.arrays import Floats
 from scoring.errors import InputError
 
 Data = dict[str, Any]
@@ -85,6 +87,11 @@ class Reading:
         rows = [self.data["edits"]["variants"][variant]["counts"][str(output)] for output in outputs]
         return dict(zip(COUNTS, map(sum, zip(*rows, strict=True)), strict=True))
 
+    def ranks(self, scores: Floats) -> list[int | None]:
+        """In `order`: the rank that each would have by these penalties. None for the unranked."""
+        ranked = [n for n in self.order if self.standings[n]["rank"]]
+        return [1 + int((scores[ranked] < scores[n]).sum()) if n in ranked else None for n in self.order]
+
     def change(self, step: Data) -> str:
         """Whether a new version is `better` or `worse` than the one before, or that is `unclear`."""
         if not step["significant"]:
@@ -112,15 +119,16 @@ class Reading:
         query = {"output": [] if system is None else self.outputs(system), "group": self.group} | filters
         return f"{self._explorer}?{urlencode({k: v for k, v in query.items() if v != ''}, doseq=True)}"
 
-    def side_by_side(self, better: int, worse: int) -> str:
-        """On the first test set that both have."""
+    def side_by_side(self, better: int, worse: int, test_set: int | None = None) -> str:
+        """On that test set, or else on the first that both have."""
         others = {part["test_set"]: part["output"] for part in self.contenders[worse]["test_sets"]}
+        others = {test_set: others[test_set]} if test_set else others
         part = next(part for part in self.contenders[better]["test_sets"] if part["test_set"] in others)
         return self.link(output=part["output"], versus=others[part["test_set"]])
 
     @cached_property
     def _explorer(self) -> str:
-        return self.campaign.get_absolute_url() + "segments/"
+        return reverse("campaign-segments", args=[self.campaign.pk])
 
 
 def read_report(campaign: Campaign, report_id: int | None = None, group: str = "") -> Reading | None:

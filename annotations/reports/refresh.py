@@ -34,7 +34,7 @@ def refresh_report(campaign_id: int) -> None:
         return
     campaign = snapshot.campaign
     protocol = PROTOCOLS[campaign.protocol]
-    if protocol.edits_text and not engine.ready():
+    if protocol.edits_text and not (engine.is_compiled() or engine.ready()):
         return
     measure = MEASURES[protocol.measure](protocol, Profile.of(campaign))
     ids = np.union1d(snapshot.items[:, 4:6], snapshot.scratch[:, 0])
@@ -78,6 +78,7 @@ def _compute(basis: Basis) -> Data:
         "steps": comparison.steps(),
         "agreement": agreement,
         "raters": len(np.union1d(basis.sheet.rater, basis.own.rater)),
+        "automatic": int(basis.judged.automatic[basis.judged.rows(basis.sheet.judgement)].sum()),
         "taken_out": basis.snapshot.taken_out,
         "left_out": basis.snapshot.left_out,
     }

@@ -44,7 +44,7 @@ def summary(campaign: Campaign, reading: Reading | None, view: str = "") -> Data
         "final": report.final,
         "computed_at": report.created_at,
         "signature": f"{reading.data['signature']}|{ranking['signature']}",
-        "verdict": words["verdict"],
+        "verdict": words["headline"] + words["grounds"],
         "notes": words["findings"] + words["cautions"],
         "systems": [
             reading.contenders[one["system"]]

@@ -15,8 +15,9 @@ from html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 PALETTE = ["#3d7fd9", "#dd7d20", "#2a9d76", "#c7548f", "#8a68d6", "#a39224", "#2fa3bd", "#d4574e", "#87909e"]
-WIDTH = 720
-LONGEST_LABEL = 32
+GREY = len(PALETTE) - 1
+WIDTH = 640
+LONGEST_LABEL = 38
 
 _NOT_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
@@ -29,11 +30,12 @@ class Chart:
     shapes: Sequence[str]
     note: str = ""
 
+    kind = "chart"
     formats = {"svg": "SVG"}
 
     def html(self, links: bool = True) -> SafeString:
         return mark_safe(
-            f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" width="{WIDTH}" '
+            f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{WIDTH}" '
             f'height="{self.height:.0f}" viewBox="0 0 {WIDTH} {self.height:.0f}" fill="currentColor" '
             f'font-family="system-ui, Helvetica, Arial, sans-serif" font-size="13">'
             f"<title>{_safe(self.title)}</title>{''.join(self.shapes)}</svg>"

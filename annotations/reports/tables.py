@@ -43,6 +43,8 @@ class Column:
     group: str = ""
     # Where it is left out of the other formats: "html", "csv", or "file" for CSV and LaTeX.
     only: str = ""
+    # Smaller values show as "< least": a p-value is never 0.
+    least: float | None = None
 
     def within(self, medium: str) -> bool:
         return self.only in ("", medium) or (self.only == "file" and medium != "html")
@@ -50,6 +52,8 @@ class Column:
     def show(self, value: Any) -> str:
         if isinstance(value, str) or (self.places is None and value is not None):
             return str(value)
+        if self.least and value is not None and value < self.least:
+            return f"<{self.least}"
         return (percent if self.percent else number)(value, self.places or 0)
 
 
@@ -79,6 +83,7 @@ class Table:
     # The most rows that a page shows. Files have them all.
     limit: int | None = None
 
+    kind = "table"
     formats = {"csv": "CSV", "tex": "LaTeX"}
 
     def file(self, extension: str) -> tuple[bytes, str]:

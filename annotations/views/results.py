@@ -18,7 +18,7 @@ from annotations.reports.document import existing, report_file
 from annotations.reports.figures import sections
 from annotations.reports.figures.method import method
 from annotations.reports.figures.ranking import Shown, choices
-from annotations.reports.figures.raters import agreement_figures, agreement_sentence
+from annotations.reports.figures.raters import agreement_figures, agreement_sentence, campaigns_table
 from annotations.reports.figures.verdict import in_words
 from annotations.reports.reading import Reading, read_report
 from annotations.reports.stability import request_stability
@@ -66,7 +66,11 @@ def analysis(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def agreement(request: HttpRequest, pk: int) -> HttpResponse:
     def content(reading: Reading) -> Context:
-        return {"sections": sections.agreement_sections(reading), **_drawn_disagreements(reading)}
+        shown, others = sections.agreement_sections(reading), campaigns_table(reading.campaign)
+        # Only here: the report file goes to people who need not know of the other campaigns.
+        if shown and len(others.rows) > 1:
+            shown[0].figures.append(others)
+        return {"sections": shown, **_drawn_disagreements(reading)}
 
     return _page(request, pk, "results/agreement.html", content)
 
@@ -87,7 +91,7 @@ def study_weights(request: HttpRequest, pk: int) -> HttpResponse:
 def _page(
     request: HttpRequest, pk: int, template: str, content: Callable[[Reading], Context]
 ) -> HttpResponse:
-    """An open page asks again with the header X-Seen, and gets 204 until something that it shows has changed."""
+    """An open page asks again with the header X-Seen, and gets 204 until there is news."""
     campaign = access.viewed(request, Campaign.objects.select_related("project"), pk)
     reports = list(campaign.reports.order_by("-revision").values("pk", "revision", "final", "created_at"))
     error = refresh_error(pk)

@@ -14,7 +14,7 @@ from annotations.models.campaigns import Campaign
 from annotations.models.corpus import System
 from annotations.protocols import PROTOCOLS
 from annotations.reports.breakdowns import top_category
-from annotations.reports.figures.errors import reweighed
+from annotations.reports.figures.weights import reweighed
 from annotations.reports.profile import Profile
 from annotations.reports.reading import read_report
 from annotations.views.forms import errors_on
@@ -69,7 +69,7 @@ class ScoringForm(forms.Form):
     synonyms = forms.CharField(
         required=False,
         widget=forms.Textarea({"rows": 5, "dir": "auto"}),
-        help_text="One group a line, as in “car = automobile = motor car”. The project's campaigns share this list.",
+        help_text="One group a line, as in “car = motor car”. The project's campaigns share this list.",
     )
     references = forms.TypedMultipleChoiceField(
         required=False,
@@ -108,7 +108,10 @@ class ScoringForm(forms.Form):
         if self.rules is not None:
             if not self.rules.is_valid():
                 raise InputError(f"Each weight must be a number from 0 to {MAX_WEIGHT}.", field="weights")
-            found["weights"] = [rule for rule in self.rules.cleaned_data if rule.get("weight") is not None]
+            typed = self.rules.cleaned_data
+            if any(any(rule.values()) and rule["weight"] is None for rule in typed[:SPARE_RULES]):
+                raise InputError("A new rule needs a weight.", field="weights")
+            found["weights"] = [rule for rule in typed if rule.get("weight") is not None]
         return found
 
 

@@ -1,5 +1,6 @@
 """Change a campaign's scoring profile, or the project's synonyms. No judgement is touched."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -32,7 +33,10 @@ def check_profile(campaign: Campaign, changes: Mapping[str, Any]) -> Profile:
             raise InputError(f"{protocol.score_name} has no setting {name!r}.", field=name)
     if len(changes.get("synonyms", ())) > MOST_SYNONYMS:
         raise InputError(f"The limit is {MOST_SYNONYMS:,} groups of synonyms.", field="synonyms")
-    profile = Profile.of(campaign, **changes)
+    costs = campaign.profile.get("costs", {}) | changes.get("costs", {})
+    profile = Profile.of(campaign, **{**changes, "costs": costs})
+    if not math.isfinite(profile.pass_mark or 0):
+        raise InputError("The pass mark must be a number.", field="pass_mark")
     if changes.get("tokenizer") == "morphemes" and (advice := missing_segmenter(campaign.target_language)):
         raise InputError(advice, field="tokenizer")
     human = campaign.project.systems.filter(kind=System.Kind.HUMAN).values_list("pk", flat=True)
@@ -45,7 +49,7 @@ def check_profile(campaign: Campaign, changes: Mapping[str, Any]) -> Profile:
 
 @transaction.atomic
 def set_profile(campaign: Campaign, changes: Mapping[str, Any], *, by: User | None) -> None:
-    """Settings that are not named stay as they are. New synonyms rescore the project's other campaigns too."""
+    """Settings that are not named stay. New synonyms rescore the project's other campaigns too."""
     before, after = Profile.of(campaign), check_profile(campaign, changes)
     if before.hter.synonyms != after.hter.synonyms:
         _set_synonyms(campaign.project, [list(group) for group in after.hter.synonyms], by)

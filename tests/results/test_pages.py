@@ -51,8 +51,9 @@ def test_every_page_and_file_works_from_before_the_first_report_to_the_last(
 
     def visit():
         shown = [pages.get(url(campaign, page)) for page in PAGES]
+        assert {response.status_code for response in shown} == {200}
         assert not any(b"<b>A" in response.content for response in shown)
-        return [text(response) for response in shown][0]
+        return text(shown[0])
 
     assert "The first report is being computed" in visit()
     refreshed(campaign)

@@ -1,7 +1,6 @@
 """What a campaign's report says, from judgements made through the workflow."""
 
 import pytest
-from pytest import approx
 
 from annotations.workflow import curation, staffing
 from annotations.workflow.campaigns import add_output
@@ -28,7 +27,7 @@ def test_a_segment_that_is_not_rated_is_not_a_segment_without_errors(project):
     [system] = report_of(campaign)["systems"]
     assert (system["score"], system["segments"], system["complete"], system["rank"]) == (5, 1, False, None)
     [row] = rows_of(refreshed(campaign), "ranking")
-    assert (row["Segments"], row["Of"]) == (1, 2)
+    assert (row["Segments"], row["Out of"]) == (1, 2)
 
 
 def test_penalties_of_0_and_25_give_their_mean_and_a_disagreement(project):
@@ -102,7 +101,7 @@ def test_a_change_of_rater_between_versions_gives_no_winner(project):
     add_output(campaign, make_output(first.test_set, "A", [f"Neu {n}" for n in range(20)]), by=None)
     judge_all(campaign, lambda item: {"errors": [error("minor")] * (item.segment.position % 2)})
     report = report_of(campaign)
-    assert report["verdict"].startswith("No winner: A (2) scores better than A (1), but the raters changed")
+    assert report["verdict"].startswith("No winner: A v2 scores better than A v1, but the raters changed")
     assert report["systems"][0]["previous"]["change"] == "unclear"
 
 
@@ -190,9 +189,9 @@ def test_a_version_on_one_test_set_is_ranked_there_and_narrows_no_comparison(pro
     report = report_of(two_test_sets)
     new = report["systems"][-1]
     assert (new["version"], new["complete"], new["rank"], report["shared_segments"]) == ("2", True, None, 8)
-    assert (new["previous"]["change"], new["previous"]["difference"]) == ("better", approx(79))
-    assert "A (2) has no output for news, so it is ranked by test set only." in report["notes"]
-    assert report_of(two_test_sets, view=f"test-set-{talks.pk}")["verdict"].startswith("A (2) is the best")
+    assert (new["previous"]["change"], new["previous"]["difference"]) == ("better", pytest.approx(79))
+    assert "A v2 has no output for news, so it is ranked by test set only." in report["notes"]
+    assert report_of(two_test_sets, view=f"test-set-{talks.pk}")["verdict"].startswith("A v2 is the best")
 
 
 def test_post_edits_without_tokens_have_no_hter(project):

@@ -6,9 +6,11 @@ from annotations.reports.breakdowns import top_category
 from annotations.reports.charts import bar_chart
 from annotations.reports.reading import Reading
 from annotations.reports.svg import PALETTE, Chart
+from annotations.reports.tables import Cell, Column, Table
 from scoring.ter.score import rate
 
 OPERATIONS = ("insertions", "deletions", "substitutions", "shifts")
+REST = "All others"
 
 
 def causes(reading: Reading) -> dict[str, np.ndarray]:
@@ -18,7 +20,9 @@ def causes(reading: Reading) -> dict[str, np.ndarray]:
         return {
             name: np.array([rate(own[name], own["tokens"]) or 0 for own in counts]) for name in OPERATIONS
         }
-    errors = reading.data.get("errors", {"kinds": [], "rates": [], "weights": []})
+    if reading.protocol.measure != "errors":
+        return {}
+    errors = reading.data["errors"]
     points = np.array(errors["rates"]) * errors["weights"]
     parts: dict[str, np.ndarray] = {}
     for n, (category, _) in enumerate(errors["kinds"]):
@@ -27,22 +31,41 @@ def causes(reading: Reading) -> dict[str, np.ndarray]:
     return dict(sorted(parts.items(), key=lambda part: -part[1].sum()))
 
 
-def causes_chart(reading: Reading) -> Chart | None:
-    labels = [reading.label(system) for system in reading.order]
+def causes_figures(reading: Reading) -> list[Table | Chart]:
     if "values" in reading.data:
-        shares = np.array([reading.data["values"]["shares"][system] for system in reading.order]) * 100
-        series = dict(zip(value_names(reading), shares.T.tolist(), strict=True))
-        return bar_chart("causes", "How the ratings are spread", labels, series, "Percent of ratings")
+        return _spread(reading)
     parts = list(causes(reading).items())
     if len(parts) > len(PALETTE):
-        parts[len(PALETTE) - 1 :] = [("All others", sum(points for _, points in parts[len(PALETTE) - 1 :]))]
-    series = {name[:1].upper() + name[1:]: points[reading.order].tolist() for name, points in parts}
-    return (
-        bar_chart("causes", "What the scores are made of", labels, series, reading.axis) if series else None
-    )
+        parts[len(PALETTE) - 1 :] = [(REST, np.sum([points for _, points in parts[len(PALETTE) - 1 :]], 0))]
+    columns = {}
+    for name, points in parts:
+        filters = {"operation": name[:-1]} if reading.protocol.edits_text else {"category": name}
+        columns[name[:1].upper() + name[1:]] = [
+            Cell(float(points[n]), "" if name == REST else reading.link(n, **filters)) for n in reading.order
+        ]
+    return _stacked(reading, "What the scores are made of", columns, reading.axis, 2) if columns else []
 
 
-def value_names(reading: Reading) -> list[str]:
-    starts = reading.data["values"]["starts"]
-    step = starts[1] - starts[0]
-    return [f"{start:g}" if step == 1 else f"{start:g} to {start + step:g}" for start in starts]
+def _spread(reading: Reading) -> list[Table | Chart]:
+    """The share of ratings at each value of a short scale, or in each part of a long one."""
+    starts, shares = reading.data["values"]["starts"], reading.data["values"]["shares"]
+    step, columns = starts[1] - starts[0], {}
+    for place, start in enumerate(starts):
+        below = "" if start == starts[-1] else start + step - 0.001
+        columns[f"{start:g}" if step == 1 else f"{start:g}–{start + step:g}"] = [
+            Cell(100 * shares[n][place], reading.link(n, min_score=start, max_score=below))
+            for n in reading.order
+        ]
+    return _stacked(reading, "How the ratings are spread", columns, "Percent of ratings", 1)
+
+
+def _stacked(
+    reading: Reading, title: str, cells: dict[str, list[Cell]], unit: str, places: int
+) -> list[Table | Chart]:
+    series = {name: [cell.value for cell in column] for name, column in cells.items()}
+    rows = list(zip(map(reading.name, reading.order), *cells.values(), strict=True))
+    columns = [Column("System"), *(Column(name, places) for name in cells)]
+    return [
+        bar_chart("causes-bars", title, list(map(reading.label, reading.order)), series, unit),
+        Table("causes", title, columns, rows, f"{unit}."),
+    ]

@@ -1,18 +1,17 @@
-"""Freitag et al.'s analyses of MQM errors, and the score as agencies state it."""
+"""Freitag et al.'s analyses of MQM errors."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
-from annotations.reports.basis import listed
 from annotations.reports.breakdowns import top_category
-from annotations.reports.charts import Point, bar_chart, line_chart
+from annotations.reports.charts import bar_chart
 from annotations.reports.reading import Data, Reading
 from annotations.reports.svg import Chart
 from annotations.reports.tables import Cell, Column, Table
-from scoring.arrays import Floats, Mask, defined, divide, settled
-from scoring.mqm import UNIT, Weights, in_category
+from scoring.arrays import Mask, defined, divide, settled
+from scoring.mqm import in_category
 
 SEVERE = ("major", "critical")
 # How far from the average a system must be to be marked as strong or weak.
@@ -87,8 +86,7 @@ class Errors:
         return Table("categories", "Errors by category and severity", columns, rows, note, [len(rows) - 1])
 
     def gap_chart(self) -> Chart:
-        leaves = [(name, mask) for name, mask in self.categories if not self._has_subcategories(name)]
-        costly = sorted(leaves, key=lambda leaf: -self.total[leaf[1]].sum())[:10]
+        costly = sorted(self._leaves(), key=lambda leaf: -self.total[leaf[1]].sum())[:10]
         series = {
             side: [float(self.points[own][:, mask].sum(1).mean()) for _, mask in costly]
             for side, own in (("Machine translation", self.machines), ("Human translation", self.humans))
@@ -99,8 +97,11 @@ class Errors:
             "costliest", "The costliest categories", names, series, self.reading.axis, stacked=False
         )
 
-    def _has_subcategories(self, category: str) -> bool:
-        return any(name.startswith(f"{category}/") for name, _ in self.categories)
+    def _leaves(self) -> list[tuple[str, Mask]]:
+        """The subcategories, and the errors that were given a category alone."""
+        alone = self.where(lambda name, _: not name.partition("/")[2].strip())
+        leaves = [(name, mask if "/" in name else mask & alone) for name, mask in self.categories]
+        return [(name, mask) for name, mask in leaves if mask.any()]
 
     def by_system(self, key: str, title: str, values: np.ndarray, places: int) -> Table:
         """A row for each category and each severity, and a column for each system."""
@@ -151,7 +152,7 @@ class Errors:
         rows: list[list[Any]] = [[reading.name(system)] for system in reading.order]
         for _, mask, filters in parts:
             scores = settled(points[:, mask].sum(1))
-            for row, system, rank in zip(rows, reading.order, _ranks(reading, scores), strict=True):
+            for row, system, rank in zip(rows, reading.order, reading.ranks(scores), strict=True):
                 row += [Cell(float(scores[system]), reading.link(system, **filters)), Cell(rank, css="muted")]
         columns = [
             Column(label, places, group=name)
@@ -167,8 +168,10 @@ class Errors:
             note,
         )
 
-    def strengths(self) -> Table:
+    def strengths(self) -> Table | None:
         """Each machine system's penalty over the mean of them all, in the categories that matter."""
+        if len(self.machines) < 2 or not self.points[self.machines].any():
+            return None
         reading, mean = self.reading, self.points[self.machines].mean(0)
         shown = [(name, mask) for name, mask in self.categories if mean[mask].sum() > 0.03 * mean.sum()]
         rows: list[list[Any]] = [[reading.name(system)] for system in self.machines]
@@ -184,96 +187,28 @@ class Errors:
         )
         return Table("strengths", "Strengths and weaknesses", [Column("System"), *columns], rows, note)
 
-    def per_words(self) -> Table:
-        reading, profile = self.reading, self.reading.data["profile"]
-        rates = listed(settled(divide(1000 * np.array(self.data["penalties"]), self.data["words"])))
-        critical = self.where(lambda _, severity: severity == "critical") & (
-            np.array(self.data["weights"]) > 0
+    def gap_sentence(self) -> str:
+        """Where machines fall furthest behind people."""
+        if not (self.humans and self.machines):
+            return ""
+        human, machine = self.points[self.humans].mean(0), self.points[self.machines].mean(0)
+        name, mask = max(self._leaves(), key=lambda leaf: (machine - human)[leaf[1]].sum())
+        if machine[mask].sum() <= human[mask].sum():
+            return "Machine translation is behind human translation in no category."
+        return (
+            f"Machine translation falls furthest behind human translation in {name}: "
+            f"{machine[mask].sum():.2f} a segment against {human[mask].sum():.2f}."
         )
-        rules = (
-            [f"at most {profile['pass_mark']:g} points per 1,000 words"]
-            if profile["pass_mark"] is not None
-            else []
+
+    def cap_sentence(self) -> str:
+        cap = self.data["cap"]
+        if not cap or not cap["of"]:
+            return ""
+        return (
+            f"{cap['reached']:,} of {cap['of']:,} ratings ({cap['reached'] / cap['of']:.1%}) reached the "
+            f"scheme's cap of {cap['limit']} errors a segment. Where raters kept to it, further errors went "
+            "unmarked."
         )
-        rules += ["no critical error"] * profile["fail_on_critical"]
-        rows = []
-        for n in reading.order:
-            count = int(self.counts[n, critical].sum())
-            found = Cell(count, reading.link(n, severity="critical") if count else "")
-            row = [
-                reading.name(n),
-                reading.standings[n]["score"],
-                self.data["words"][n],
-                Cell(rates[n], css="strong"),
-                found,
-            ]
-            rows.append(row + [self._result(n, rates[n], count)] * bool(rules))
-        columns = [
-            Column("System"),
-            Column("Per segment", 2),
-            Column("Source words", 0),
-            Column("Per 1,000 words", 1),
-        ]
-        columns += [Column("Critical errors", 0), *[Column("Result")] * bool(rules)]
-        note = (
-            f"To pass: {' and '.join(rules)}." if rules else "A pass mark can be set under Settings, Scoring."
-        )
-        return Table("per-words", "Penalty per 1,000 source words", columns, rows, note)
-
-    def _result(self, system: int, rate: float | None, critical: int) -> Cell:
-        profile = self.reading.data["profile"]
-        if critical and profile["fail_on_critical"]:
-            return Cell("Fail: critical error", css="worse")
-        if rate is None or not self.reading.contenders[system]["complete"]:
-            return Cell("Undecided")
-        passed = profile["pass_mark"] is None or rate <= profile["pass_mark"]
-        return Cell("Pass", css="better") if passed else Cell("Fail", css="worse")
-
-
-def reweighed(reading: Reading | None, weights: Weights) -> list[Data]:
-    """Each judged system's score and rank now, and as they would be under other weights."""
-    if reading is None or not reading.order:
-        return []
-    errors = reading.data["errors"]
-    points = np.array([weights.units(*kind) for kind in errors["kinds"]]) / UNIT
-    scores, shared = (settled(np.array(errors[name]) @ points) for name in ("rates", "shared_rates"))
-    return [
-        reading.contenders[n] | reading.standings[n] | {"new_score": float(scores[n]), "new_rank": rank}
-        for n, rank in zip(reading.order, _ranks(reading, shared), strict=True)
-    ]
-
-
-def _ranks(reading: Reading, scores: Floats) -> list[int | None]:
-    ranked = [n for n in reading.order if reading.standings[n]["rank"]]
-    return [1 + int((scores[ranked] < scores[n]).sum()) if n in ranked else None for n in reading.order]
-
-
-def cap_sentence(reading: Reading) -> str:
-    cap = reading.data["errors"]["cap"]
-    if not cap or not cap["of"]:
-        return ""
-    return (
-        f"{cap['reached']:,} of {cap['of']:,} ratings ({cap['reached'] / cap['of']:.1%}) reached the scheme's cap of "
-        f"{cap['limit']} errors a segment. Where raters kept to it, further errors went unmarked."
-    )
-
-
-def stability_figures(study: list[Data]) -> list[Table | Chart]:
-    rows = [[one["weight"], one["share"], one["separated"]] for one in study]
-    columns = [
-        Column("Major weight", 0),
-        Column("Resamples with the same ranking", 1, True),
-        Column("Pairs separated", 0),
-    ]
-    line = {"Stability": [Point(100 * one["share"]) for one in study]}
-    weights, title = [str(one["weight"]) for one in study], "Stability of the ranking by Major weight"
-    note = "Pairs are separated at p < 0.05. With many close systems, few resamples keep the whole order."
-    return [
-        line_chart(
-            "stability-line", title, weights, line, "Same ranking, % of resamples", across="Major weight"
-        ),
-        Table("stability", title, columns, rows, note),
-    ]
 
 
 def _gravity(severity: str) -> tuple[int, str]:

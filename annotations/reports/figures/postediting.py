@@ -77,7 +77,9 @@ def beside_hter_table(reading: Reading) -> Table:
         Column("Weighted HTER", 2),
         Column("Left unedited", 1, True),
     ]
-    note = f"Weighted HTER prices the same edits by the costs in the scoring profile. {edits['weighted_signature']}"
+    note = (
+        f"Weighted HTER prices the same edits by the scoring profile's costs. {edits['weighted_signature']}"
+    )
     return Table("weighted", "Weighted HTER, and segments left unedited", columns, rows, note)
 
 

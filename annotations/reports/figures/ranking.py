@@ -7,7 +7,7 @@ from typing import Any
 from annotations.reports.charts import Point, interval_chart, interval_strips
 from annotations.reports.figures.verdict import counted, deciding_p, rounded_up
 from annotations.reports.reading import Data, Reading
-from annotations.reports.svg import Chart
+from annotations.reports.svg import GREY, Chart
 from annotations.reports.tables import Cell, Column, Table
 from scoring.errors import InputError
 
@@ -46,7 +46,9 @@ class Shown:
         standings = [one for one in self.ranking["standings"] if one["segments"] or not view]
         self.rows = sorted(standings, key=lambda one: self._section(one)[0])
         self.rules = [n + 1 for n, (a, b) in enumerate(pairwise(map(self._section, self.rows))) if a != b]
-        self.filters = {"test_set": view.removeprefix("test-set-")} if view.startswith("test-set-") else {}
+        self.filters = (
+            {"test_set": int(view.removeprefix("test-set-"))} if view.startswith("test-set-") else {}
+        )
 
     def _section(self, standing: Data) -> tuple[int, int]:
         """Human translations, each cluster of machine ones, then what is not ranked."""
@@ -56,7 +58,9 @@ class Shown:
 
     def table(self) -> Table:
         reading = self.reading
-        strips = interval_strips([(_point(one), reading.is_human(one["system"])) for one in self.rows])
+        strips = interval_strips(
+            [(_point(one), reading.is_human(one["system"]) if one["rank"] else GREY) for one in self.rows]
+        )
         columns = [
             (Column("Rank", 0), [one["rank"] for one in self.rows]),
             (Column("System"), [reading.name(one["system"]) for one in self.rows]),
@@ -75,11 +79,9 @@ class Shown:
             (Column("Segments", 0), [one["segments"] for one in self.rows]),
             *self._further_columns(),
         ]
-        note = (
-            f"{self.unit}. "
-            + "Every system in a cluster beats every one in the clusters below it (p < 0.05)."
-            * bool(self.ranking["pairs"])
-        )
+        note = f"{self.unit}."
+        if self.ranking["pairs"]:
+            note += " Every system in a cluster beats every one in the clusters below it (p < 0.05)."
         if self.view == "provisional":
             shared = counted(self.ranking["shared_segments"], "segment")
             note = (
@@ -87,7 +89,7 @@ class Shown:
             )
         heads, values = zip(*columns, strict=True)
         rows = list(zip(*values, strict=True))
-        return Table(f"ranking{self.suffix}", self.title, heads, rows, note.strip(), self.rules, names=1)
+        return Table(f"ranking{self.suffix}", self.title, heads, rows, note, self.rules, names=1)
 
     def _score(self, standing: Data) -> Cell:
         link = self.reading.link(standing["system"], sort="worst", **self.filters)
@@ -99,7 +101,7 @@ class Shown:
         contenders = [reading.contenders[one["system"]] for one in self.rows]
         if not self.view:
             if any(one["segments"] != c["wanted"] for one, c in zip(self.rows, contenders, strict=True)):
-                yield Column("Of", 0), [contender["wanted"] for contender in contenders]
+                yield Column("Out of", 0), [contender["wanted"] for contender in contenders]
             if reading.protocol.scale and "z-scored" in reading.data["alternatives"]:
                 yield Column("Z-score", 3), [contender["z_score"] for contender in contenders]
             for name in ("reused", "prefilled", "reviewed"):
@@ -129,12 +131,7 @@ class Shown:
         reading = self.reading
         ranked = [one["system"] for one in self.ranking["standings"] if one["rank"]]
         cells = {
-            (pair["better"], pair["worse"]): Cell(
-                deciding_p(pair),
-                reading.side_by_side(pair["better"], pair["worse"]),
-                "better strong" if pair["significant"] else "",
-                f"{reading.label(pair['better'])} ahead of {reading.label(pair['worse'])} by {pair['difference']:.2f}",
-            )
+            (pair["better"], pair["worse"]): self._linked(deciding_p(pair), pair, called=pair["significant"])
             for pair in self.ranking["pairs"]
         }
         numbered = [f"{place}. {reading.label(system)}" for place, system in enumerate(ranked, 1)]
@@ -144,11 +141,19 @@ class Shown:
             for name, system in zip(numbered[:-1], ranked, strict=False)
         ]
         note = (
-            "The p-value of each row's lead over each column, from a paired two-sided permutation test. Below "
-            "0.05 the lead is called. Where their raters differ it is the larger of the raw and the corrected p."
+            "The p-value of each row's lead over each column, from a paired two-sided permutation test. "
+            "Below 0.05 the lead is called. Where their raters differ it is the larger of the raw p and the "
+            "p corrected by rater."
         )
-        columns = [Column("System"), *(Column(name, 3) for name in names[1:])]
+        columns = [Column("System"), *(Column(name, 3, least=0.001) for name in names[1:])]
         return Table(f"pairs{self.suffix}", "Significance of each pair", columns, rows, note)
+
+    def _linked(self, value: float, pair: Data, called: bool = False) -> Cell:
+        reading, better, worse = self.reading, pair["better"], pair["worse"]
+        hint = f"{reading.label(better)} ahead of {reading.label(worse)} by {pair['difference']:.2f}"
+        return Cell(
+            value, reading.side_by_side(better, worse, **self.filters), "better strong" * called, hint
+        )
 
     def close_pairs(self) -> Table:
         reading = self.reading
@@ -156,7 +161,7 @@ class Shown:
             [
                 reading.label(pair["better"]),
                 reading.label(pair["worse"]),
-                Cell(pair["difference"], reading.side_by_side(pair["better"], pair["worse"])),
+                self._linked(pair["difference"], pair),
                 pair["p"],
                 pair["corrected_p"],
                 pair["more_segments"] and rounded_up(pair["more_segments"]),
@@ -164,8 +169,8 @@ class Shown:
             for pair in self.ranking["pairs"]
             if not pair["significant"]
         ]
-        columns = [Column("Ahead"), Column("Behind"), Column("Difference", 2), Column("p", 3)]
-        columns += [Column("p, corrected by rater", 3), Column("More segments needed", 0)]
+        columns = [Column("Ahead"), Column("Behind"), Column("Difference", 2), Column("p", 3, least=0.001)]
+        columns += [Column("Corrected p", 3, least=0.001), Column("More segments", 0)]
         note = (
             "About how many more segments would show a difference of this size four times in five. "
             "No number helps where two tie, or where correcting for rater turns their order round."

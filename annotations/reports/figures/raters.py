@@ -2,6 +2,11 @@
 
 from typing import NamedTuple
 
+from django.urls import reverse
+
+from annotations.models.campaigns import Campaign
+from annotations.models.reports import Report
+from annotations.protocols import PROTOCOLS
 from annotations.reports.charts import bar_chart
 from annotations.reports.figures.verdict import counted
 from annotations.reports.reading import Reading
@@ -59,7 +64,7 @@ def agreement_sentence(reading: Reading) -> str:
         )
     items = counted(agreement["items"], "translation")
     if agreement["alpha"] is None:
-        return f"All {items} with several judgements got the same score from everyone, so alpha is undefined."
+        return f"Every rating of the {items} with several judgements is the same, so alpha is undefined."
     corrected = agreement["alpha_z_scored"]
     more = "" if corrected is None else f", and {corrected:.2f} after correcting for how strict each rater is"
     return f"On the {items} with several judgements, alpha is {agreement['alpha']:.2f}{more}."
@@ -72,9 +77,13 @@ def agreement_tables(reading: Reading) -> list[Table | Chart]:
     rows = [[figure.label, Cell(agreement[figure.key], css="strong"), figure.meaning] for figure in figures]
     note = "Over independent judgements only: no reviews, no prefilled work, and a reused judgement once."
     if agreement.get("ter_pairs"):
-        note += f" The TER is from {counted(agreement['ter_pairs'], 'pair')} of post-edits, taken both ways round."
+        note += f" The TER is from {counted(agreement['ter_pairs'], 'pair')} of post-edits, both ways round."
     overall = Table(
-        "agreement", "Agreement", [Column("Figure"), Column("Value", 3), Column("Meaning")], rows, note
+        "agreement",
+        "Agreement over all raters",
+        [Column("Figure"), Column("Value", 3), Column("Meaning")],
+        rows,
+        note,
     )
     figures = [figure for figure in figures if figure.key != "alpha_z_scored"]
     pairs = reading.details["rater_pairs"]
@@ -99,6 +108,33 @@ def agreement_tables(reading: Reading) -> list[Table | Chart]:
         overall,
         Table("rater-pairs", "Agreement by pair of raters", columns, by_pair, note * cut, limit=50),
     ]
+
+
+def campaigns_table(campaign: Campaign) -> Table:
+    """Agreement in each of the project's campaigns that has any, as Freitag et al. set MQM beside SQM."""
+    reports = Report.objects.filter(campaign__project=campaign.project_id).order_by("campaign", "revision")
+    stored = reports.values_list("campaign", "campaign__name", "campaign__protocol", "data__agreement")
+    latest = {pk: rest for pk, *rest in stored}
+    figures = {
+        "items": Column("Translations", 0),
+        "alpha": Column("Alpha", 2),
+        "pearson": Column("Pearson", 2),
+    }
+    figures |= {"raw": Column("Raw agreement", 2), "kappa": Column("Kappa", 2)}
+    rows = [
+        [
+            Cell(name, reverse("campaign-agreement", args=[pk])),
+            PROTOCOLS[protocol].label,
+            *map(found.get, figures),
+        ]
+        for pk, (name, protocol, found) in latest.items()
+        if found["items"]
+    ]
+    note = (
+        "From each campaign's latest report. MQM scores are put in seven bins, to match SQM's seven values."
+    )
+    columns = [Column("Campaign"), Column("Protocol"), *figures.values()]
+    return Table("campaigns", "Agreement in the project's campaigns", columns, rows, note)
 
 
 def strictness_figures(reading: Reading) -> list[Table | Chart]:
@@ -130,10 +166,8 @@ def strictness_figures(reading: Reading) -> list[Table | Chart]:
     columns += [
         Column(label, 2, group=category) for category in found["categories"] for label in ("Mean", "Ratio")
     ]
-    note = (
-        f"The ratio is to the mean of all ratings: above 1 is {'stricter' if reading.protocol.lower_is_better else 'more lenient'}. "
-        "A rater who was given harder texts looks stricter too."
-    )
+    above = "stricter" if reading.protocol.lower_is_better else "more lenient"
+    note = f"The ratio is to the mean of all ratings: above 1 is {above}. Harder texts look like strictness."
     title = "Each rater against the mean"
     table = Table("raters", title, columns, rows, note, limit=50)
     if not 1 < len(raters) <= MOST_BARS:

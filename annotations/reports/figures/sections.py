@@ -1,44 +1,43 @@
 """What each page of results holds. The pages, the API and the report file all take it from here."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 
 from annotations.models.jobs import Job
 from annotations.reports.figures import postediting, raters, speed, texts
-from annotations.reports.figures.causes import causes_chart
-from annotations.reports.figures.errors import Errors, cap_sentence, stability_figures
+from annotations.reports.figures.causes import causes_figures
+from annotations.reports.figures.errors import Errors
+from annotations.reports.figures.passing import per_words_table
 from annotations.reports.figures.ranking import Shown, choices, test_set_table
+from annotations.reports.figures.weights import stability_figures
 from annotations.reports.reading import Reading
 from annotations.reports.svg import Chart
 from annotations.reports.tables import Table
 
 
-@dataclass(frozen=True)
 class Section:
-    key: str
-    title: str
-    figures: list[Table | Chart] = field(default_factory=list)
-    # Sentences that stand before the figures.
-    says: list[str] = field(default_factory=list)
+    """Sentences, then tables and charts. Empty parts are dropped, and a section without parts is false."""
+
+    def __init__(self, key: str, title: str, *parts: str | Table | Chart | None) -> None:
+        self.key, self.title = key, title
+        self.says = [part for part in parts if isinstance(part, str) and part]
+        self.figures = [
+            part for part in parts if isinstance(part, Chart) or (isinstance(part, Table) and part.rows)
+        ]
+
+    def __bool__(self) -> bool:
+        return bool(self.says or self.figures)
 
 
 def ranking_sections(reading: Reading, view: str = "") -> list[Section]:
     shown = Shown(reading, view)
-    ranking: list[Table | Chart] = [shown.table()]
-    if not view and reading.data["provisional"]:
-        ranking.append(Shown(reading, "provisional").table())
-    why: list[Table | Chart] = []
+    provisional = Shown(reading, "provisional").table() if reading.data["provisional"] and not view else None
+    found = [Section("standing", "Ranking", shown.table(), provisional)]
     if reading.order and not view:
-        why += filter(None, [causes_chart(reading)])
-        why += [test_set_table(reading)] * (len(reading.test_sets) > 1)
-    sure: list[Table | Chart] = []
+        by_test_set = test_set_table(reading) if len(reading.test_sets) > 1 else None
+        found.append(Section("why", "Why", *causes_figures(reading), by_test_set))
     if shown.ranking["pairs"]:
-        close = shown.close_pairs()
-        sure += [shown.chart(), shown.matrix(), *[close] * bool(close.rows)]
-    return [
-        Section("standing", "Ranking", ranking),
-        *_filled(Section("why", "Why", why), Section("sure", "How sure", sure)),
-    ]
+        found.append(Section("sure", "How sure", shown.matrix(), shown.chart(), shown.close_pairs()))
+    return _filled(found)
 
 
 def analysis_sections(reading: Reading) -> list[Section]:
@@ -50,110 +49,104 @@ def analysis_sections(reading: Reading) -> list[Section]:
         *texts.domain_figures(reading),
         *texts.length_figures(reading),
     ]
-    return _filled(*own(reading), Section("by-text", "Documents and lengths", by_text))
+    return _filled([*own(reading), Section("by-text", "Documents and lengths", *by_text)])
 
 
 def agreement_sections(reading: Reading) -> list[Section]:
     if not reading.order:
         return []
-    gaps = raters.disagreement_table(reading)
     return _filled(
-        Section("agree", "Agreement", raters.agreement_tables(reading), [raters.agreement_sentence(reading)]),
-        Section("strict", "How strict raters are", raters.strictness_figures(reading)),
-        Section("differ", "Disagreements", [gaps] if gaps.rows else []),
+        [
+            Section(
+                "agree", "Agreement", raters.agreement_sentence(reading), *raters.agreement_tables(reading)
+            ),
+            Section("strict", "How strict raters are", *raters.strictness_figures(reading)),
+            Section("differ", "Disagreements", raters.disagreement_table(reading)),
+        ]
     )
 
 
 def all_sections(reading: Reading) -> list[Section]:
-    others: list[Table | Chart] = [
-        Shown(reading, view).table() for view in choices(reading) if view != "provisional"
-    ]
-    return [
-        *ranking_sections(reading),
-        *_filled(Section("other-rankings", "Other rankings", others)),
-        *analysis_sections(reading),
-        *agreement_sections(reading),
-    ]
+    others = [Shown(reading, view).table() for view in choices(reading) if view != "provisional"]
+    return _filled(
+        [
+            *ranking_sections(reading),
+            Section("other-rankings", "Other rankings", *others),
+            *analysis_sections(reading),
+            *agreement_sections(reading),
+        ]
+    )
 
 
 def figures_of(sections: list[Section]) -> list[Table | Chart]:
     return [figure for section in sections for figure in section.figures]
 
 
-def _filled(*sections: Section) -> list[Section]:
-    return [section for section in sections if section.figures or section.says]
+def _filled(sections: Iterable[Section]) -> list[Section]:
+    return list(filter(None, sections))
 
 
 def _post_editing(reading: Reading) -> Iterator[Section]:
-    missing, frequent = reading.data["edits"]["missing_segmenter"], postediting.frequent_table(reading)
-    figures: list[Table | Chart] = [
+    missing = reading.data["edits"]["missing_segmenter"]
+    yield Section(
+        "edits",
+        "Edits",
+        missing and f"There is no segmented HTER. {missing}",
         postediting.operations_table(reading),
         postediting.beside_hter_table(reading),
-    ]
-    yield Section("edits", "Edits", figures, [f"There is no segmented HTER. {missing}"] if missing else [])
+        postediting.frequent_table(reading),
+    )
     yield _metrics(reading)
-    yield Section("effort", "Speed", speed.speed_figures(reading), [speed.speed_sentence(reading)])
-    yield Section("often", "Frequent edits", [frequent] if frequent.rows else [])
+    yield Section("effort", "Speed", speed.speed_sentence(reading), *speed.speed_figures(reading))
 
 
 def _mqm(reading: Reading) -> Iterator[Section]:
     errors = Errors(reading)
     if errors.kinds:
+        sentences = errors.gap_sentence(), errors.cap_sentence()
+        yield Section("errors", "Errors", *sentences, errors.gap_chart(), errors.totals())
         yield Section(
-            "errors",
-            "Errors",
-            [errors.gap_chart(), errors.totals()],
-            list(filter(None, [cap_sentence(reading)])),
+            "systems",
+            "Systems",
+            errors.parts(),
+            errors.strengths(),
+            errors.by_system("system-scores", "Penalty per segment, by system", errors.points, 2),
+            errors.by_system("system-counts", "Number of errors, by system", errors.counts, 0),
         )
-        strengths = (
-            [errors.strengths()] if len(errors.machines) > 1 and errors.points[errors.machines].any() else []
-        )
-        scores = errors.by_system("system-scores", "Penalty per segment, by system", errors.points, 2)
-        counts = errors.by_system("system-counts", "Number of errors, by system", errors.counts, 0)
-        yield Section("systems", "Systems", [errors.parts(), *strengths, scores, counts])
-    yield Section(
-        "passing",
-        "Per 1,000 words",
-        [errors.per_words()],
-        [] if errors.kinds else ["No error has been marked."],
-    )
+    else:
+        yield Section("errors", "Errors", "No error has been marked.")
+    yield Section("passing", "Per 1,000 words", per_words_table(reading))
     if reading.ranking["pairs"] and not reading.group:
         yield _stability(reading.stability)
     yield _metrics(reading)
 
 
 def _scale(reading: Reading) -> Iterator[Section]:
-    yield Section("ratings", "Ratings", [texts.values_table(reading)])
     if reading.data.get("errors", {}).get("kinds"):
-        errors = Errors(reading)
-        yield Section("errors", "Errors", [errors.severity_counts()])
+        yield Section("errors", "Errors", Errors(reading).severity_counts())
     yield _metrics(reading)
 
 
 def _metrics(reading: Reading) -> Section:
-    job, figures = reading.metrics, []
+    job = reading.metrics
+    parts: list[str | Table]
     if job and job.state == Job.State.WORKING:
-        says = ["BLEU and chrF are being computed. They will appear here."]
+        parts = ["BLEU and chrF are being computed. They will appear here."]
     elif job and job.state == Job.State.FAILED:
-        says = [f"BLEU and chrF could not be computed. {job.error}"]
+        parts = [f"BLEU and chrF could not be computed. {job.error}"]
     elif job and job.result["outputs"]:
-        figures, says = (
-            [postediting.metrics_table(reading, job.result)],
-            postediting.reversals(reading, job.result),
-        )
+        parts = [*postediting.reversals(reading, job.result), postediting.metrics_table(reading, job.result)]
     else:
-        says = [
-            "BLEU and chrF need a reference. Upload one under the project's Files, as the output of a human system."
-        ]
-    return Section("references", "BLEU and chrF", [*figures], says)
+        parts = ["They need a reference. Upload one under the project's Files, as a human system's output."]
+    return Section("references", "BLEU and chrF", *parts)
 
 
 def _stability(job: Job | None) -> Section:
-    says = [
-        "Would another Major weight give a firmer ranking? This study resamples the ratings under each from 1 to 10."
+    parts: list[str | Table | Chart] = [
+        "Would another Major weight give a firmer ranking? This study resamples under each from 1 to 10."
     ]
-    if job and job.state != Job.State.READY:
-        says.append(f"It failed. {job.error}" if job.error else "It is running, and will appear here.")
-    return Section(
-        "weights", "Weight stability", stability_figures(job.result) if job and job.result else [], says
-    )
+    if job and job.state == Job.State.READY:
+        parts += stability_figures(job.result)
+    elif job:
+        parts.append(f"It failed. {job.error}" if job.error else "It is running, and will appear here.")
+    return Section("weights", "Weight stability", *parts)

@@ -31,7 +31,7 @@ def _totals(reading: Reading) -> list[list[float]]:
 def speed_sentence(reading: Reading) -> str:
     editing, translating = map(_speed, _totals(reading))
     if not editing:
-        return "None of these post-edits was timed."
+        return "No post-edit here was timed at its editor's first sight of the source."
     if not translating:
         return (
             f"Editors did {editing:,.0f} words an hour. To set that beside translating from nothing, "
@@ -84,7 +84,7 @@ def _against_hter(reading: Reading) -> list[Table | Chart]:
             rows.append([Cell(name, link), *_cells(tally), tally[2] / tally[1]])
     count = int(sum(tally[0] for tally in effort["classes"]))
     r = "undefined" if effort["pearson"] is None else f"{effort['pearson']:.2f}"
-    note = f"Pearson's r between a segment's HTER and its seconds a word is {r}, on {counted(count, 'post-edit')}."
+    note = f"Pearson's r between HTER and seconds a word is {r}, on {counted(count, 'post-edit')}."
     dots = {"Post-edit": [(hter, seconds, "") for hter, seconds in effort["dots"]]}
     sample = f"A random {len(effort['dots']):,} of {count:,} post-edits." * (len(effort["dots"]) < count)
     return [

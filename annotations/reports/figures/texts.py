@@ -1,9 +1,8 @@
-"""Scores by document, domain, length and value."""
+"""Scores by document, domain and length."""
 
 import numpy as np
 
 from annotations.reports.charts import Point, line_chart
-from annotations.reports.figures.causes import value_names
 from annotations.reports.reading import Reading
 from annotations.reports.svg import PALETTE, Chart
 from annotations.reports.tables import Cell, Column, Table
@@ -96,9 +95,3 @@ def length_figures(reading: Reading) -> list[Table | Chart]:
         line_chart("lengths-line", f"{name} by length", labels, series, name, across="Source words"),
         Table("lengths", f"{name} by length", columns, rows, f"{reading.axis}.", [len(reading.order)]),
     ]
-
-
-def values_table(reading: Reading) -> Table:
-    rows = [[reading.name(system), *reading.data["values"]["shares"][system]] for system in reading.order]
-    columns = [Column("System"), *(Column(name, 1, True, "Ratings") for name in value_names(reading))]
-    return Table("values", "How the ratings are spread", columns, rows)

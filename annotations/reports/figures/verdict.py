@@ -1,8 +1,12 @@
 """A ranking in plain words: which system is better, how sure that is, and why."""
 
+from collections.abc import Iterator
+
 from annotations.reports.figures.causes import causes
 from annotations.reports.reading import Data, Reading
-from scoring.resampling import LEVEL
+from scoring.resampling import LEVEL, MIN_DOCUMENTS
+
+MOST_NAMED = 3
 
 
 def counted(count: int, noun: str) -> str:
@@ -21,130 +25,77 @@ def rounded_up(segments: int) -> int:
 
 
 def in_words(reading: Reading, ranking: Data) -> Data:
+    """The verdict is one sentence: its `headline`, then its `grounds`."""
+    headline, grounds = _verdict(reading, ranking)
     return {
-        "verdict": _verdict(reading, ranking),
-        "findings": _findings(reading) if ranking is reading.ranking else [],
-        "cautions": _cautions(reading, ranking),
+        "headline": headline,
+        "grounds": grounds,
+        "findings": list(_findings(reading)) if ranking is reading.ranking else [],
+        "cautions": [*_limits(reading, ranking), *_left_out(reading)],
     }
 
 
-def _verdict(reading: Reading, ranking: Data) -> str:
-    """One sentence, about the machine systems where there are two or more."""
-    ranked = [one for one in ranking["standings"] if one["rank"]]
+def _verdict(reading: Reading, ranking: Data) -> tuple[str, str]:
     field = _field(reading, ranking)
     if len(field) > 1:
         return _contest(reading, ranking, field)
-    if not ranked:
+    if not field:
         return _unranked(reading, ranking)
-    one = ranked[0]
-    interval = "" if one["low"] is None else f" (95% interval {one['low']:.2f} to {one['high']:.2f})"
-    others = "no other output is ready to compare it with" if len(reading.contenders) > 1 else ""
+    one = ranking["standings"][0]
+    interval = (
+        "" if None in (one["low"], one["high"]) else f" (95% interval {one['low']:.2f} to {one['high']:.2f})"
+    )
+    others = "no other output is ready to compare it with"
+    if len(reading.contenders) == 1:
+        others = "add another system or version to compare it with" * (not reading.campaign.imported)
     return (
-        f"{reading.label(one['system'])} scores {one['score']:.2f} {reading.protocol.score_name}{interval} "
-        f"on {counted(one['segments'], 'segment')}{others and f'; {others}'}."
+        f"{reading.label(one['system'])} scores {one['score']:.2f} {reading.protocol.score_name}",
+        f"{interval} on {counted(one['segments'], 'segment')}{others and f'; {others}'}.",
     )
 
 
-def _findings(reading: Reading) -> list[str]:
-    """What else the raw ranking shows."""
-    found = [_why(reading), _human_gap(reading), *(_step(reading, step) for step in _latest_steps(reading))]
-    return [sentence for sentence in found if sentence]
-
-
-def _cautions(reading: Reading, ranking: Data) -> list[str]:
-    """What limits the ranking, and what was left out of it."""
-    data, found = reading.data, []
-    standings = [one for one in ranking["standings"] if one["rank"]]
-    if any(pair["mixed_raters"] for pair in ranking["pairs"]):
-        found.append(
-            "Systems were judged by different mixes of raters, so a difference is called only where it also "
-            "holds after correcting for rater."
-        )
-    if any(one["segments"] != ranking["shared_segments"] for one in standings):
-        found.append(
-            f"The order and the tests use the {counted(ranking['shared_segments'], 'segment')} that all ranked "
-            "outputs share. Each score is over the output's own segments."
-        )
-    if ranking["pairs"] and ranking["resampled"] == "segments":
-        found.append(
-            "With fewer than 20 documents, segments were resampled: the intervals and tests hold for these "
-            "documents only."
-        )
-    for system in reading.order:
-        contender, standing = reading.contenders[system], reading.standings[system]
-        held = {part["test_set"] for part in contender["test_sets"]}
-        if contender["complete"] and not standing["rank"] and len(held) < len(reading.test_sets):
-            lacks = ", ".join(name for pk, name in reading.test_sets.items() if pk not in held)
-            found.append(f"{contender['label']} has no output for {lacks}, so it is ranked by test set only.")
-    if any(contender["prefilled"] for contender in reading.contenders):
-        found.append("Post-edits that started from an earlier post-edit (prefilled) tend to raise HTER.")
-    if exhausted := data.get("edits", {}).get("exhausted"):
-        found.append(
-            f"The search for shifts ran out of time in {counted(exhausted, 'post-edit')}, whose edits may be too many."
-        )
-    if data["taken_out"]:
-        found.append(f"Taken out for all outputs: {counted(len(data['taken_out']), 'segment')}.")
-    if data["left_out"]:
-        found.append(f"Left out: the work of {counted(data['left_out'], 'rater')}.")
-    return found
-
-
 def _field(reading: Reading, ranking: Data) -> list[int]:
+    """Those that the verdict is about: the machine systems, where there are two or more."""
     ranked = [one["system"] for one in ranking["standings"] if one["rank"]]
     machines = [system for system in ranked if not reading.is_human(system)]
     return machines if len(machines) > 1 else ranked
 
 
-def _pair(ranking: Data, one: int, other: int) -> Data:
-    return next(pair for pair in ranking["pairs"] if {pair["better"], pair["worse"]} == {one, other})
-
-
-def _unranked(reading: Reading, ranking: Data) -> str:
-    if not reading.order:
-        return "Nothing has been judged yet."
+def _unranked(reading: Reading, ranking: Data) -> tuple[str, str]:
     ready = [one for one in ranking["standings"] if one["complete"]]
+    if not reading.order:
+        return "Nothing has been judged yet", "."
     if not ready:
-        return "No output is completely judged yet, so there is no ranking."
+        return "No output is completely judged yet", ", so there is no ranking."
     if all(one["score"] is None for one in ready):
-        return "The post-edits have no tokens, so HTER is undefined."
-    return "The outputs have no judged segment in common, so they cannot be ranked."
+        return "HTER is undefined", ": the post-edits have no tokens."
+    return "The outputs cannot be ranked", ": no judged segment is common to all of them."
 
 
-def _contest(reading: Reading, ranking: Data, field: list[int]) -> str:
+def _contest(reading: Reading, ranking: Data, field: list[int]) -> tuple[str, str]:
     pairs = [pair for pair in ranking["pairs"] if pair["better"] == field[0] and pair["worse"] in field]
     open_pairs = [pair for pair in pairs if not pair["significant"]]
     pair = (open_pairs or pairs)[0]
     best, other = reading.label(pair["better"]), reading.label(pair["worse"])
+    apart = any(map(reading.is_human, reading.order)) and not any(map(reading.is_human, field))
+    rivals = f"the {len(field)} {'machine systems' if apart else 'systems'}"
     if not open_pairs and len(field) == 2:
-        return f"{best} is better than {other} ({_evidence(pair)})."
+        return f"{best} is better than {other}", f" ({_evidence(pair)})."
     if not open_pairs:
-        kind = "machine systems" if any(map(reading.is_human, reading.order)) else "systems"
-        kind = "translations" if reading.is_human(field[0]) else kind
-        return f"{best} is the best of the {len(field)} {kind}, ahead of {other} ({_evidence(pair)})."
+        return f"{best} is the best of {rivals}", f", ahead of {other} ({_evidence(pair)})."
     if pair["p"] < LEVEL:
-        return f"No winner: {best} scores better than {other}, but {_rater_change(pair)}."
+        return "No winner", f": {best} scores better than {other}, but {_rater_change(pair)}."
     if not pair["difference"]:
-        return f"No winner: {best} and {other} have the same score."
-    lead = (
-        f"{best} leads the {len(field)} systems, but it and {other}"
-        if len(field) > 2
-        else f"{best} and {other}"
-    )
-    return f"{lead} are too close to call ({_evidence(pair)}){_needed(pair)}."
+        return "No winner", f": {best} and {other} have the same score."
+    place = f" at the top of {rivals}" if len(field) > 2 else ""
+    more = pair["more_segments"] and counted(rounded_up(pair["more_segments"]), "more segment")
+    needed = f"; a gap this small would take about {more} to show" if more else ""
+    return f"{best} and {other} are too close to call", f"{place} ({_evidence(pair)}){needed}."
 
 
 def _evidence(pair: Data) -> str:
     p = deciding_p(pair) if pair["significant"] else pair["p"]
     return f"{pair['difference']:.2f} apart, {'p < 0.001' if p < 0.001 else f'p = {p:.3f}'}"
-
-
-def _needed(pair: Data) -> str:
-    more = pair["more_segments"]
-    return (
-        f"; a gap this small would take about {counted(rounded_up(more), 'more segment')} to show"
-        if more
-        else ""
-    )
 
 
 def _rater_change(pair: Data) -> str:
@@ -154,42 +105,34 @@ def _rater_change(pair: Data) -> str:
     )
 
 
-def _why(reading: Reading) -> str:
-    """Where the leader gains on the best system that it clearly beats."""
-    field, parts = _field(reading, reading.ranking), causes(reading)
-    beaten = [other for other in field[1:] if _pair(reading.ranking, field[0], other)["significant"]]
-    if not (beaten and parts):
-        return ""
-    best, other = field[0], beaten[0]
-    name = max(parts, key=lambda name: parts[name][other] - parts[name][best])
-    clear = f"{reading.label(best)} clearly beats {len(beaten)} of the other {len(field) - 1}. " * (
-        len(field) > 2
-    )
+def _findings(reading: Reading) -> Iterator[str]:
+    """What else the raw ranking shows."""
+    field = _field(reading, reading.ranking)
+    pairs = {frozenset((pair["better"], pair["worse"])): pair for pair in reading.ranking["pairs"]}
+    beaten = [other for other in field[1:] if pairs[frozenset((field[0], other))]["significant"]]
+    if 0 < len(beaten) < len(field) - 1:
+        yield f"{reading.label(field[0])} clearly beats {len(beaten)} of the other {len(field) - 1}."
+    if beaten and (parts := causes(reading)):
+        best, other = field[0], beaten[0]
+        name = max(parts, key=lambda name: parts[name][other] - parts[name][best])
+        yield (
+            f"{reading.label(best)} gains most on {reading.label(other)} in {name}: "
+            f"{parts[name][best]:.2f} against {parts[name][other]:.2f}."
+        )
+    human = next((n for n in reading.order if reading.standings[n]["rank"] and n not in field), None)
+    if human is not None:
+        yield _human_gap(reading, human, pairs[frozenset((human, field[0]))])
+    latest = {reading.contenders[step["new"]]["system"]: step for step in reading.data["steps"]}
+    yield from (_step(reading, step) for step in latest.values() if {step["new"], step["old"]} != set(field))
+    yield from _unfinished(reading, bool(field))
+
+
+def _human_gap(reading: Reading, human: int, pair: Data) -> str:
+    outcome = "is better than" if pair["better"] == human else "is worse than"
+    outcome = outcome if pair["significant"] else "cannot be told apart from"
     return (
-        f"{clear}{reading.label(best)} gains most on {reading.label(other)} in {name}: "
-        f"{parts[name][best]:.2f} against {parts[name][other]:.2f}."
+        f"The human translation {reading.label(human)} {outcome} the best machine system ({_evidence(pair)})."
     )
-
-
-def _human_gap(reading: Reading) -> str:
-    ranked = [system for system in reading.order if reading.standings[system]["rank"]]
-    humans, machines = ([n for n in ranked if reading.is_human(n) == human] for human in (True, False))
-    if not humans or len(machines) < 2:
-        return ""
-    pair = _pair(reading.ranking, humans[0], machines[0])
-    outcome = "better than" if pair["better"] == humans[0] else "worse than"
-    return (
-        f"The human translation {reading.label(humans[0])} "
-        f"{f'is {outcome}' if pair['significant'] else 'cannot be told apart from'} the best machine system "
-        f"({_evidence(pair)})."
-    )
-
-
-def _latest_steps(reading: Reading) -> list[Data]:
-    """Each system's last change of version, unless the verdict is about just that."""
-    steps = {reading.contenders[step["new"]]["system"]: step for step in reading.data["steps"]}
-    field = set(_field(reading, reading.ranking))
-    return [step for step in steps.values() if {step["new"], step["old"]} != field]
 
 
 def _step(reading: Reading, step: Data) -> str:
@@ -199,3 +142,54 @@ def _step(reading: Reading, step: Data) -> str:
     if step["p"] < LEVEL:
         return f"{new} and {old} score differently, but {_rater_change(step)}."
     return f"{new} cannot be told apart from {old} ({_evidence(step)})."
+
+
+def _unfinished(reading: Reading, others_are_ranked: bool) -> Iterator[str]:
+    waiting = [contender["label"] for contender in reading.contenders if not contender["complete"]]
+    if waiting and others_are_ranked:
+        names = ", ".join(waiting) if len(waiting) <= MOST_NAMED else f"{len(waiting)} outputs"
+        yield f"Not ranked until completely judged: {names}."
+    if provisional := reading.data["provisional"]:
+        shared = counted(provisional["shared_segments"], "segment")
+        yield f"Provisionally, on the {shared} judged for all: {''.join(_verdict(reading, provisional))}"
+
+
+def _limits(reading: Reading, ranking: Data) -> Iterator[str]:
+    if any(pair["mixed_raters"] for pair in ranking["pairs"]):
+        yield (
+            "Systems were judged by different mixes of raters, so a difference is called only where it also "
+            "holds after correcting for rater."
+        )
+    shared = ranking["shared_segments"]
+    if any(one["rank"] and one["segments"] != shared for one in ranking["standings"]):
+        yield (
+            f"The order and the tests use the {counted(shared, 'segment')} that all ranked outputs share. "
+            "Each score is over the output's own segments."
+        )
+    if shared and ranking["resampled"] == "segments":
+        yield (
+            f"With fewer than {MIN_DOCUMENTS} documents, segments were resampled: the intervals and tests "
+            "hold for these documents only."
+        )
+    if any(contender["prefilled"] for contender in reading.contenders):
+        yield "Post-edits that started from an earlier post-edit (prefilled) tend to raise HTER."
+    if automatic := reading.data["automatic"]:
+        yield f"Made by a program and not reviewed by a person: {counted(automatic, 'judgement')}."
+    if exhausted := reading.data.get("edits", {}).get("exhausted"):
+        yield (
+            f"The search for shifts ran out of its work budget in {counted(exhausted, 'post-edit')}, "
+            "where fewer edits might do."
+        )
+
+
+def _left_out(reading: Reading) -> Iterator[str]:
+    for system in reading.order:
+        contender = reading.contenders[system]
+        held = {part["test_set"] for part in contender["test_sets"]}
+        lacks = ", ".join(name for pk, name in reading.test_sets.items() if pk not in held)
+        if lacks and contender["complete"] and not reading.standings[system]["rank"]:
+            yield f"{contender['label']} has no output for {lacks}, so it is ranked by test set only."
+    if taken_out := reading.data["taken_out"]:
+        yield f"Taken out for all outputs: {counted(len(taken_out), 'segment')}."
+    if raters := reading.data["left_out"]:
+        yield f"Left out: the work of {counted(raters, 'rater')}."
