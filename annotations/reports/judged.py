@@ -66,12 +66,16 @@ def measure_judgements(ids: Ints, measure: Measure, earlier: Judged | None) -> J
 
 
 def _take(judged: Judged, rows: Ints) -> Judged:
-    used, error_kind = np.unique(judged.errors_of(rows)[1], return_inverse=True)
+    """With only the kinds that those rows have, sorted, so that nothing depends on the order of reading."""
+    error_kind = judged.errors_of(rows)[1]
+    used = sorted(np.flatnonzero(np.bincount(error_kind)).tolist(), key=judged.kinds.__getitem__)
+    place = np.zeros(len(judged.kinds), np.int64)
+    place[used] = range(len(used))
     return Judged(
         stamp=judged.stamp,
         marks=[judged.marks[row] for row in rows.tolist()],
-        error_kind=error_kind,
-        kinds=[judged.kinds[kind] for kind in used.tolist()],
+        error_kind=place[error_kind],
+        kinds=[judged.kinds[kind] for kind in used],
         **{name: getattr(judged, name)[rows] for name in _COLUMNS},
     )
 
