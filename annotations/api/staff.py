@@ -47,6 +47,7 @@ class OverallProgressSerializer(serializers.Serializer[Any]):
     total = RaterProgressSerializer()
     in_pool = serializers.IntegerField(help_text="Items that no rater holds.")
     current = serializers.BooleanField(help_text="False while a large campaign is being counted again.")
+    error = serializers.CharField(allow_blank=True, help_text="Why that failed. It is tried again.")
 
 
 class ParticipantSerializer(serializers.ModelSerializer[Participant]):

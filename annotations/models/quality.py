@@ -120,5 +120,8 @@ class Tally(models.Model):
     items = models.JSONField(default=list)
     effort = models.JSONField(default=list)
 
+    # Not stored: why the last attempt at a newer count failed.
+    error = ""
+
     def __str__(self) -> str:
         return f"Tally of campaign {self.pk}"

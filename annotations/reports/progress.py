@@ -94,6 +94,8 @@ class CampaignProgress:
     # Whether anything has been counted yet, and whether the count covers every save.
     counted: bool
     current: bool
+    # Why the last count failed.
+    error: str
 
 
 def campaign_progress(campaign: Campaign) -> CampaignProgress:
@@ -109,12 +111,11 @@ def campaign_progress(campaign: Campaign) -> CampaignProgress:
     )
     in_pool = raters.pop(None, Progress()).left
     total = _progress(counts, tally.effort)
-    if not in_pool:
-        # Each has their own share, so the campaign ends with the last of them.
-        ends = [rater.expected_end for rater in raters.values() if rater.left]
-        total.expected_end = max(filter(None, ends)) if ends and all(ends) else None
+    # The pace of all together is reached only if nobody's own share takes longer.
+    ends = (one.expected_end for one in [total, *raters.values()])
+    total.expected_end = max(filter(None, ends), default=None)
     _point_out_haste(list(raters.values()))
-    return CampaignProgress(total, raters, in_pool, tally.revision > 0, tally.revision == campaign.revision)
+    return CampaignProgress(total, raters, in_pool, tally.revision > 0, tally.revision == campaign.revision, tally.error)
 
 
 def by_rater(rows: Iterable[Row]) -> defaultdict[Any, list[Row]]:

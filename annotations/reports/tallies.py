@@ -1,8 +1,10 @@
 """Count items and effort by rater: on the spot for a small campaign, by a worker for a large one."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import Count, Max, Min, Q, QuerySet, Sum
+from django.utils import timezone
 
 from annotations.models.campaigns import Campaign
 from annotations.models.jobs import Job
@@ -13,6 +15,7 @@ from annotations.workflow.revisions import COUNTED
 
 # Up to this many items are counted in a few hundredths of a second.
 COUNTED_AT_ONCE = 15_000
+RETRY_AFTER = timedelta(minutes=1)
 
 Row = dict[str, Any]
 
@@ -24,7 +27,9 @@ def tally_of(campaign: Campaign) -> Tally:
     tally = _stored(campaign)
     if tally.revision != campaign.revision:
         job = jobs.find_job(recount, campaign.project, campaign_id=campaign.pk)
-        if not job or job.state != Job.State.WORKING:
+        if job and job.error and timezone.now() - job.created_at < RETRY_AFTER:
+            tally.error = job.error
+        elif not job or job.state != Job.State.WORKING:
             jobs.start_job(recount, campaign.project, by=None, campaign_id=campaign.pk)
     return tally
 

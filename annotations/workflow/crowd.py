@@ -2,6 +2,9 @@
 
 from django.core.signing import BadSignature, Signer
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+from annotations.models.work import Item
 from django.http import HttpRequest
 from django.urls import reverse
 
@@ -9,8 +12,8 @@ from annotations.errors import Conflict
 from annotations.models.campaigns import Campaign
 from annotations.models.people import Rater, User, new_secret
 from annotations.models.quality import CROWD_SALT, Crowd
-from annotations.workflow import raters, staffing
-from annotations.workflow.revisions import changing, lock, raise_revision, refuse_if_closed
+from annotations.workflow import pool, raters, staffing
+from annotations.workflow.revisions import COUNTED, changing, lock, raise_revision, refuse_if_closed
 
 
 def open_crowd(crowd: Crowd, *, by: User | None) -> None:
@@ -84,8 +87,15 @@ def _check_room(crowd: Crowd, campaign: Campaign, worker_id: str) -> None:
         )
     if campaign.state != Campaign.State.OPEN:
         raise Conflict(campaign.state, f"This study is {campaign.state}, and takes no new workers now.")
-    if workers(campaign) >= crowd.max_workers or not campaign.items_to_do:
+    if workers(campaign) >= crowd.max_workers or not _work_is_free(campaign):
         raise Conflict("full", "This study has all the workers that it needs. Please return the task.")
+
+
+def _work_is_free(campaign: Campaign) -> bool:
+    """Nobody should take the test only to find the pool empty."""
+    long_held = Q(claimed_at__lt=timezone.now() - pool.ABANDONED_AFTER, kind__in=COUNTED)
+    unfinished = Exists(Item.objects.open().filter(task=OuterRef("pk")))
+    return campaign.tasks.filter(Q(rater=None) | long_held, unfinished).exists()
 
 
 def _new_worker(crowd: Crowd, worker_id: str) -> Rater:

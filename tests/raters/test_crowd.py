@@ -125,3 +125,13 @@ def test_the_page_opens_the_link_and_changes_its_terms(campaign, pages):
     again = pages.post(url, form | {"max_workers": 9}, follow=True).context
     assert (again["crowd_link"], again["forms"]["crowd"].instance.max_workers) == (link, 9)
     assert pages.post(url, {"action": "close-crowd"}, follow=True).context["crowd_link"] is None
+
+
+def test_nobody_joins_while_all_the_work_is_held(start, open_link):
+    campaign = start(raters=0, documents=1, assignment="pool")
+    link = open_link(campaign)
+    enter(link, "W1")
+    checks.take_next(campaign, *raters_of(campaign))
+    assert "all the workers" in enter(link, "W2").text
+    campaign.tasks.update(claimed_at="2020-01-01T00:00Z")
+    assert enter(link, "W2").status_code == 302

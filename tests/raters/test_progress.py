@@ -160,3 +160,12 @@ def test_queries_do_not_grow_with_the_raters(start, api, pages, project):
     few = queries()
     staffing.add_raters(campaign, make_raters(project, 10), by=None)
     assert queries() == few
+
+
+def test_a_count_that_fails_shows_its_error(start, pages, monkeypatch):
+    monkeypatch.setattr(tallies, "COUNTED_AT_ONCE", 0)
+    monkeypatch.setattr(tallies, "count_items", lambda campaign: 1 / 0)
+    url = reverse("campaign-raters", args=[start().pk])
+    pages.get(url)
+    run_background()
+    assert "ZeroDivisionError" in pages.get(url).text
