@@ -69,7 +69,7 @@ def soft_pairwise_accuracy(human: Floats, metric: Floats) -> float | None:
         differences = tables[:, a, None] - tables[:, a + 1 :]
         differences = differences[:, ~np.isnan(differences[0]).all(axis=1)]
         if differences.size:
-            rows = resampling.in_blocks(np.nan_to_num(np.hstack(differences.transpose(0, 2, 1))))
+            rows = resampling.in_blocks(np.nan_to_num(np.vstack(list(differences)).T))
             # A trial's difference reaches the observed one when what it swapped adds up to no more than 0.
             human_p, metric_p = np.split((settled(resampling.swapped_sums(rows, DRAWS)) <= 0).mean(0), 2)
             gaps.append(np.abs(human_p - metric_p))
@@ -88,7 +88,8 @@ def accuracy_with_ties(human: Floats, metric: Floats) -> tuple[float | None, flo
     if not np.any(counts > 1):
         return None, None
     human = np.where(rated, human, np.nan)
-    tied, alike = [], []
+    tied: list[Floats] = []
+    alike: list[Floats] = []
     for a in range(len(human) - 1):
         order, gap = np.sign(human[a] - human[a + 1 :]), metric[a] - metric[a + 1 :]
         for found, chosen in ((tied, order == 0), (alike, order * gap > 0)):
@@ -100,7 +101,7 @@ def accuracy_with_ties(human: Floats, metric: Floats) -> tuple[float | None, flo
     def within(gaps: Floats, weights: Floats) -> Floats:
         return np.bincount(np.searchsorted(thresholds, gaps), weights, len(thresholds) + 1).cumsum()
 
-    lost = sum(within(*part) for part in alike)
+    lost = sum((within(*part) for part in alike), np.zeros(len(thresholds) + 1))
     accuracy = (within(gaps, weights) + lost[-1] - lost)[:-1]
     best = np.argmax(accuracy.round(12))
     return float(accuracy[best]), float(thresholds[best])

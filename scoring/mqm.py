@@ -1,6 +1,7 @@
 """MQM weights, and the penalty that they give a rater's errors."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from hashlib import blake2b
@@ -21,12 +22,13 @@ Error = Mapping[str, Any]
 
 
 def _path(category: str) -> str:
-    return "/" + "/".join(part.strip(" !") for part in category.lower().split("/")) + "/"
+    """Files write `Non-translation!`, `non_translation` and `Nontranslation`."""
+    return re.sub(r"[\s!_-]", "", category.lower()) + "/"
 
 
 def in_category(category: str, name: str) -> bool:
-    """`Accuracy/Omission` is in `Accuracy`, in `omission` and in itself. Everything is in the empty name."""
-    return not name or _path(name) in _path(category)
+    """`Accuracy/Omission` is in `Accuracy` and in itself. Everything is in the empty name."""
+    return not name or _path(category).startswith(_path(name))
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,7 @@ class Weights:
 
 
 _WMT21 = (
+    Rule("Accuracy/Creative reinterpretation", "", 0),
     Rule("Creative reinterpretation", "", 0),
     Rule("Non-translation", "", 25),
     Rule("Fluency/Punctuation", "minor", 0.1),

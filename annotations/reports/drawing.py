@@ -69,7 +69,7 @@ def edit_marks(alignment: Alignment, side: str) -> list[Mark]:
     for number, shift in enumerate(alignment.shifts, 1):
         moved = getattr(shift, side)
         marks += [
-            Mark(*span, "shift", f"shift {number}", f"⇄{number}" if span == moved[-1] else "")
-            for span in moved
+            Mark(start, end, "shift", f"shift {number}", f"⇄{number}" if (start, end) == moved[-1] else "")
+            for start, end in moved
         ]
     return marks

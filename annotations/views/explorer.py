@@ -41,7 +41,7 @@ def segments(request: Any, pk: int) -> HttpResponse:
         table = _score_table(campaign, selection, request.GET)
         if file := download(request, [table]):
             return file
-        page = Paginator(selection, SHOWN).get_page(request.GET.get("page"))  # type: ignore[arg-type, var-annotated]
+        page = Paginator(selection, SHOWN).get_page(request.GET.get("page"))
         context |= {
             "table": table,
             "page": page,

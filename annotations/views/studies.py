@@ -62,7 +62,7 @@ def study(request: Any, pk: int) -> HttpResponse:
     figures: list[Any] = []
     if found.data:
         shown = StudyFigures(found.data, found.test, with_humans=request.GET.get("humans") == "1")
-        parts = {
+        parts: dict[str, list[Any]] = {
             "correlations": list(shown.correlations()),
             "tests": list(shown.tests()),
             "scores": [shown.scores()],

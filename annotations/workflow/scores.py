@@ -26,14 +26,12 @@ MAX_BYTES = 100_000_000
 
 
 @transaction.atomic
-def store_score_file(test_set: TestSet, file: ScoreFile, *, lower_is_better: bool = False) -> ScoreSet:
+def store_score_file(test_set: TestSet, file: ScoreFile) -> ScoreSet:
     """Add a file to the score set of its name. It may bring more systems, but changes no stored score."""
     names = list(dict.fromkeys([*file.segments, *file.systems]))
     _check(file, names)
     TestSet.objects.select_for_update(no_key=True).get(pk=test_set.pk)
-    score_set, _ = test_set.score_sets.get_or_create(
-        name=file.name, defaults={"human": file.human, "lower_is_better": lower_is_better}
-    )
+    score_set, new = test_set.score_sets.get_or_create(name=file.name, defaults={"human": file.human})
     outputs = _outputs(test_set, names)
     by_position = _by_position(test_set, file) if file.segments else {}
     stored = {(row.system, row.version): row for row in score_set.systems.all()}
@@ -52,7 +50,9 @@ def store_score_file(test_set: TestSet, file: ScoreFile, *, lower_is_better: boo
             changed = True
     if not score_set.systems.exists():
         raise InputError(f"{file.name} has no scores: every row is unrated.", field="file")
-    if changed:
+    if new and score_set.is_mqm and _look_like_penalties(file):
+        change_score_set(score_set, lower_is_better=True)
+    elif changed:
         change_score_set(score_set)
     return score_set
 
@@ -77,8 +77,13 @@ def upload_scores(
             raise InputError(f"{file.name}: {error}", field="file", line=error.line) from None
         read.append(replace(scores, name=name or scores.name, human=scores.human if human is None else human))
     with transaction.atomic():
-        stored = [store_score_file(test_set, scores, lower_is_better=lower_is_better) for scores in read]
+        stored = [store_score_file(test_set, scores) for scores in read]
         distinct = list({score_set.pk: score_set for score_set in stored}.values())
+        for score_set in distinct:
+            turned = lower_is_better or score_set.lower_is_better
+            by_people = score_set.human if human is None else human
+            if (by_people, turned) != (score_set.human, score_set.lower_is_better):
+                change_score_set(score_set, human=by_people, lower_is_better=turned)
         record(test_set.project, f"Uploaded scores: {', '.join(map(str, distinct))}", by=by)
     return distinct
 
@@ -108,6 +113,14 @@ def _check(file: ScoreFile, names: list[str]) -> None:
     for scores in [*file.segments.values(), file.systems.values()]:
         if any(abs(score) > MAX_SCORE for score in scores if score):
             raise InputError(f"{file.name} has a score beyond ±{MAX_SCORE:.0e}.", field="file")
+
+
+def _look_like_penalties(file: ScoreFile) -> bool:
+    """MQM also comes negated, and as quality from 0 to 1 or to 100."""
+    scores = np.concatenate(
+        [np.array(row, float) for row in [*file.segments.values(), [*file.systems.values()]]]
+    )
+    return bool(np.nanmin(scores) >= 0 and np.nanmax(scores) > 1 and np.nanmean(scores) < 25)
 
 
 def _fill(row: SystemScores, values: Floats | None, score: float | None) -> bool:

@@ -249,6 +249,19 @@ def test_a_file_can_add_systems_but_not_change_stored_scores(upload):
     assert upload(score_file(scores={"A": [0] * 6}), name="other").status_code == 201
 
 
+@pytest.mark.parametrize(
+    ("scores", "lower_is_better"), [([0, 5], True), ([0, -5], False), ([100, 95], False)]
+)
+def test_the_direction_of_uploaded_mqm_follows_its_values(upload, scores, lower_is_better):
+    assert upload(score_file("mqm.tsv", {"A": scores * 3})).json()["lower_is_better"] == lower_is_better
+
+
+def test_the_same_file_again_takes_the_choices_made_with_it(upload):
+    upload(score_file())
+    again = upload(score_file(), lower_is_better=True, human=True).json()
+    assert (again["lower_is_better"], again["human"]) == (True, True)
+
+
 def test_a_system_with_two_versions_must_say_which(upload, outputs):
     second = make_output(outputs[0].test_set, "A", SOURCES)
     assert "Write A@1 or A@2" in upload(score_file()).json()["message"]

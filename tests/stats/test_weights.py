@@ -8,6 +8,7 @@ from scoring.mqm import PRESETS, load_weights
     ("category", "severity", "default", "wmt21", "core"),
     [
         ("Source error", "major", 0, 5, 5),
+        ("source_error", "major", 0, 5, 5),
         ("Source issue", "minor", 0, 1, 1),
         ("Accuracy/Creative Reinterpretation", "major", 0, 0, 5),
         ("Non-translation!", "major", 25, 25, 5),
@@ -40,6 +41,11 @@ def test_edited_weights_have_a_signature_of_their_own():
     edited = load_weights([{"category": "Accuracy", "severity": "Major", "weight": 7.5}, *rules])
     assert (edited.units("Accuracy/Omission", "major"), edited.units("Other", "major")) == (7500, 5000)
     assert edited.signature.startswith("weights:custom-")
+
+
+def test_a_rule_for_a_category_leaves_a_subcategory_of_the_same_name_alone():
+    weights = load_weights([{"category": "Other", "weight": 0}, {"severity": "minor", "weight": 1}])
+    assert (weights.units("Other", "minor"), weights.units("Accuracy/Other", "minor")) == (0, 1000)
 
 
 def test_the_major_weight_is_that_of_ordinary_major_errors():

@@ -115,7 +115,7 @@ def findings(sheet: Sheet, query: Query) -> tuple[Mask, Floats] | None:
     """The rows that have the errors or edits asked for, and what those alone add to each row's value."""
     if query.operation:
         edits = sheet.operations[:, OPERATIONS.index(query.operation)]
-        return edits > 0, 100.0 * edits
+        return edits > 0, 100 * edits.astype(float)
     if not query.category and not query.severity:
         return None
     asked = np.array(

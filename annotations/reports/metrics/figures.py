@@ -166,7 +166,7 @@ class StudyFigures:
         columns = [Column("Rank", 0), Column("System"), Column("Kind"), Column("Score", places)]
         columns += [Column(end, places, group="95% interval") for end in ("Low", "High")]
         columns += [Column("Segments", 0), Column("Cluster", 0)]
-        rows = [
+        rows: list[list[Any]] = [
             [
                 one["rank"],
                 self.labels[one["system"]],

@@ -109,7 +109,7 @@ def _built_in(source: Source, rated: list[Scored]) -> Loaded:
         ]
         score = whole(np.concatenate(alike))
         outputs.append(replace(one, segments=segments, values=each(statistics), sizes=1, score=score))
-    signatures = sorted({signatures[source.ref] for *_, signatures in found})
+    signatures = sorted({signatures[str(source.ref)] for *_, signatures in found})
     return Loaded(source, outputs, "; ".join(signatures))
 
 
