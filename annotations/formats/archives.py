@@ -17,7 +17,7 @@ from scoring.errors import InputError
 
 COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh91AY": bz2, b"\xfd7zXZ": lzma}
 # What a folder holds besides its data.
-_CLUTTER = re.compile(
+CLUTTER = re.compile(
     r"(^|/)(__MACOSX/|\.[^./]|~\$|(readme|licen[sc]e|thumbs\.db|desktop\.ini)[^/]*$)|\.(md|sdlproj)$",
     re.IGNORECASE,
 )
@@ -83,7 +83,7 @@ def _members(file: File, room: int) -> Iterator[tuple[str, IO[bytes]]]:
             for member in tar:
                 if (
                     member.isfile()
-                    and not _CLUTTER.search(member.name)
+                    and not CLUTTER.search(member.name)
                     and (stream := tar.extractfile(member))
                 ):
                     _check_size(member.size, room)
@@ -93,7 +93,7 @@ def _members(file: File, room: int) -> Iterator[tuple[str, IO[bytes]]]:
             _check_size(sum(entry.file_size for entry in archive.infolist()), room)
             for entry in archive.infolist():
                 path = entry.filename.replace("\\", "/")
-                if not path.endswith("/") and not _CLUTTER.search(path):
+                if not path.endswith("/") and not CLUTTER.search(path):
                     yield path, archive.open(entry)
     else:
         yield name, io.BytesIO(data)

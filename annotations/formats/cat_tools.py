@@ -31,7 +31,8 @@ _FROM_MEMORY = {
     *("exact-match", "fuzzy-match", "id-match", "tm-suggestion", "x-fuzzy-forward"),
     *("leveraged-tm", "leveraged-inherited", "leveraged-repository", "leveraged-glossary"),
 }
-_MEMOQ_BY_HAND = {"PartiallyEdited", "ManuallyConfirmed", "Reviewer1Confirmed", "Proofread", "Edited"}
+_MEMOQ_CONFIRMED = {"ManuallyConfirmed", "Reviewer1Confirmed", "Proofread"}
+_MEMOQ_BY_HAND = {"PartiallyEdited", "Edited", *_MEMOQ_CONFIRMED}
 
 
 @dataclass(slots=True)
@@ -41,6 +42,7 @@ class Status:
     # Why its translation is not an engine's.
     not_machine: str = ""
     engine: str = ""
+    confirmed: bool = False
 
 
 def status_of(unit: Element, target: Element | None, mark: str) -> Status:
@@ -57,9 +59,21 @@ def status_of(unit: Element, target: Element | None, mark: str) -> Status:
     if target is not None and target.get("state-qualifier") in _FROM_MEMORY:
         match = unit.find("{*}alt-trans[@match-quality]")
         status.not_machine = _memory(None if match is None else match.get("match-quality"))
+    status.confirmed = _is_confirmed(unit, target, defined)
     if not status.fixed and not is_translatable(unit):
         status.fixed = UNTRANSLATABLE
     return status
+
+
+def _is_confirmed(unit: Element, target: Element | None, in_trados: Element | None) -> bool:
+    if in_trados is not None:
+        return in_trados.get("conf", "").startswith(("Translated", "Approved"))
+    state = "" if target is None else target.get("state") or target.getparent().get("state")
+    return (
+        state in ("translated", "reviewed", "signed-off", "final")
+        or unit.get(f"{MEMOQ}status") in _MEMOQ_CONFIRMED
+        or unit.get(f"{PHRASE}confirmed", "0") != "0"
+    )
 
 
 def is_translatable(unit: Element) -> bool:

@@ -1,14 +1,17 @@
 """CSV and TSV, WMT's MQM TSV among them."""
 
 import io
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from annotations.formats.limits import check_rows
 from annotations.formats.lines import read_lines, stream_lines
 from annotations.formats.names import role_of_file
-from annotations.formats.records import File, Role, Sheet
+from annotations.formats.records import File, Judged, Role, Sheet
 from annotations.formats.rows import HEADER_WITHIN, delimiter_of, split_rows
-from annotations.formats.tables import sheet_of
+from annotations.formats.tables import sheet_of, table_of
+from annotations.spreadsheet import to_csv
 
 LABEL = "CSV or TSV"
 
@@ -31,3 +34,10 @@ def recognises(file: File) -> bool:
 def read(file: File) -> list[Sheet]:
     check_rows(file.data.count(b"\n"))
     return [sheet_of(file, split_rows(read_lines(file.data), "," if file.suffix == ".csv" else "\t"))]
+
+
+def write(judgements: Iterable[Judged]) -> Iterator[bytes]:
+    """CSV for a spreadsheet."""
+    yield BOM_UTF8
+    for row in table_of(judgements):
+        yield to_csv([row]).removeprefix(BOM_UTF8)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from xml.sax.saxutils import escape
 
+import regex
 from lxml import etree
 
 from annotations.formats.markup import XML, Element, local, storable
@@ -113,7 +114,7 @@ def fill(element: Element, text: str, tags: list[Tag]) -> None:
     for attempt in (text, TAG.sub(lambda _: next(ordered), text), without_tags(text)):
         inside = TAG.sub(
             lambda found: (_tag_of(found[0], tags) or {"markup": ""})["markup"],
-            escape(storable(attempt), {"\r": "&#13;"}),
+            _escaped(attempt),
         )
         try:
             parsed = etree.fromstring(f"<text{namespace}>{inside}</text>")
@@ -121,6 +122,22 @@ def fill(element: Element, text: str, tags: list[Tag]) -> None:
             continue
         element[:], element.text = list(parsed), parsed.text
         return
+
+
+def as_placeholders(cell: Cell, attribute: str) -> str:
+    """XML for a new file, each tag a `ph` element that holds its markup and is numbered by `attribute`."""
+
+    def placeholder(found: regex.Match[str]) -> str:
+        tag = _tag_of(found[0], cell.tags)
+        return (
+            f'<ph {attribute}="{ord(found[0]) - FIRST_TAG + 1}">{escape(tag["markup"])}</ph>' if tag else ""
+        )
+
+    return TAG.sub(placeholder, _escaped(cell.text))
+
+
+def _escaped(text: str) -> str:
+    return escape(storable(text), {"\r": "&#13;"})
 
 
 def with_source_tags(text: str, source: str) -> str:

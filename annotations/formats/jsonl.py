@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from annotations.formats.limits import check_rows
 from annotations.formats.lines import head, read_lines
-from annotations.formats.records import Cell, File, Sheet
-from annotations.formats.tables import check_width, named_sheet
+from annotations.formats.records import Cell, File, Judged, Sheet
+from annotations.formats.tables import check_width, flattened, named_sheet
 from scoring.errors import InputError
 from scoring.text import clean
 
@@ -60,3 +60,7 @@ def _cell(value: Any) -> Cell | None:
         if isinstance(value, str)
         else Cell(json.dumps(value, ensure_ascii=False))
     )
+
+
+def write(judgements: Iterable[Judged]) -> Iterator[str]:
+    return (json.dumps(flattened(one), ensure_ascii=False) + "\n" for one in judgements)

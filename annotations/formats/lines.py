@@ -42,3 +42,8 @@ def read_lines(data: bytes) -> list[str]:
 def head(data: bytes) -> str:
     """Enough of a file's start to tell its format, whatever bytes it holds."""
     return data[:20_000].decode(json.detect_encoding(data), errors="replace")
+
+
+def one_line(text: str) -> str:
+    """For a file in which a line break would start another segment."""
+    return text.replace("\n", " ").replace("\r", " ")

@@ -1,13 +1,14 @@
 """WMT's MQM TSV: a row an error, its span marked with <v> and </v> in the source or the target."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from operator import itemgetter
 from typing import Any
 
+from annotations.formats.lines import one_line
 from annotations.formats.names import squeezed
-from annotations.formats.records import Rating
+from annotations.formats.records import Judged, Rating
 from annotations.formats.rows import HEADER_WITHIN, Row, split_rows
 from annotations.formats.spans import cleaned_span, known_severity, moved_errors
 from scoring.errors import InputError
@@ -129,3 +130,26 @@ def _marked_span(marked: str) -> tuple[int, int]:
         return 0, 0
     start, end = (len(_MARK.sub("", marked[:at])) for at in (opening, closing if closing > opening else None))
     return cleaned_span(_MARK.sub("", marked), start, end)
+
+
+def write(judgements: Iterable[Judged], names: Mapping[tuple[str, str], str]) -> Iterator[str]:
+    """`names` has what to call each system and version."""
+    yield "system\tdoc\tdoc_id\tseg_id\trater\tsource\ttarget\tcategory\tseverity\tcomment\n"
+    for one in judgements:
+        where = [names[one.system, one.version], one.document or one.test_set, one.place_in_document]
+        lead = "\t".join(_flat(str(cell)) for cell in [*where, one.segment_id, one.rater])
+        texts = {"source": _flat(one.source), "target": _flat(one.translation)}
+        rows = [[*texts.values(), category, "HOTW-test", ""] for category in one.body.get("checks", ())]
+        for error in one.body["errors"]:
+            text, start, end = texts[error["side"]], error["start"], error["end"]
+            marked = texts | {error["side"]: f"{text[:start]}<v>{text[start:end]}</v>{text[end:]}"}
+            labels = error["category"] or "Other", error["severity"].capitalize(), error.get("note", "")
+            rows.append([*marked.values(), *map(_flat, labels)])
+        if not one.body["errors"]:
+            rows.append([*texts.values(), "No-error", "No-error", ""])
+        yield from ("\t".join([lead, *row]) + "\n" for row in rows)
+
+
+def _flat(text: str) -> str:
+    """The format has no escapes. What would break it is replaced by as many characters, so that spans hold."""
+    return _MARK.sub(lambda mark: mark[0].upper(), one_line(text).replace("\t", " "))

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from annotations.formats import metrics_eval
 from annotations.formats.archives import is_packed, unpack
@@ -45,7 +45,7 @@ def naming(name: str) -> Iterator[None]:
 def read_files(
     files: list[File], languages: tuple[str, str] = ("", ""), progress: Callable[[float], None] | None = None
 ) -> Reading:
-    """`languages` choose among the pairs of an mt-metrics-eval archive."""
+    """`languages` choose among the pairs of an mt-metrics-eval archive or a TMX file."""
     reading = Reading()
     unpacked, reading.notes = metrics_eval.select(unpack(files), *languages)
     for done, file in enumerate(unpacked, 1):
@@ -53,7 +53,7 @@ def read_files(
             if is_score_file(file):
                 reading.scores.append(read_scores(file))
             else:
-                reading.sheets += _sheets(file)
+                reading.sheets += _sheets(replace(file, languages=languages))
         if progress:
             progress(done / len(unpacked))
     pairs = (language_pair(file.name) for file in [*unpacked, *files])

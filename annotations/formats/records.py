@@ -38,6 +38,8 @@ class File:
     # What a file of one column holds and whose it is, where that is known from elsewhere.
     role: Role | None = None
     system: str = ""
+    # The pair to take from a file of many languages.
+    languages: tuple[str, str] = ("", "")
 
     @property
     def path(self) -> PurePosixPath:
@@ -56,6 +58,8 @@ class Cell:
     tags: list[Tag] = field(default_factory=list)
     # Why it is context only.
     set_aside: str = ""
+    # A CAT tool's file says that a person has been through it.
+    confirmed: bool = False
     # As the file has it, where offsets in that file may count in it.
     raw: str = field(default="", compare=False)
 
@@ -160,6 +164,40 @@ class ScoreFile:
     # The segment id of each place in those lists; empty where they follow the test set line by line.
     segment_ids: list[str] = field(default_factory=list)
     systems: dict[str, float | None] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Judged:
+    """A judgement on its way out, with all that surrounds it. Its texts have no inline tags."""
+
+    judgement: str
+    protocol: str
+    test_set: str
+    document: str
+    domain: str
+    # A whole number that no other segment of the campaign has.
+    segment_id: int
+    place_in_document: int
+    # The id that the uploaded file gave the segment.
+    id_in_file: str
+    system: str
+    version: str
+    system_kind: str
+    rater: str
+    group: str
+    source: str
+    translation: str
+    # The reviewer's, where there is one.
+    body: Body
+    # What the body comes to: an MQM `penalty`, or HTER's `edits` and `tokens`.
+    figures: dict[str, float]
+    # Active time, corrections included. None where it was not measured, or counts elsewhere.
+    seconds: float | None
+    reused: bool
+    origin: str
+    made_at: str
+    reviewer: str
+    before_review: Body | None
 
 
 def column_of(name: str, role: Role | None, texts: list[str]) -> Column:

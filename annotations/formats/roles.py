@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from annotations.formats.cat_tools import MEMORY
 from annotations.formats.names import role_of_system
 from annotations.formats.rating_rows import ROW_ROLES
 from annotations.formats.reading import Reading
@@ -21,7 +22,12 @@ def guess_roles(reading: Reading, source_language: str, *, has_source: bool) -> 
         _choose_source(reading, source_language)
     for _, column in reading.columns():
         column.role = column.role or role_of_system(column.name)
-    _name_parts_alike(reading.sheets)
+    _relate_parts(reading.sheets)
+    if not any(sheet.having(Role.OUTPUT) for sheet in reading.sheets):
+        # With no translation to set them against, post-edits are people's translations.
+        for sheet in reading.sheets:
+            for column in sheet.having(Role.POST_EDIT) if sheet.having(Role.SOURCE) else ():
+                column.role = Role.REFERENCE
 
 
 def guess_post_edits(reading: Reading) -> None:
@@ -69,13 +75,22 @@ def _choose_source(reading: Reading, language: str) -> None:
             reading.notes.append(f"No name says which is the source, so {column.key} was taken. Check that.")
 
 
-def _name_parts_alike(sheets: list[Sheet]) -> None:
-    """The files of one job are one system's work, though each would name that system after itself."""
+def _relate_parts(sheets: list[Sheet]) -> None:
+    """Of two files with one source, the confirmed one is the post-edit. A job's files are one system's."""
     by_source: dict[tuple[str, ...], list[Column]] = defaultdict(list)
     for sheet in sheets:
         if sheet.is_part and not sheet.is_table:
             by_source[tuple(sheet.texts(Role.SOURCE))] += sheet.having(*TRANSLATIONS, Role.POST_EDIT)
     groups = [columns for columns in by_source.values() if columns]
+    for columns in groups:
+        worked = [
+            one
+            for one in columns
+            if any(cell and cell.confirmed and not cell.set_aside.startswith(MEMORY) for cell in one.cells)
+        ]
+        if len(worked) == 1 and [column.role for column in columns] == [Role.OUTPUT, Role.OUTPUT]:
+            worked[0].role = Role.POST_EDIT
+        columns.sort(key=lambda column: column.role or "")
     for columns in groups[1:]:
         for column, model in zip(columns, groups[0], strict=False):
             if column.role == model.role:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable, Iterator, Mapping
 
 from annotations.formats.lines import read_lines
 from annotations.formats.records import File, ScoreFile
@@ -77,3 +78,9 @@ def _cells(text: str, count: int, line: int) -> list[str]:
         wanted = "a system and a score" if count == 2 else "a system, a score and a segment id"
         raise InputError(f"Line {line} needs {wanted}, with a tab between them.", line=line)
     return cells
+
+
+def write(scores: Mapping[str, Iterable[float | None]]) -> Iterator[str]:
+    # Adding 0 turns -0.0 into 0.0.
+    for system, values in scores.items():
+        yield from (f"{system}\t{None if value is None else value + 0}\n" for value in values)

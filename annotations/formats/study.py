@@ -230,8 +230,11 @@ def _edited(post_edit: Column, own: _Placed, placed: list[_Placed]) -> Column:
 
 
 def _add_post_edits(output: Translations, placed: _Placed, column: Column) -> None:
+    confirming = any(cell and cell.confirmed for cell in column.cells)
     for row, (place, cell) in enumerate(zip(placed.places, column.cells, strict=False)):
         if cell and (edited := output.cells.get(place)):
+            if confirming and not cell.confirmed and cell.text == edited.text:
+                continue  # Nobody has been here yet, which is not "no edits".
             body = {"post_edit": cell.text}
             rating = Rating(
                 output.system, "", "", column.rater, "", edited.text, body, placed.sheet.line(row)

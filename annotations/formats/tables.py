@@ -1,12 +1,15 @@
 """Any table, whatever file it came in: find its header, and guess what its columns hold."""
 
+import json
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from annotations.formats import mqm_tsv
 from annotations.formats.limits import MAX_COLUMNS
 from annotations.formats.names import language_of, role_of_file, role_of_heading, short_name, squeezed
 from annotations.formats.pivot import pivot
-from annotations.formats.records import Cell, Column, File, Role, Sheet
+from annotations.formats.records import Cell, Column, File, Judged, Role, Sheet
 from annotations.formats.rows import HEADER_WITHIN, Row
 from annotations.spreadsheet import as_text
 from scoring.errors import InputError
@@ -107,3 +110,33 @@ def _cell(text: str, own: bool) -> Cell | None:
     if own:
         return Cell(clean(text[1:] if text == as_text(text[1:]) else text))
     return Cell(cleaned, raw=text) if (cleaned := clean(text)) else None
+
+
+def flattened(judged: Judged) -> dict[str, Any]:
+    """A judgement as one row, under names that are read back."""
+    row: dict[str, Any] = {}
+    for name in Judged.__slots__:
+        value = getattr(judged, name)
+        row |= value if name in ("body", "figures") else {name: value}
+    return row
+
+
+def table_of(judgements: Iterable[Judged]) -> Iterator[list[Any]]:
+    """A header, then rows of texts and numbers. Errors come twice: for programs, and for people to read."""
+    header: list[str] = []
+    for judged in judgements:
+        row = flattened(judged)
+        row.pop("checks", None)
+        if "errors" in row:
+            row["marked"] = "; ".join(_described(error, judged) for error in row["errors"])
+        if not header:
+            yield (header := list(row))
+        cells = map(row.get, header)
+        yield [
+            json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | dict) else cell for cell in cells
+        ]
+
+
+def _described(error: dict[str, Any], judged: Judged) -> str:
+    text = judged.source if error["side"] == "source" else judged.translation
+    return f"{error['severity']} {error['category'] or 'error'}: “{text[error['start'] : error['end']]}”"

@@ -1,8 +1,10 @@
 """TMX translation memories."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
+from xml.sax.saxutils import quoteattr
 
-from annotations.formats.inline import TagTable
+from annotations.formats.inline import TagTable, as_placeholders
 from annotations.formats.markup import XML, Element, parse, root_name
 from annotations.formats.names import role_of_file, short_name
 from annotations.formats.records import Cell, Column, File, Role, Sheet, column_of
@@ -17,7 +19,7 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File) -> list[Sheet]:
-    """A column for each language. The commonest is a reference, as a memory is people's work."""
+    """A column for each language. The one asked for, or the commonest, is a reference."""
     root = parse(file.data)
     units = [(unit, _variants(unit)) for unit in root.iter("{*}tu")]
     counts = Counter(language for _, variants in units for language in variants)
@@ -25,10 +27,10 @@ def read(file: File) -> list[Sheet]:
         raise InputError("The file has no translation units.")
     header = root.find("{*}header")
     stated = "" if header is None else known_tag(header.get("srclang", ""))
-    like = [language for language in counts if stated and same_language(language, stated)]
-    source = stated if stated in counts else (like or list(counts))[0]
+    languages = [language for language, _ in counts.most_common()]
+    source = _preferring(languages, file.languages[0], stated)[0]
     units = [(unit, variants) for unit, variants in units if source in variants]
-    targets = [language for language, _ in counts.most_common() if language != source]
+    targets = _preferring([language for language in languages if language != source], file.languages[1])
     cells: dict[str, list[Cell | None]] = {language: [] for language in (source, *targets)}
     for _, variants in units:
         table = TagTable()
@@ -52,6 +54,12 @@ def read(file: File) -> list[Sheet]:
     return [sheet]
 
 
+def _preferring(languages: list[str], *wanted: str) -> list[str]:
+    return sorted(
+        languages, key=lambda one: [(one != tag, not same_language(one, tag)) for tag in wanted if tag]
+    )
+
+
 def _variants(unit: Element) -> dict[str, Element]:
     variants = {}
     for variant in unit.iterfind("{*}tuv"):
@@ -64,3 +72,18 @@ def _variants(unit: Element) -> dict[str, Element]:
         if (segment := variant.find("{*}seg")) is not None:
             variants[language] = segment
     return variants
+
+
+def write(pairs: Iterable[tuple[Cell, Cell]], languages: tuple[str, str]) -> Iterator[str]:
+    yield (
+        '<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n'
+        '<header creationtool="evalplatform" creationtoolversion="1" segtype="sentence" o-tmf="evalplatform" '
+        f'adminlang="en" srclang={quoteattr(languages[0])} datatype="plaintext"/>\n<body>\n'
+    )
+    for pair in pairs:
+        variants = (
+            f"<tuv xml:lang={quoteattr(language)}><seg>{as_placeholders(cell, 'x')}</seg></tuv>"
+            for language, cell in zip(languages, pair, strict=True)
+        )
+        yield f"<tu>{''.join(variants)}</tu>\n"
+    yield "</body>\n</tmx>\n"

@@ -1,19 +1,23 @@
 """Excel and OpenDocument workbooks: a table on each sheet."""
 
 import io
+from collections.abc import Iterable
 from datetime import datetime, time
-from typing import Any
+from typing import IO, Any
 from zipfile import BadZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from annotations.formats.archives import check_packed_size, is_office_file, is_zip
 from annotations.formats.limits import check_rows
-from annotations.formats.records import File, Sheet
-from annotations.formats.tables import sheet_of
+from annotations.formats.records import File, Judged, Sheet
+from annotations.formats.tables import sheet_of, table_of
 from scoring.errors import InputError
 
 LABEL = "Workbook"
+# Excel's own limit, less the header.
+MAX_WRITTEN_ROWS = 1_048_575
+_WIDE = {"source", "translation", "post_edit", "marked"}
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
@@ -65,3 +69,21 @@ def _text(value: Any) -> str:
     if isinstance(value, datetime) and value.time() == time():
         return str(value.date())
     return str(value)
+
+
+def write(judgements: Iterable[Judged], out: IO[bytes]) -> None:
+    """A text is stored as text, so `=1+1` needs no guard."""
+    import xlsxwriter  # Only an export pays for loading it.
+
+    with xlsxwriter.Workbook(out, {"constant_memory": True}) as book:
+        sheet = book.add_worksheet("Judgements")
+        sheet.freeze_panes(1, 0)
+        for number, row in enumerate(table_of(judgements)):
+            if number == 0:
+                sheet.set_row(0, None, book.add_format({"bold": True}))
+                for place, name in enumerate(row):
+                    sheet.set_column(place, place, 50 if name in _WIDE else max(len(name) + 2, 10))
+            for place, value in enumerate(row):
+                (sheet.write_string if value and isinstance(value, str) else sheet.write)(
+                    number, place, value
+                )

@@ -1,9 +1,11 @@
 """XLIFF 1.1, 1.2 and 2, with the dialects of Trados, memoQ, Phrase and XTM: read, and written back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import PureWindowsPath
+from xml.sax.saxutils import quoteattr
 
 from lxml import etree
 
@@ -14,10 +16,10 @@ from annotations.formats.cat_tools import (
     mark_translated,
     status_of,
 )
-from annotations.formats.inline import TagTable, fill, with_source_tags
-from annotations.formats.markup import Element, local, parse, root_name
+from annotations.formats.inline import TagTable, as_placeholders, fill, with_source_tags
+from annotations.formats.markup import Element, local, parse, root_name, storable
 from annotations.formats.names import role_of_file, short_name
-from annotations.formats.records import Cell, Column, File, Role, Sheet, column_of
+from annotations.formats.records import Cell, Column, File, Role, Sheet, SourceSegment, column_of
 from annotations.languages import known_tag
 from scoring.errors import InputError
 from scoring.text import without_tags
@@ -61,7 +63,7 @@ def read(file: File) -> list[Sheet]:
             target, status.not_machine = table.read(offer), ""
         source.set_aside = status.fixed
         if target and target.text:
-            target.set_aside = status.not_machine
+            target.set_aside, target.confirmed = status.not_machine, status.confirmed
             engines.add(status.engine)
         places.append(place)
         sources.append(source)
@@ -179,3 +181,24 @@ def _made_target(place: Place) -> Element:
     if place.mark not in _marks(target):
         return etree.SubElement(target, place.source.tag, place.source.attrib)
     return _marks(target)[place.mark]
+
+
+def write(
+    rows: Iterable[tuple[SourceSegment, Cell | None, bool]], languages: tuple[str, str]
+) -> Iterator[str]:
+    """A new XLIFF 1.2 file, of segments with their text and whether that is a post-edit."""
+    pair = f"source-language={quoteattr(languages[0])} target-language={quoteattr(languages[1])}"
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
+    yield '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">\n'
+    for document, units in groupby(enumerate(rows, 1), lambda unit: unit[1][0].document):
+        yield f'<file original={quoteattr(storable(document) or "text")} {pair} datatype="plaintext"><body>\n'
+        for number, (segment, text, edited) in units:
+            name = quoteattr(storable(segment.external_id) or str(number))
+            yield f'<trans-unit id={name} translate="{"no" if segment.set_aside else "yes"}" xml:space="preserve">'
+            yield f"<source>{as_placeholders(Cell(segment.source, segment.tags), 'id')}</source>"
+            if text:
+                state = "translated" if edited else "needs-review-translation"
+                yield f'<target state="{state}">{as_placeholders(text, "id")}</target>'
+            yield "</trans-unit>\n"
+        yield "</body></file>\n"
+    yield "</xliff>\n"

@@ -1,14 +1,14 @@
 """What a manager decides about an upload, and our guess at everything that they leave open."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 
 from annotations.formats.limits import MAX_NAME_CHARACTERS
 from annotations.formats.names import is_reference, short_name
 from annotations.formats.reading import Reading
-from annotations.formats.records import File, Role, Sheet
+from annotations.formats.records import File, Role
 from annotations.formats.roles import TRANSLATIONS, guess_post_edits, guess_roles
 from annotations.languages import clean_tag, same_language
 from annotations.models.corpus import System, TestSet
@@ -17,6 +17,7 @@ from scoring.errors import InputError
 
 # What the sender says that the upload holds. The pages take anything.
 TEST_SET, OUTPUT, JUDGEMENTS = "test set", "output", "judgements"
+SIDES = ("source_language", "target_language")
 
 
 @dataclass
@@ -43,6 +44,11 @@ class Choices:
     automatic: bool = False
     # The running campaign that the manager came from, and goes back to.
     campaign: int | None = None
+
+    def __post_init__(self) -> None:
+        for side in SIDES:
+            if typed := getattr(self, side):
+                setattr(self, side, clean_tag(typed, side))
 
 
 def test_sets_of(project: Project) -> QuerySet[TestSet]:
@@ -78,73 +84,25 @@ def settle_roles(project: Project, reading: Reading, choices: Choices) -> None:
             column.role = Role.REFERENCE if kinds[column.name] == System.Kind.HUMAN else Role.OUTPUT
 
 
-def with_guesses(project: Project, reading: Reading, choices: Choices) -> Choices:
-    """For a drop on the page: files without a source go to the test set that they fit."""
-    if choices.test_set or choices.expect:
-        return choices
-    test_sets = test_sets_of(project).annotate(size=Count("segments")).order_by("-pk")
-    if choices.campaign:
-        test_sets = test_sets.filter(
-            pk__in=project.test_sets.filter(outputs__entries__campaign=choices.campaign)
-        )
-    fitting = next((one for one in test_sets if _fits(one, one.size, reading, bool(choices.campaign))), None)
-    if (
-        fitting is None
-        and choices.campaign
-        and len(reading.sheets) == 1
-        and len(reading.sheets[0].columns) == 1
-    ):
-        fitting = test_sets.first()
-    return replace(choices, test_set=fitting.pk if fitting else None)
-
-
-def _fits(test_set: TestSet, size: int, reading: Reading, expected: bool) -> bool:
-    sheets = reading.sheets
-    if sourced := [sheet for sheet in sheets if sheet.having(Role.SOURCE)]:
-        first = sourced[0]
-        return (
-            len(first) == size
-            and _same_target(first, test_set, reading)
-            and first.texts(Role.SOURCE)
-            == list(test_set.segments.order_by("position").values_list("source", flat=True))
-        )
-    if sheets:
-        # Several files that nothing is known about are more likely a new source with its outputs.
-        unknown = [column for _, column in reading.columns() if column.role is None]
-        brings_source = (
-            len(unknown) > 1
-            and not expected
-            and not test_set.project.systems.filter(name__in=[column.name for column in unknown])
-        )
-        return len(sheets[0]) == size and not brings_source
-    systems = {name for scores in reading.scores for name in (*scores.segments, *scores.systems)}
-    return test_set.outputs.filter(system__name__in=list(systems)[:500]).count() * 2 > len(systems)
-
-
-def _same_target(sheet: Sheet, test_set: TestSet, reading: Reading) -> bool:
-    stated = sheet.target_language or reading.target_language
-    return not stated or same_language(stated, test_set.target_language)
-
-
 def languages_of(reading: Reading, choices: Choices, test_set: TestSet | None) -> tuple[str, str]:
-    """Those of the test set, or as chosen, or as the files say. A file that says otherwise is refused."""
+    """Those of the test set, or as chosen, or as the files or their names say."""
     found = []
-    for side, roles in [
-        ("source_language", (Role.SOURCE,)),
-        ("target_language", (*TRANSLATIONS, Role.POST_EDIT)),
-    ]:
-        stated = [(sheet.name, getattr(sheet, side)) for sheet in reading.sheets if getattr(sheet, side)]
-        hints = [column.language for _, column in reading.columns() if column.role in roles]
-        guess = next(filter(None, [*(tag for _, tag in stated), getattr(reading, side), *hints]), "")
-        language = getattr(test_set or choices, side) or guess
-        language = clean_tag(language, side) if language else ""
-        # On the page the manager sees what the file says, and may know better.
-        for name, tag in stated if test_set or choices.expect else ():
-            if not same_language(tag, language) and not choices.columns:
-                what = side.replace("_", " ")
-                raise InputError(f"{name} says that its {what} is {tag}, not {language}.", field="file")
-        found.append(language)
+    for side, roles in zip(SIDES, [(Role.SOURCE,), (*TRANSLATIONS, Role.POST_EDIT)], strict=True):
+        stated = [getattr(sheet, side) for sheet in reading.sheets]
+        named = [column.language for _, column in reading.columns() if column.role in roles]
+        known = [getattr(test_set or choices, side), *stated, getattr(reading, side), *named]
+        found.append(next(filter(None, known), ""))
     return found[0], found[1]
+
+
+def other_languages(reading: Reading, languages: tuple[str, str]) -> list[str]:
+    """A sentence for each file that says it is in another language."""
+    return [
+        f"{sheet.name} says that its {side.replace('_', ' ')} is {stated}, not {language}."
+        for sheet in reading.sheets
+        for side, language in zip(SIDES, languages, strict=True)
+        if (stated := getattr(sheet, side)) and not same_language(stated, language)
+    ]
 
 
 def name_of(reading: Reading, origin: str, files: list[File]) -> str:

@@ -82,7 +82,7 @@ def _check(protocol: Protocol, rating: Rating) -> None:
     if protocol.scale and not protocol.scale[0] <= rating.body["score"] <= protocol.scale[1]:
         low, high = protocol.scale
         fault = (
-            f"the score {rating.body['score']:g} is not from {low} to {high}, as {protocol.score_name} needs. "
+            f"the score {rating.body['score']:g} is not from {low} to {high} ({protocol.score_name}). "
             "Upload scores on other scales on the Metrics page"
         )
     elif len(rating.rater) > MAX_NAME_CHARACTERS - 10:

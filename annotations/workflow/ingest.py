@@ -9,6 +9,7 @@ from annotations.formats.reading import Reading
 from annotations.formats.records import Cell, File, SourceSegment
 from annotations.formats.study import Study, Translations, assemble
 from annotations.languages import same_language
+from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Output, System, TestSet
 from annotations.models.people import Project, User
 from annotations.models.uploads import Upload
@@ -21,10 +22,12 @@ from annotations.workflow.choices import (
     Choices,
     languages_of,
     name_of,
+    other_languages,
     settle_roles,
     test_sets_of,
 )
 from annotations.workflow.corpus import store_output, store_test_set
+from annotations.workflow.housekeeping import rescore
 from scoring.errors import InputError
 
 
@@ -73,6 +76,11 @@ def prepare(project: Project, files: list[File], reading: Reading, choices: Choi
         raise InputError("This project has no such test set.", field="test_set")
     settle_roles(project, reading, choices)
     languages = languages_of(reading, choices, test_set)
+    conflicts = other_languages(reading, languages)
+    if conflicts and choices.expect:
+        raise InputError(conflicts[0], field="file")
+    # A manager who is looking at the preview may know better than the file.
+    reading.notes += conflicts
     study = assemble(reading, segments_of(test_set) if test_set else None, judge_all=choices.judge_all)
     if choices.expect == OUTPUT:
         study.outputs, study.scores = [_the_output(study, choices)], []
@@ -126,7 +134,11 @@ def store(upload: Upload, prepared: Prepared, *, by: User | None) -> Stored:
 
     study, choices = prepared.study, prepared.choices
     test_set = prepared.test_set or _test_set(upload, prepared)
+    references = test_set.outputs.filter(system__kind=System.Kind.HUMAN)
+    had = references.count()
     outputs = [_output(upload, test_set, prepared, one) for one in study.outputs]
+    if references.count() > had:
+        rescore(Campaign.objects.filter(entries__output__test_set=test_set))
     stored = Stored(test_set.pk, [output.pk for output in outputs], score_files=len(study.scores))
     if prepared.protocol:
         rated = {

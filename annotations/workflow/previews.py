@@ -21,6 +21,7 @@ def describe_files(reading: Reading) -> dict[str, Any]:
             {
                 "key": column.key,
                 "file": sheet.name,
+                "heading": column.key.removeprefix(sheet.name).removeprefix(": "),
                 "format": sheet.format,
                 "role": column.role or Role.IGNORE,
                 "name": column.rater or column.name,

@@ -1,7 +1,6 @@
 """An upload's life: received, previewed as often as the manager likes, then stored or thrown away."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import asdict
 from datetime import timedelta
 from hashlib import blake2b
@@ -20,7 +19,8 @@ from annotations.models.jobs import Job
 from annotations.models.people import Project, User
 from annotations.models.uploads import Upload, UploadedFile
 from annotations.workflow import ingest, jobs, previews
-from annotations.workflow.choices import OUTPUT, TEST_SET, Choices, languages_of, with_guesses
+from annotations.workflow.choices import OUTPUT, TEST_SET, Choices, languages_of
+from annotations.workflow.guesses import with_guesses
 from scoring.errors import InputError
 
 # More than this goes to a worker. Text packs to about a tenth of its size.
@@ -35,11 +35,13 @@ Progress = Callable[[float], None]
 def sent_files(sent: Iterable[SentFile], role: Role | None = None) -> list[File]:
     sent = list(sent)
     if sum(one.size or 0 for one in sent) > MAX_UPLOAD_BYTES:
-        raise InputError(
-            f"The upload has over {MAX_UPLOAD_BYTES // MB} MB, the limit. Pack it as ZIP, or split it.",
-            field="file",
-        )
+        raise _too_large()
     return [File(one.name or "file", one.read(), role) for one in sent]
+
+
+def _too_large() -> InputError:
+    message = f"An upload can have {MAX_UPLOAD_BYTES // MB} MB at most. Pack it as ZIP, or split it."
+    return InputError(message, field="file")
 
 
 def files_of(upload: Upload) -> list[File]:
@@ -54,6 +56,8 @@ def receive(
 
     Large files are read in the background, except for a test set or an output, whose sender needs its id.
     """
+    if sum(len(file.data) for file in files) > MAX_UPLOAD_BYTES:
+        raise _too_large()
     if not files:
         raise InputError("Choose at least one file.", field="file")
     upload = Upload(project=project, digest=_digest(files), choices=asdict(choices))
@@ -89,6 +93,15 @@ def revise(upload: Upload, choices: Choices, *, by: User | None, preview: bool) 
         upload.save(update_fields=["preview", "choices"])
     else:
         _store(upload, _prepare(upload, files_of(upload)), by)
+
+
+def add_files(upload: Upload, files: list[File], *, by: User | None) -> Upload:
+    """A new preview of the upload's files with some more, in its place. A file replaces one of its name."""
+    kept = [file for file in files_of(upload) if file.name not in {one.name for one in files}]
+    choices = Choices(campaign=upload.choices["campaign"])
+    larger = receive(upload.project, [*kept, *files], choices, by=by, preview=True)
+    Upload.objects.filter(pk=upload.pk, stored__isnull=True).delete()
+    return larger
 
 
 def discard(upload: Upload) -> None:
@@ -161,8 +174,7 @@ def _preview(upload: Upload, files: list[File], progress: Progress | None = None
         found["error"] = str(error)
         if reading:
             found |= previews.describe_files(reading)
-            with suppress(InputError):
-                found["source_language"], found["target_language"] = languages_of(reading, choices, None)
+            found["source_language"], found["target_language"] = languages_of(reading, choices, None)
     upload.preview = found
 
 

@@ -1,0 +1,1 @@
+"""A campaign's judgements as files. `registry` lists them."""

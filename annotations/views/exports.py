@@ -1,0 +1,52 @@
+"""A campaign's Export tab."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+
+from annotations import access
+from annotations.exports.registry import export, exports_of
+from annotations.exports.selection import Download, Selection
+from annotations.models.campaigns import Campaign
+from annotations.models.people import Rater
+from annotations.reports.workload import with_progress
+from annotations.views.forms import errors_on
+
+
+class ExportForm(forms.Form):
+    file = forms.CharField(widget=forms.HiddenInput)
+    output = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    rater: Any = forms.ModelChoiceField(None, required=False, empty_label="Everyone", label="The work of")
+    pseudonyms = forms.BooleanField(required=False, label="Replace raters' names by rater1, rater2 and so on")
+
+
+def streamed(download: Download) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, download.name) or ""}
+    return StreamingHttpResponse(download, content_type=download.media_type, headers=headers)
+
+
+def exports(request: HttpRequest, pk: int) -> HttpResponseBase:
+    campaign = access.managed(request, Campaign, pk)
+    # A button sends one value: the file's name, then the output that it is for.
+    name, _, output = request.GET.get("file", "").partition(":")
+    form = ExportForm(request.GET.dict() | {"file": name, "output": output} if name else None)
+    form.fields["rater"].queryset = Rater.objects.filter(participations__campaign=campaign).order_by("name")  # type: ignore[attr-defined]
+    if form.is_valid():
+        data = form.cleaned_data
+        with errors_on(form):
+            rater = data["rater"] and data["rater"].pk
+            return streamed(export(Selection(campaign, data["output"], rater, data["pseudonyms"]), name))
+    offered = exports_of(campaign)
+    per_output = [one for one in offered if one.one_output]
+    entries = campaign.entries.select_related("output__system", "output__test_set").order_by("pk")
+    context = {
+        "campaign": campaign,
+        "form": form,
+        "whole": [one for one in offered if not one.one_output],
+        "per_output": per_output,
+        "entries": with_progress(campaign, list(entries)) if per_output else [],
+    }
+    return render(request, "files/export.html", context)

@@ -1,0 +1,232 @@
+"""The page where files are dropped, and their preview."""
+
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlencode
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from annotations import access
+from annotations.formats import limits
+from annotations.formats.archives import CLUTTER
+from annotations.formats.records import File, Role
+from annotations.languages import MAX_TAG_LENGTH, common_languages
+from annotations.models.campaigns import Campaign
+from annotations.models.corpus import Output, System
+from annotations.models.people import Project
+from annotations.models.uploads import Upload
+from annotations.protocols import PROTOCOLS
+from annotations.views.forms import errors_as_messages, errors_on
+from annotations.workflow import uploads
+from annotations.workflow.choices import Choices, test_sets_of
+from annotations.workflow.schemes import project_schemes
+
+ROLE_LABELS = {
+    Role.SOURCE: "Source",
+    Role.OUTPUT: "A system's output",
+    Role.REFERENCE: "A human reference",
+    Role.POST_EDIT: "Post-edits",
+    Role.DOCUMENT: "Document ids",
+    Role.DOMAIN: "Domains",
+    Role.ID: "Segment ids",
+    Role.SYSTEM: "System names",
+    Role.KIND: "System kinds",
+    Role.VERSION: "Versions",
+    Role.RATER: "Rater names",
+    Role.GROUP: "Raters' groups",
+    Role.SCORE: "Scores",
+    Role.ERRORS: "Error spans",
+    Role.SECONDS: "Seconds",
+    Role.IGNORE: "Leave out",
+}
+
+
+def _language_field() -> forms.CharField:
+    widget = forms.TextInput(
+        {"list": "languages", "autocomplete": "off", "placeholder": "en, pt-BR, Basque…"}
+    )
+    return forms.CharField(max_length=MAX_TAG_LENGTH, required=False, widget=widget)
+
+
+class ChoicesForm(forms.Form):
+    test_set: Any = forms.ModelChoiceField(None, required=False, empty_label="A new one")
+    name = forms.CharField(max_length=limits.MAX_NAME_CHARACTERS, required=False)
+    source_language = _language_field()
+    target_language = _language_field()
+    judge_all = forms.BooleanField(required=False, label="Judge locked segments and memory matches too")
+    protocol = forms.ChoiceField(
+        choices=[("", "As the files suggest"), *((name, one.label) for name, one in PROTOCOLS.items())],
+        required=False,
+    )
+    scheme: Any = forms.ModelChoiceField(None, required=False, empty_label=None, label="MQM scheme")
+    automatic = forms.BooleanField(required=False, label="A program made them, for people to review")
+
+    def __init__(self, upload: Upload, data: Any) -> None:
+        preview = upload.preview or {}
+        guessed = {
+            name: preview[name] for name in ("name", "source_language", "target_language") if name in preview
+        }
+        super().__init__(data, initial=upload.choices | guessed)
+        self.upload = upload
+        self.columns = preview.get("columns", [])
+        self.fields["test_set"].queryset = test_sets_of(upload.project).order_by("-pk")  # type: ignore[attr-defined]
+        self.fields["scheme"].queryset = project_schemes(upload.project)  # type: ignore[attr-defined]
+        for place, column in enumerate(self.columns):
+            fields = {
+                "role": forms.ChoiceField(choices=ROLE_LABELS.items(), required=False),
+                "name": forms.CharField(max_length=limits.MAX_NAME_CHARACTERS, required=False),
+                "version": forms.CharField(max_length=limits.MAX_LABEL_CHARACTERS, required=False),
+            }
+            fields["version"].widget.attrs["placeholder"] = "next"
+            for part, field in fields.items():
+                field.initial = column[part]
+                field.widget.attrs["aria-label"] = f"{part.capitalize()} of {column['key']}"
+                self.fields[f"{part}_{place}"] = field
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            column | {f"{part}_field": self[f"{part}_{place}"] for part in ("role", "name", "version")}
+            for place, column in enumerate(self.columns)
+        ]
+
+    def choices(self) -> Choices:
+        data = dict(self.cleaned_data)
+        columns = {
+            column["key"]: {part: data.pop(f"{part}_{place}") for part in ("role", "name", "version")}
+            for place, column in enumerate(self.columns)
+        }
+        related = {name: data[name] and data[name].pk for name in ("test_set", "scheme")}
+        return replace(Choices(**self.upload.choices), **data | related, columns=columns)
+
+
+def _dropped(request: Any) -> list[File]:
+    """A browser sends no folders with a file's name, so the page's script sends them beside it."""
+    files = uploads.sent_files(request.FILES.getlist("files"))
+    paths = request.POST.getlist("paths")
+    if len(paths) != len(files) or not all(map(str.isprintable, paths)):
+        return files
+    return [
+        replace(file, name=path) for file, path in zip(files, paths, strict=True) if not CLUTTER.search(path)
+    ]
+
+
+def drop(request: Any, pk: int) -> HttpResponse:
+    project = access.managed(request, Project, pk)
+    asked = {name: value for name, value in request.GET.items() if value.isdecimal() and len(value) < 19}
+    campaign = project.campaigns.filter(pk=asked.get("campaign")).first()
+    test_set = test_sets_of(project).filter(pk=asked.get("test_set")).first()
+    if request.method == "POST":
+        with errors_as_messages(request):
+            choices = Choices(
+                campaign=campaign.pk if campaign else None, test_set=test_set.pk if test_set else None
+            )
+            return redirect(
+                uploads.receive(project, _dropped(request), choices, by=request.user, preview=True)
+            )
+    context = {
+        "tab": "project-files",
+        "for_campaign": campaign,
+        "test_set": test_set,
+        "limit": limits.MAX_UPLOAD_BYTES,
+    }
+    return render(request, "files/drop.html", context)
+
+
+def preview(request: Any, pk: int) -> HttpResponse:
+    upload = access.managed(request, Upload, pk)
+    posted = request.POST if request.method == "POST" else None
+    action = request.POST.get("action")
+    if action == "discard" or request.FILES:
+        return _replace_files(request, upload)
+    form = ChoicesForm(upload, posted)
+    if form.is_valid():
+        with errors_on(form):
+            uploads.revise(upload, form.choices(), by=request.user, preview=action not in ("store", "more"))
+            if not request.htmx and not upload.stored:
+                return redirect(upload)
+    if upload.stored:
+        onward = _onward(request, upload, more=action == "more")
+        return HttpResponse(headers={"HX-Redirect": onward}) if request.htmx else redirect(onward)
+    found = upload.preview or {}
+    context = {
+        "tab": "project-files",
+        "upload": upload,
+        "preview": found,
+        "form": form,
+        "protocol": PROTOCOLS.get(found.get("protocol", "")),
+        "languages": common_languages(),
+        "limit": limits.MAX_UPLOAD_BYTES,
+    }
+    return render(request, "files/preview.html", context)
+
+
+def _replace_files(request: Any, upload: Upload) -> HttpResponse:
+    with errors_as_messages(request):
+        if request.FILES:
+            return redirect(uploads.add_files(upload, _dropped(request), by=request.user))
+        uploads.discard(upload)
+        campaign = upload.choices["campaign"]
+        return redirect(_url("project-upload", upload.project_id, campaign=[campaign] if campaign else []))
+    return redirect(upload)
+
+
+def _onward(request: Any, upload: Upload, *, more: bool) -> str:
+    """Say what was stored, and lead to what a manager does next with such files."""
+    stored = upload.stored or {}
+    test_set = test_sets_of(upload.project).filter(pk=stored["test_set"]).first()
+    if test_set is None:
+        return _url("project-files", upload.project_id)
+    outputs = list(Output.objects.filter(pk__in=stored["outputs"]).select_related("system").order_by("pk"))
+    machine = [output for output in outputs if output.system.kind == System.Kind.MACHINE]
+    counts = [
+        (test_set.segments.count(), "segment"),
+        (len(outputs), "output"),
+        (stored["score_files"], "score file"),
+    ]
+    listed = ", ".join(f"{count:,} {what}{'s' * (count != 1)}" for count, what in counts if count)
+    messages.success(request, f"{'Imported' if stored['campaign'] else 'Stored'} {test_set.name}: {listed}.")
+    running = upload.project.campaigns.filter(pk=upload.choices["campaign"]).first()
+    if more:
+        return _url("project-upload", upload.project_id, campaign=[running.pk] if running else [])
+    if stored["campaign"]:
+        return _url("campaign", stored["campaign"])
+    if stored["score_files"]:
+        return _url("project-metrics", upload.project_id)
+    if machine and (running := running or _running(machine)):
+        return _url("campaign-outputs", running.pk, output=[machine[0].pk])
+    if not machine:
+        return _url("test-set", test_set.pk)
+    # The same systems on a test set that was uploaded just before belong in the same campaign.
+    waiting = (
+        Output.objects.filter(
+            system__in=[output.system for output in machine],
+            test_set__source_language=test_set.source_language,
+            test_set__target_language=test_set.target_language,
+        )
+        .exclude(test_set=test_set)
+        .exclude(test_set__outputs__entries__isnull=False)
+    )
+    newest = {
+        (output.test_set_id, output.system_id): output.pk for output in [*waiting.order_by("pk"), *machine]
+    }
+    return _url("new-campaign", upload.project_id, outputs=list(newest.values()))
+
+
+def _running(outputs: list[Output]) -> Campaign | None:
+    """The campaign that is judging an earlier version of this one output."""
+    if len(outputs) > 1:
+        return None
+    earlier = Output.objects.filter(system=outputs[0].system, test_set=outputs[0].test_set_id).exclude(
+        pk=outputs[0].pk
+    )
+    return Campaign.objects.filter(
+        entries__output__in=earlier, state=Campaign.State.OPEN, imported=False
+    ).last()
+
+
+def _url(route: str, pk: int, **query: list[int]) -> str:
+    return f"{reverse(route, args=[pk])}?{urlencode(query, doseq=True)}".rstrip("?")
