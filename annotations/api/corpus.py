@@ -172,7 +172,7 @@ class Outputs(ManagerView):
         request=multipart(NewOutputSerializer), responses={201: OutputSerializer, 202: UploadSerializer}
     )
     def post(self, request: Request, pk: int) -> Response:
-        """Upload an output or a reference. The same text again gives the earlier one. A preview answers 202."""
+        """Upload an output or a reference. The same text again gives the first. A preview answers 202."""
         test_set = access.managed(request, LISTED, pk)
         upload = receive(self, test_set.project, NewOutputSerializer, expect=OUTPUT, test_set=test_set.pk)
         if not upload.stored:

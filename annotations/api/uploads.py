@@ -13,11 +13,12 @@ from annotations.api.base import ManagerView, Serializer, UrlField
 from annotations.formats.limits import MAX_LABEL_CHARACTERS, MAX_NAME_CHARACTERS
 from annotations.formats.records import Role
 from annotations.languages import MAX_TAG_LENGTH
+from annotations.models.corpus import System
 from annotations.models.people import Project
 from annotations.models.uploads import Upload
 from annotations.protocols import PROTOCOLS
 from annotations.workflow import uploads
-from annotations.workflow.choices import JUDGEMENTS, Choices, test_sets_of
+from annotations.workflow.choices import JUDGEMENTS, OUTPUT, TEST_SET, Choices, test_sets_of
 
 # The fields that carry files, and what a file in each holds.
 FILE_FIELDS = {
@@ -174,10 +175,17 @@ def receive(view: ManagerView, project: Project, serializer: Serializer, **fixed
     files = []
     for name, role in FILE_FIELDS.items():
         sent = data.pop(name, [])
-        files += uploads.sent_files(sent if isinstance(sent, list) else [sent], role)
+        sent = sent if isinstance(sent, list) else [sent]
+        files += uploads.sent_files(sent, role or (_role_of_file(data | fixed) if len(sent) == 1 else None))
     preview = data.pop("preview")
     _check_ids(project, data)
     return uploads.receive(project, files, Choices(**data, **fixed), by=view.user, preview=preview)
+
+
+def _role_of_file(choices: dict[str, Any]) -> Role | None:
+    """The call says what a lone text file holds, whatever it is named."""
+    output = Role.REFERENCE if choices.get("kind") == System.Kind.HUMAN else Role.OUTPUT
+    return {TEST_SET: Role.SOURCE, OUTPUT: output}.get(choices.get("expect", ""))
 
 
 def _check_ids(project: Project, data: dict[str, Any]) -> None:

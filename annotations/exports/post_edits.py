@@ -28,7 +28,7 @@ class Line:
 
 
 def lines_of(output: Output, selection: Selection | None = None) -> list[Line]:
-    """A line a segment, with the selection's post-edits. Where several people edited one, the first counts."""
+    """A line a segment, with the selection's post-edits. Of several editors, the first counts."""
     lines = [Line(segment) for segment in segments_of(output.test_set)]
     for place, *cell in output.lines.values_list(
         "segment__position", "translation__text", "translation__tags", "set_aside"
@@ -110,7 +110,7 @@ Changes = list[tuple[Cell, bool] | None]
 
 
 def _originals(output: Output, lines: list[Line]) -> list[tuple[File, Changes]]:
-    """For each part of the test set, the uploaded XLIFF that needs fewest changes: the output's own, if any."""
+    """For each part of the test set, the uploaded XLIFF that is nearest to the output."""
     segments = [line.segment for line in lines]
     own = lines_of(output)
     parts: dict[tuple[int | None, ...], list[tuple[int, File, Changes]]] = {}

@@ -58,7 +58,7 @@ def unpack(files: Iterable[File]) -> list[File]:
             for name, stream in _members(file, room):
                 data = _read(stream, room)
                 room -= len(data)
-                members.append(File(name, data))
+                members.append(File(name, data, file.role))
                 if len(unpacked) + len(members) > MAX_FILES:
                     raise InputError(f"It holds over {MAX_FILES:,} files, which is the limit.")
             if not members:
@@ -69,6 +69,8 @@ def unpack(files: Iterable[File]) -> list[File]:
             raise InputError(
                 f"{file.name} cannot be unpacked: it is damaged, cut short or has a password.", field="file"
             ) from None
+        # What the sender said of one file does not hold for each of many.
+        members = members if len(members) == 1 else [File(one.name, one.data) for one in members]
         unpacked += sorted(members, key=lambda member: member.name)
     return unpacked
 

@@ -151,5 +151,5 @@ def write(judgements: Iterable[Judged], names: Mapping[tuple[str, str], str]) ->
 
 
 def _flat(text: str) -> str:
-    """The format has no escapes. What would break it is replaced by as many characters, so that spans hold."""
+    """The format has no escapes. What would break it is replaced, keeping the length so that spans hold."""
     return _MARK.sub(lambda mark: mark[0].upper(), one_line(text).replace("\t", " "))

@@ -20,14 +20,13 @@ _RETURN = "\ud800"
 
 
 def delimiter_of(lines: Sequence[str]) -> tuple[str, int]:
-    """The delimiter that finds most known column names, else most rows of one width; and that many names."""
+    """The delimiter that finds most kinds of column, else most rows of one width; and how many."""
 
     def fit(delimiter: str) -> tuple[int, int]:
         rows = [re.sub('"[^"]{40,}"', "", line[:5000]).split(delimiter) for line in lines[:HEADER_WITHIN]]
         rows = [row for row in rows if len(row) > 1]
-        named = (
-            sum(bool(role_of_heading(cell.strip('" '))) for cell in row if len(cell) < 25) for row in rows
-        )
+        roles = ({role_of_heading(cell.strip('" ')) for cell in row if len(cell) < 25} for row in rows)
+        named = (len(found - {None}) for found in roles)
         return max(named, default=0), max(Counter(map(len, rows)).values(), default=0)
 
     fits = {delimiter: fit(delimiter) for delimiter in DELIMITERS}

@@ -139,7 +139,7 @@ def _segments_of(sheet: Sheet, judge_all: bool) -> list[SourceSegment]:
     if not any(cell.text for cell in sources):
         raise InputError("The source is empty.")
     # What came from a memory is context for every engine, so that all are judged on the same segments.
-    targets = next((column.cells for column in sheet.having(Role.OUTPUT)), [None] * count)
+    targets = next((column.cells for column in sheet.having(Role.OUTPUT, Role.IGNORE)), [None] * count)
     segments = []
     for source, target in zip(sources, targets, strict=False):
         reason = "" if judge_all else source.set_aside or (target.set_aside if target else "")

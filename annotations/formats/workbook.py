@@ -54,7 +54,7 @@ def read(file: File) -> list[Sheet]:
 
 
 def _rows(book: CalamineWorkbook, name: str) -> list[tuple[int, list[str]]]:
-    sheet = book.get_sheet_by_name(name)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     check_rows(sheet.height)
     first = sheet.start[0] + 1 if sheet.start else 1
     return [(line, [*map(_text, cells)]) for line, cells in enumerate(sheet.to_python(), first)]

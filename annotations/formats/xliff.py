@@ -75,8 +75,8 @@ def read(file: File) -> list[Sheet]:
         column_of("id", Role.ID, [place.id for place in places]),
         Column("source", Role.SOURCE, sources),
     ]
-    if any(targets):
-        role = role_of_file(file.path)
+    if any(target and without_tags(target.text).strip() for target in targets):
+        role = role_of_file(file.path) if file.role in (None, Role.SOURCE) else file.role
         named = engines - {""}
         name = named.pop() if len(named) == 1 else short_name(file.path)
         columns.append(
@@ -194,7 +194,8 @@ def write(
         yield f'<file original={quoteattr(storable(document) or "text")} {pair} datatype="plaintext"><body>\n'
         for number, (segment, text, edited) in units:
             name = quoteattr(storable(segment.external_id) or str(number))
-            yield f'<trans-unit id={name} translate="{"no" if segment.set_aside else "yes"}" xml:space="preserve">'
+            translate = "no" if segment.set_aside else "yes"
+            yield f'<trans-unit id={name} translate="{translate}" xml:space="preserve">'
             yield f"<source>{as_placeholders(Cell(segment.source, segment.tags), 'id')}</source>"
             if text:
                 state = "translated" if edited else "needs-review-translation"

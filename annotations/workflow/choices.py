@@ -61,8 +61,6 @@ def settle_roles(project: Project, reading: Reading, choices: Choices) -> None:
     if unknown := choices.columns.keys() - columns.keys():
         known = ", ".join(list(columns)[:20])
         raise InputError(f"The upload has no column {min(unknown)[:80]!r}. It has: {known}.", field="columns")
-    if len(columns) == 1 and choices.expect in (TEST_SET, OUTPUT):
-        next(iter(columns.values())).role = Role.SOURCE if choices.expect == TEST_SET else Role.OUTPUT
     chosen = {key: Role(choice["role"]) for key, choice in choices.columns.items() if choice.get("role")}
     for key, role in chosen.items():
         columns[key].role = role
@@ -109,6 +107,8 @@ def name_of(reading: Reading, origin: str, files: list[File]) -> str:
     """What the file calls itself, or else the name of the archive or of the source's file."""
     title = next((sheet.title for sheet in reading.sheets if sheet.title), "")
     path = PurePosixPath(origin if any(origin.startswith(file.name) for file in files) else files[0].name)
+    if len(path.parts) > 1 and path.parts[0] != "sources":
+        return (title or path.parts[0])[:MAX_NAME_CHARACTERS]
     name = short_name(
         PurePosixPath(path.name.removesuffix(".gz").removesuffix(".tar").removesuffix(".zip") or "upload")
     )

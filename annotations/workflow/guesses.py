@@ -1,4 +1,4 @@
-"""Where files that were dropped on the page most likely belong. The manager sees the guess, and can change it."""
+"""Where files dropped on the page most likely belong. The manager sees the guess, and can change it."""
 
 from dataclasses import replace
 

@@ -1,0 +1,103 @@
+"""Small files of each format, written from the formats' specifications, and ways to look at an upload."""
+
+import io
+import zipfile
+
+import xlsxwriter
+
+from annotations.formats.inline import labelled
+from annotations.models.corpus import TestSet
+from tests.factories.imports import upload_files
+
+MQM_HEADER = "system\tdoc\tdoc_id\tseg_id\trater\tsource\ttarget\tcategory\tseverity\n"
+
+
+def mqm(*rows):
+    """Each row is the source, target, category and severity of one more segment."""
+    lines = (f"A\td\t{number}\t{number}\tr1\t" + "\t".join(row) + "\n" for number, row in enumerate(rows, 1))
+    return "ratings.tsv", MQM_HEADER + "".join(lines)
+
+
+def workbook(rows):
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out, {"strings_to_formulas": False}) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 0, row)
+    return out.getvalue()
+
+
+def zipped(files):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return out.getvalue()
+
+
+def xliff(units, namespaces="", original="manual.docx"):
+    return (
+        '<?xml version="1.0" encoding="utf-8"?>\n'
+        f'<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2" {namespaces}>\n'
+        f'<file original="{original}" source-language="en-US" target-language="de-DE" datatype="xml">'
+        f"<body>\n{units}\n</body></file></xliff>\n"
+    )
+
+
+def trados_unit(name, *segments):
+    """Each segment is its id, source, target and the attributes of its `sdl:seg`."""
+
+    def marks(side):
+        return " ".join(f'<mrk mtype="seg" mid="{one[0]}">{one[side]}</mrk>' for one in segments)
+
+    return (
+        f'<trans-unit id="{name}"><source>{" ".join(one[1] for one in segments)}</source>'
+        f"<seg-source>{marks(1)}</seg-source><target>{marks(2)}</target><sdl:seg-defs>"
+        + "".join(f'<sdl:seg id="{one[0]}" {one[3]}/>' for one in segments)
+        + "</sdl:seg-defs></trans-unit>\n"
+    )
+
+
+BY_ENGINE = 'conf="Draft" origin="nmt" origin-system="House engine"'
+TRADOS = xliff(
+    '<trans-unit id="s" translate="no"><source><x id="0"/></source></trans-unit>\n'
+    + trados_unit(
+        "u1",
+        (1, 'Press <g id="5">Start</g> now.', 'Drücken Sie jetzt <g id="5">Anfang</g>.', BY_ENGINE),
+        (2, "The light turns green.", "Das Licht dreht grün.", BY_ENGINE),
+    )
+    + trados_unit("u2", (3, "Model X-200", "Modell X-200", 'locked="true" origin="source"'))
+    + trados_unit("u3", (4, "Keep it dry.", "Trocken halten.", 'origin="tm" percent="100"'))
+    + trados_unit("u4", (5, "Thank you.", "Vielen Dank.", 'origin="interactive"')),
+    'xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0"',
+)
+ENGINES = [
+    ["Source", "Engine A", "Engine B"],
+    ["Press Start now.", "Drücken Sie nun Start.", "Jetzt Start pressen."],
+    ["The light turns green.", "Das Licht wird grün.", "Die Lampe dreht grün."],
+]
+
+
+def stored(project, *files, **choices):
+    return TestSet.objects.get(pk=upload_files(project, *files, **choices).stored["test_set"])
+
+
+def segments(test_set, field="source"):
+    return list(test_set.segments.order_by("position").values_list(field, flat=True))
+
+
+def contents(test_set):
+    """The sources and each system's translations, with tags as their labels and None for a gap."""
+    rows = list(test_set.segments.order_by("position"))
+    found = {"source": [labelled(segment.source, segment.tags) for segment in rows]}
+    for output in test_set.outputs.all():
+        texts = {line.segment_id: line.translation for line in output.lines.select_related("translation")}
+        found[output.system.name] = [
+            labelled(text.text, text.tags) if (text := texts.get(segment.pk)) else None for segment in rows
+        ]
+    return found
+
+
+def bodies(campaign):
+    items = campaign.items.order_by("segment__position", "output__system__name", "output__version", "slot")
+    return list(items.values_list("judgement__body", flat=True))
