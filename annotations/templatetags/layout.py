@@ -11,14 +11,16 @@ register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: Any, label: str, route: str, pk: int, current: str = "") -> str:
+def tab(context: Any, label: str, route: str, pk: int, current: str = "", count: int = 0) -> str:
     """A link in a row of tabs, marked where it is the page shown or the route named as `current`."""
     try:
         url = reverse(route, args=[pk])
     except NoReverseMatch:
         return ""
     here = route in (current, context["request"].resolver_match.url_name)
-    return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if here else "false", label)
+    badge = format_html(' <span class="badge warning">{}</span>', count) if count else ""
+    state = "page" if here else "false"
+    return format_html('<a href="{}" aria-current="{}">{}{}</a>', url, state, label, badge)
 
 
 @register.filter

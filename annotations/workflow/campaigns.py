@@ -60,6 +60,7 @@ def preview_campaign(project: Project, setup: Setup) -> Cost:
 
 
 def start_campaign(project: Project, setup: Setup, *, by: User | None) -> Campaign:
+    _check_raters(setup)
     campaign, plan = _prepare(project, setup)
     with transaction.atomic():
         campaign.save()
@@ -122,19 +123,19 @@ def _prepare(project: Project, setup: Setup) -> tuple[Campaign, Plan]:
     return campaign, make_plan(campaign, outputs, references, groups)
 
 
+def _check_raters(setup: Setup) -> None:
+    needed = setup.raters_per_item + bool(setup.design.overlap)
+    chosen = len(set(setup.raters)) + len(setup.new_raters)
+    if setup.assignment == Campaign.Assignment.ADVANCE and chosen < needed:
+        lack = f"This needs {needed} different raters, and has {chosen}." if chosen else "There is no rater."
+        raise InputError(f"{lack} Add raters, or choose a pool that they can join later.", field="raters")
+
+
 def _check_setup(setup: Setup, outputs: list[Output]) -> None:
     edits_text = PROTOCOLS[setup.protocol].edits_text
     setup.design.check()
     if not outputs:
         raise InputError("Choose at least one output.", field="outputs")
-    needed = setup.raters_per_item + bool(setup.design.overlap)
-    chosen = len(set(setup.raters)) + len(setup.new_raters)
-    if setup.assignment == Campaign.Assignment.ADVANCE and chosen < needed:
-        raise InputError(
-            f"This needs {needed} different rater{'s' * (needed > 1)}, and has {chosen}. "
-            "Add raters, or put the work in a pool that raters can join later.",
-            field="raters",
-        )
     if setup.shows not in PROTOCOLS[setup.protocol].shows:
         raise InputError(f"{PROTOCOLS[setup.protocol].label} needs the source to be shown.", field="shows")
     if setup.side_by_side and (edits_text or len(outputs) < 2):
