@@ -72,7 +72,7 @@ class TermSerializer(serializers.Serializer[Any]):
 
 class CampaignGuidelinesSerializer(serializers.Serializer[Any]):
     guidelines = serializers.CharField(allow_blank=True, help_text="Send it empty for the default.")
-    glossary = TermSerializer(many=True, max_length=MOST_TERMS)
+    glossary = serializers.ListSerializer[Any](child=TermSerializer(), max_length=MOST_TERMS)
     notes = GuidelineNoteSerializer(many=True, read_only=True)
 
 

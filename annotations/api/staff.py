@@ -56,6 +56,7 @@ class ParticipantSerializer(serializers.ModelSerializer[Participant]):
     rater = RaterSerializer(read_only=True)
     progress = serializers.SerializerMethodField()
     current = serializers.SerializerMethodField(help_text="Whether `progress` covers every save.")
+    _progress: CampaignProgress | None = None
 
     class Meta:
         model = Participant
@@ -73,10 +74,9 @@ class ParticipantSerializer(serializers.ModelSerializer[Participant]):
         return self._counted(place).current
 
     def _counted(self, place: Participant) -> CampaignProgress:
-        """Once for a whole list."""
-        if "counted" not in self.context:
-            self.context["counted"] = campaign_progress(place.campaign)
-        return self.context["counted"]
+        """Once for a whole list, whose rows share this serializer."""
+        self._progress = self._progress or campaign_progress(place.campaign)
+        return self._progress
 
 
 class EnrolSerializer(serializers.Serializer[Any]):

@@ -13,7 +13,7 @@ from django.utils import timezone
 from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Kind
 from annotations.models.notes import Note
-from annotations.reports.tallies import Row, tally_of
+from annotations.reports.tallies import SUMMED, Row, tally_of
 from annotations.workflow.revisions import COUNTED
 
 # Fewer items than this say nothing about a pace.
@@ -38,8 +38,8 @@ class Effort:
     @classmethod
     def of(cls, rows: Iterable[Row], kinds: Iterable[str] = Kind.values) -> "Effort":
         rows = [row for row in rows if row["kind"] in kinds]
-        sums = (sum(row[name] for row in rows) for name in ("segments", "words", "timed_words", "time"))
-        return cls(*sums, min((row["began"] for row in rows), default=None))
+        items, words, timed_words, seconds = (sum(row[name] for row in rows) for name in SUMMED)
+        return cls(items, words, timed_words, seconds, min((row["began"] for row in rows), default=None))
 
     @property
     def hours(self) -> float:
@@ -104,7 +104,7 @@ def campaign_progress(campaign: Campaign) -> CampaignProgress:
         flags=Count("item", filter=Q(type=Note.Type.SKIP), distinct=True),
         comments=Count("pk", filter=Q(type__in=[Note.Type.COMMENT, Note.Type.QUESTION])),
     )
-    counts: list[Row] = [*tally.items, *notes]
+    counts: list[Row] = [*tally.items, *map(dict, notes)]
     counts_by, effort_by = by_rater(counts), by_rater(tally.effort)
     raters = defaultdict(
         Progress, {pk: _progress(counts_by[pk], effort_by[pk]) for pk in {*counts_by, *effort_by}}
@@ -115,7 +115,9 @@ def campaign_progress(campaign: Campaign) -> CampaignProgress:
     ends = (one.expected_end for one in [total, *raters.values()])
     total.expected_end = max(filter(None, ends), default=None)
     _point_out_haste(list(raters.values()))
-    return CampaignProgress(total, raters, in_pool, tally.revision > 0, tally.revision == campaign.revision, tally.error)
+    return CampaignProgress(
+        total, raters, in_pool, tally.revision > 0, tally.revision == campaign.revision, tally.error
+    )
 
 
 def by_rater(rows: Iterable[Row]) -> defaultdict[Any, list[Row]]:

@@ -18,6 +18,8 @@ COUNTED_AT_ONCE = 15_000
 RETRY_AFTER = timedelta(minutes=1)
 
 Row = dict[str, Any]
+# The figures of an effort that add up.
+SUMMED = ("segments", "words", "timed_words", "time")
 
 
 def tally_of(campaign: Campaign) -> Tally:
@@ -108,7 +110,7 @@ def _caught_up(campaign: Campaign, earlier: list[Row]) -> list[Row]:
     newest = max((row["newest"] for row in earlier), default=0)
     for row in count_effort(campaign.judgements.filter(pk__gt=newest)):
         if before := rows.get((row["rater"], row["kind"])):
-            row |= {name: row[name] + before[name] for name in ("segments", "words", "timed_words", "time")}
+            row |= {name: row[name] + before[name] for name in SUMMED}
             row["began"] = before["began"]
         rows[row["rater"], row["kind"]] = row
     return list(rows.values())

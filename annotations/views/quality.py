@@ -62,7 +62,9 @@ class TypedForm(ActionForm, forms.Form):
             self.fields["score"].widget = forms.NumberInput({"min": scale[0], "max": scale[1]})
         self.fields["explanation"] = explanation_field()
         # Several of one kind are typed in a row.
-        self.initial["kind"] = self.campaign.known_answers.order_by("pk").values_list("kind", flat=True).last()
+        self.initial["kind"] = (
+            self.campaign.known_answers.order_by("pk").values_list("kind", flat=True).last()
+        )
 
     def apply(self, by: User) -> str:
         return _add(self.campaign, [typed_answers.typed(self.campaign, self.cleaned_data)], by)

@@ -1,5 +1,6 @@
 """A campaign's raters: their links and progress, who does what, and their words and hours."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -28,7 +29,7 @@ from annotations.workflow.raters import rater_link
 
 ANSWERS_ON_A_PAGE = 20
 
-STAFFING = {
+STAFFING: dict[str, tuple[Callable[..., None], str]] = {
     "remove": (
         staffing.remove_rater,
         "Removed. Their unfinished work has gone to the others, or to the pool.",

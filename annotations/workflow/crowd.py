@@ -3,15 +3,15 @@
 from django.core.signing import BadSignature, Signer
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
-from django.utils import timezone
-from annotations.models.work import Item
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
 
 from annotations.errors import Conflict
 from annotations.models.campaigns import Campaign
 from annotations.models.people import Rater, User, new_secret
 from annotations.models.quality import CROWD_SALT, Crowd
+from annotations.models.work import Item
 from annotations.workflow import pool, raters, staffing
 from annotations.workflow.revisions import COUNTED, changing, lock, raise_revision, refuse_if_closed
 
@@ -43,7 +43,7 @@ def crowd_for(key: str) -> Crowd | None:
         pk, secret = Signer(salt=CROWD_SALT, sep=".").unsign(key).split(".")
     except BadSignature:
         return None
-    return Crowd.objects.select_related("campaign__project").filter(pk=pk, secret=secret).first()
+    return Crowd.objects.select_related("campaign__project").filter(pk=int(pk), secret=secret).first()
 
 
 def workers(campaign: Campaign) -> int:

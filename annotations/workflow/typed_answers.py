@@ -73,7 +73,7 @@ def from_table(campaign: Campaign, upload: UploadedFile, kind: str) -> list[Exam
     if (upload.size or 0) > LARGEST_TABLE:
         raise InputError(f"A table of known answers may have up to {LARGEST_TABLE // MB} MB.", field="file")
     file = File(upload.name or "", upload.read())
-    examples = []
+    examples: list[Example] = []
     for sheet in (workbook if workbook.recognises(file) else delimited).read(file):
         columns = {_meaning(column): column.cells for column in reversed(sheet.columns)}
         if missing := [name for name in columns_for(campaign) if name not in {*columns, "reference"}]:
@@ -114,7 +114,8 @@ def _number(written: str) -> float | None:
 def _unmarked(marked: str, side: str) -> tuple[str, list[Body]]:
     field = "source" if side == "source" else "translation"
     marked = clean_text(marked, f"The {field}", field=field, limit=MAX_SEGMENT_CHARACTERS)
-    text, errors, done = "", [], 0
+    errors: list[Body] = []
+    text, done = "", 0
     for mark in MARK.finditer(marked):
         words, severity, category = mark.groups("")
         text += marked[done : mark.start()]

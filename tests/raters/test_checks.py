@@ -5,12 +5,14 @@ import pytest
 from django.urls import reverse
 
 from annotations.masks import mask, unmask
-from annotations.models.quality import Rules
+from annotations.models.quality import KnownAnswer, Rules
 from annotations.reports.progress import campaign_progress
 from annotations.workflow import checks, known, planting, quality, staffing
+from annotations.workflow.deletion import delete_project
 from tests.factories.api import all_results, rater_client
 from tests.factories.campaigns import judge, judge_all, make_campaign
 from tests.factories.corpus import make_output, make_test_set
+from tests.harness.background import run_background
 from tests.raters.conftest import items_of, raters_of, teach
 
 
@@ -170,3 +172,17 @@ def test_nothing_that_a_rater_is_sent_marks_a_check(project, protocol, setup):
     assert len(listed) == campaign.items.count()
     assert all(outline(item) == outline(listed[0]) for item in listed)
     assert "check" not in client.get(reverse("api:campaign-work", args=[campaign.pk])).text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_known_answers_reach_no_report_and_go_with_their_project(start, api, project, manager):
+    campaign = start()
+    plant(campaign, 2)
+    teach(campaign, "practice", {"score": 0})
+    judge(campaign.items.get(kind="practice"), score=0)
+    judge_all(campaign, lambda item: {"score": 5 if item.kind == "work" else 0})
+    run_background()
+    [system] = api.get(reverse("api:campaign-report", args=[campaign.pk])).json()["systems"]
+    assert (system["score"], system["segments"], system["complete"]) == (5, 8, True)
+    delete_project(project, project.name, by=manager)
+    assert not KnownAnswer.objects.exists()
