@@ -16,7 +16,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     # The session serves our own pages. Programs use tokens.
     "AUTHENTICATION_WHITELIST": ["annotations.api.auth.BearerAuthentication"],
-    # Choices stay with their field: many fields are called `state` or `kind`, and would fight for one name.
-    "POSTPROCESSING_HOOKS": [],
+    # Without the usual hook that names choices: many fields called `state` would fight for one name.
+    "POSTPROCESSING_HOOKS": ["annotations.api.schema.describe_tags"],
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
 }

@@ -1,8 +1,12 @@
 """The OpenAPI description, with what holds for every call: who may make it, and how it fails."""
 
+import sys
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
+
+from annotations.api.auth import IsRater
+from annotations.api.errors import ErrorSerializer
 
 REFUSALS = {
     "400": "The request is invalid, and nothing was stored.",
@@ -17,11 +21,7 @@ REFUSALS = {
 
 
 class Schema(AutoSchema):
-    """Settings name this class, so it must not import the views' base, which reads the settings."""
-
     def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
-        from annotations.api.errors import ErrorSerializer
-
         operation = super().get_operation(*args, **kwargs)
         if operation is None:
             return None
@@ -37,7 +37,9 @@ class Schema(AutoSchema):
         description = operation.pop("description", "")
         if "summary" not in operation:
             summary, _, description = description.partition("\n\n")
-            operation["summary"] = " ".join(summary.split()).removesuffix(".")
+            operation["summary"] = " ".join(summary.split()).removesuffix(".").replace("`", "")
+        if IsRater in self.view.permission_classes:
+            description += "\n\nThis call takes a rater's token."
         if self.method in getattr(self.view, "upload_methods", ()):
             description += "\n\nAn upload token may make this call."
         if description:
@@ -49,8 +51,17 @@ class Schema(AutoSchema):
 
     def get_tags(self) -> list[str]:
         """Calls are grouped by the module of their view."""
-        from annotations.api.base import RaterView
+        return [_tag(type(self.view).__module__)]
 
-        if isinstance(self.view, RaterView):
-            return ["With a rater's token"]
-        return [type(self.view).__module__.rpartition(".")[2].replace("_", " ").capitalize()]
+
+def _tag(module: str) -> str:
+    return module.rpartition(".")[2].capitalize()
+
+
+def describe_tags(result: dict[str, Any], generator: Any, **_: Any) -> dict[str, Any]:
+    """A group of calls is described by the first line of its module's docstring."""
+    views = [callback.cls for *_, callback in generator.endpoints]
+    notes = {_tag(view.__module__): sys.modules[view.__module__].__doc__ or "" for view in views}
+    return result | {
+        "tags": [{"name": name, "description": text.partition("\n")[0]} for name, text in notes.items()]
+    }

@@ -5,9 +5,11 @@ window.SwaggerUIBundle({
   domNode: node,
   url: node.dataset.schema,
   validatorUrl: null,
-  deepLinking: true,
+  docExpansion: "none",
   defaultModelsExpandDepth: -1,
   // Highlighting needs inline styles, which the content security policy forbids.
   syntaxHighlight: false,
   tagsSorter: "alpha",
+  // Its links sit inside buttons, where a screen reader cannot tell the two apart.
+  plugins: [({ React }) => ({ components: { DeepLink: ({ text }) => React.createElement("span", null, text) } })],
 });
