@@ -80,8 +80,7 @@ def measure(options):
     for label, query in queries(campaign).items():
         timed(label, get("campaign-segments", query))
     for label, text in (("a rare word", "zuzo"), ("a common word", "baba")):
-        timed(f"{label}, first page", get("campaign-segments", f"q={text}"), 1)
-        timed(f"{label}, next page", get("campaign-segments", f"q={text}&page=2"))
+        timed(label, get("campaign-segments", f"q={text}"))
     timed("API, 100 translations", get("api:campaign-segments"))
 
     metrics = [metric_on(campaign, f"Metric {n}", n) for n in range(3)]

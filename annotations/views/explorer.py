@@ -5,6 +5,7 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 
 from annotations import access
 from annotations.models.campaigns import Campaign
@@ -14,7 +15,7 @@ from annotations.reports.explorer.filters import FLAGS
 from annotations.reports.explorer.selection import Selection, scored_revision
 from annotations.reports.sheet import load_sheet
 from annotations.reports.tables import Cell, Column, Table
-from annotations.views.explorer_form import QueryForm
+from annotations.views.explorer_form import QueryForm, sorts_for
 from annotations.views.figures import download
 
 SHOWN = 20
@@ -25,7 +26,8 @@ MORE = ("kind", "group", "min_score", "max_score", "min_words", "max_words", *FL
 def segments(request: Any, pk: int) -> HttpResponse:
     campaign = access.viewed(request, Campaign, pk)
     if "apply" in request.GET:
-        return redirect(f"{request.path}?{_changed(request.GET, apply=None)}".removesuffix("?"))
+        sort = [name for name in request.GET.getlist("sort") if name in sorts_for(request.GET)]
+        return redirect(f"{request.path}?{_changed(request.GET, apply=None, sort=sort)}".removesuffix("?"))
     context: dict[str, Any] = {
         "campaign": campaign,
         "protocol": PROTOCOLS[campaign.protocol],
@@ -95,5 +97,9 @@ def _score_table(campaign: Campaign, selection: Selection, asked: QueryDict) -> 
         "On the segments that both have." if query.versus else "Each system is scored on its own segments."
     )
     return Table(
-        "filtered", "Scores under this filter", columns + [Column("Wins", 0)] * bool(query.versus), rows, note
+        "filtered",
+        f"{len(rows)} system{pluralize(len(rows))} under this filter",
+        columns + [Column("Wins", 0)] * bool(query.versus),
+        rows,
+        note,
     )

@@ -1,6 +1,6 @@
 """The explorer's query string, for its page and its API alike."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -28,6 +28,10 @@ SIDE_BY_SIDE_SORTS = {
     "losses": "Second wins",
     "position": "Test set order",
 }
+
+
+def sorts_for(query: Mapping[str, Any]) -> dict[str, str]:
+    return SIDE_BY_SIDE_SORTS if query.get("versus") else SORTS
 
 
 class Options(forms.Widget):
@@ -148,7 +152,7 @@ class QueryForm(forms.Form):
             "severity": _named(severity for _, severity in sheet.kinds),
             "operation": _named(OPERATIONS if PROTOCOLS[self.campaign.protocol].edits_text else ()),
             "kind": _named(output.system.kind for output in self.outputs),
-            "sort": list((SIDE_BY_SIDE_SORTS if self.data.get("versus") else SORTS).items()),
+            "sort": list(sorts_for(self.data).items()),
             "segment": [],
             "item": [],
         }

@@ -43,6 +43,7 @@ class UploadForm(forms.Form):
     test_set: Any = forms.ModelChoiceField(None, empty_label="Choose…")
     human = forms.NullBooleanField(
         label="Scored by",
+        required=False,
         widget=forms.Select(
             choices=[("", "As the file's name suggests"), ("false", "A metric"), ("true", "People")]
         ),

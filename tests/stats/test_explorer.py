@@ -4,6 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from annotations.models.people import Membership, User
+from annotations.reports.explorer import filters
 from annotations.workflow.campaigns import add_output
 from annotations.workflow.reviews import start_review
 from tests.factories.api import all_results, api_client
@@ -116,7 +117,10 @@ def test_the_api_pages_through_everything(manager, campaign):
     assert [judgement["body"] for judgement in found[0]["judgements"]] == [{"errors": [OMISSION]}] * 2
 
 
-def test_post_edits_are_filtered_by_edit_text_and_reuse(explore, edited):
+@pytest.mark.parametrize("searched_by_id", [0, 100])
+def test_post_edits_are_filtered_by_edit_text_and_reuse(explore, edited, monkeypatch, searched_by_id):
+    monkeypatch.setattr(filters, "CHUNK", searched_by_id)
+    assert explore(edited, q="house")[1] == explore(edited, q="haus")[1] == "A0 B0"
     assert explore(edited, operation="insertion") == ({"A": pytest.approx(200 / 11), "B": 0}, "A2")
     assert explore(edited, q="kätzchen")[1] == explore(edited, q="und")[1] == "A2"
     assert explore(edited, reused=1)[1] == "B0"
@@ -150,7 +154,9 @@ def test_the_page_shows_text_as_text_and_gives_its_table(pages, campaign):
 
 
 def test_the_form_leaves_only_its_filters_in_the_url(pages, campaign):
-    assert page_of(pages, campaign, apply=1, q="", severity="major").url.endswith("/?severity=major")
+    assert page_of(pages, campaign, apply=1, q="", sort="losses", severity="major").url.endswith(
+        "/?severity=major"
+    )
 
 
 def test_queries_do_not_grow_with_the_list(pages, campaign):

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from django.db import connection
 from django.db.models import QuerySet
 
+from annotations.db import CHUNK
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Document, Output, Segment, Translation
 from annotations.models.judgements import Judgement
@@ -56,6 +58,8 @@ def in_scope(campaign: Campaign, sheet: Sheet, outputs: Sequence[Output], query:
     scope = np.ones(len(sheet.item), bool)
     for condition in _conditions(campaign, sheet, outputs, query):
         scope &= condition
+    if query.q:
+        scope &= _holding(campaign, sheet, scope, outputs, clean(query.q))
     return scope
 
 
@@ -88,26 +92,32 @@ def _conditions(campaign: Campaign, sheet: Sheet, outputs: Sequence[Output], que
     for flag in FLAGS:
         if getattr(query, flag):
             yield getattr(sheet, flag)
-    if query.q:
-        yield _holding(campaign, sheet, test_sets, clean(query.q))
 
 
 def _among(column: Ints, found: QuerySet[Any]) -> Mask:
     return np.isin(column, np.fromiter(found.values_list("pk", flat=True), np.int64))
 
 
-def _holding(campaign: Campaign, sheet: Sheet, test_sets: set[int], text: str) -> Mask:
+def _holding(campaign: Campaign, sheet: Sheet, scope: Mask, outputs: Sequence[Output], text: str) -> Mask:
     """The rows whose source, translation or post-edit holds the text, whatever its case."""
     # SQLite's LIKE ignores case in ASCII alone.
-    lookup, pattern = ("icontains", text) if text.isascii() else ("iregex", re.escape(text))
-    sources = Segment.objects.filter(test_set__in=test_sets, **{f"source__{lookup}": pattern})
-    translations = Translation.objects.filter(segment__test_set__in=test_sets, **{f"text__{lookup}": pattern})
-    found = _among(sheet.segment, sources) | _among(sheet.translation, translations)
+    plain = text.isascii() or connection.vendor != "sqlite"
+    lookup, pattern = ("icontains", text) if plain else ("iregex", re.escape(text))
+    test_sets = {output.test_set_id for output in outputs}
+    searched: list[tuple[Ints, QuerySet[Any], str]] = [
+        (sheet.segment, Segment.objects.filter(test_set__in=test_sets), "source"),
+        (sheet.translation, Translation.objects.filter(segment__test_set__in=test_sets), "text"),
+    ]
     if PROTOCOLS[campaign.protocol].edits_text:
-        made = Judgement.objects.filter(
-            campaign__project=campaign.project_id, campaign__protocol=campaign.protocol
-        )
-        found |= _among(sheet.judgement, made.filter(**{f"body__post_edit__{lookup}": pattern}))
+        alike = campaign.project.campaigns.filter(protocol=campaign.protocol)
+        searched.append((sheet.judgement, Judgement.objects.filter(campaign__in=alike), "body__post_edit"))
+
+    found = np.zeros(len(scope), bool)
+    for column, texts, field in searched:
+        undecided = column[scope & ~found]
+        if len(undecided) <= CHUNK:
+            texts = texts.model.objects.filter(pk__in=np.unique(undecided).tolist())
+        found |= _among(column, texts.filter(**{f"{field}__{lookup}": pattern}))
     return found
 
 

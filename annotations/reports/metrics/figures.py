@@ -104,6 +104,10 @@ class StudyFigures:
                 yield f"{one['name']} scores none of these translations. Check its systems' names."
             elif one["key"].startswith("scores") and (one["pearson"] or 0) < -0.1:
                 yield f"{one['name']} runs against the human scores. Is lower better? Set that on its page."
+        humans = [n for n, system in enumerate(self.data["systems"]) if system["human"]]
+        blind = [one["name"] for one in self.sources if all(one["scores"][n] is None for n in humans)]
+        if self.with_humans and blind:
+            yield f"No human translation has a score from {', '.join(blind)}, so those figures are as without."
         if len({one["translations"] for one in self.sources} - {0}) > 1:
             yield (
                 "These scores cover different translations, so their figures do not compare directly. "
@@ -136,7 +140,7 @@ class StudyFigures:
                     [f"{number}. {a['name']}", *(_p_cell(p, a["place"], b["place"]) for b in order[1:])]
                     for number, a in enumerate(order, 1)
                 ]
-                columns = [Column("Scores"), *(Column(str(n), 3) for n in range(2, len(order) + 1))]
+                columns = [Column("Scores"), *(Column(f"p against {n}", 3) for n in range(2, len(order) + 1))]
                 note = (
                     f"One-sided p that the row follows people no better than the column, from {DRAWS:,} "
                     "draws that swap their z-scores."
