@@ -50,12 +50,28 @@ class PreviousVersionSerializer(DifferenceSerializer):
     change = serializers.ChoiceField(["better", "worse", "unclear"], help_text="Of the newer version.")
 
 
+class ReferenceScoresSerializer(Serializer):
+    bleu = figure()
+    chrf = figure()
+    segments = IntegerField()
+
+
+class ReferenceMetricsSerializer(Serializer):
+    whole = ReferenceScoresSerializer(help_text="On the whole test set.")
+    sample = ReferenceScoresSerializer()
+    signatures = serializers.DictField(child=CharField())
+
+
 class TestSetScoreSerializer(Serializer):
     test_set = IntegerField()
     name = CharField()
     output = IntegerField()
     score = figure()
     segments = IntegerField()
+    metrics = ReferenceMetricsSerializer(
+        allow_null=True,
+        help_text="BLEU and chrF. Null without a reference, and while they are being computed.",
+    )
 
 
 class EditCountsSerializer(Serializer):
@@ -93,6 +109,10 @@ class SystemScoreSerializer(Serializer):
     previous = PreviousVersionSerializer(
         allow_null=True,
         help_text="Against the last complete version before it; null until this one is complete.",
+    )
+    per_1000_words = figure("For MQM: the penalty per 1,000 source words.")
+    passed = BooleanField(
+        allow_null=True, help_text="For MQM with a pass mark, or failure on critical errors."
     )
     edits = EditCountsSerializer(allow_null=True, help_text="For post-editing.")
 

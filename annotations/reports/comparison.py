@@ -28,7 +28,8 @@ class Comparison:
         self.test_set = np.array([output.test_set_id for output in outputs], np.int64)
         # By contender.
         self.rated = np.bincount(basis.ratings.system, minlength=basis.count) > 0
-        self.complete = (sums(self.owner, waiting, basis.count) == 0) & self._any(self.finished)
+        self.waiting = sums(self.owner, waiting, basis.count)
+        self.complete = (self.waiting == 0) & self._any(self.finished)
         self.eligible = self._comparable(self.complete & self.rated)
         self.ranking = self._rank(basis.ratings, self.eligible)
 
@@ -42,6 +43,10 @@ class Comparison:
             for name in ("reused", "prefilled", "reviewed")
         }
         z_scores = listed(basis.ratings.z_scored().scores(basis.count))
+        estimates = {
+            output: estimate and estimate["hter"]
+            for output, estimate in basis.campaign.entries.values_list("output", "estimate")
+        }
         parts = [
             {
                 "output": output.pk,
@@ -49,6 +54,7 @@ class Comparison:
                 "name": output.test_set.name,
                 "score": score,
                 "segments": round(count),
+                "estimate": estimates.get(output.pk),
             }
             for output, score, count in zip(outputs, listed(by_output), segments, strict=True)
         ]
@@ -61,6 +67,7 @@ class Comparison:
                 "kind": contender.outputs[0].system.kind,
                 "complete": bool(self.complete[n]),
                 "wanted": int(self.wanted[self.owner == n].sum()),
+                "waiting": int(self.waiting[n]),
                 "judgements": int(ratings[n]),
                 "z_score": z_scores[n],
                 "test_sets": [parts[own] for own in np.flatnonzero(self.owner == n)],

@@ -119,12 +119,8 @@ class Reading:
         query = {"output": [] if system is None else self.outputs(system), "group": self.group} | filters
         return f"{self._explorer}?{urlencode({k: v for k, v in query.items() if v != ''}, doseq=True)}"
 
-    def side_by_side(self, better: int, worse: int, test_set: int | None = None) -> str:
-        """On that test set, or else on the first that both have."""
-        others = {part["test_set"]: part["output"] for part in self.contenders[worse]["test_sets"]}
-        others = {test_set: others[test_set]} if test_set else others
-        part = next(part for part in self.contenders[better]["test_sets"] if part["test_set"] in others)
-        return self.link(output=part["output"], versus=others[part["test_set"]])
+    def side_by_side(self, better: int, worse: int, **filters: Any) -> str:
+        return self.link(better, versus=self.outputs(worse), **filters)
 
     @cached_property
     def _explorer(self) -> str:

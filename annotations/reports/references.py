@@ -1,9 +1,11 @@
 """BLEU and chrF against a test set's references. They are slow, so a job of their own computes them."""
 
+from datetime import timedelta
 from typing import Any
 
 import numpy as np
 from django.db.models import Max
+from django.utils import timezone
 
 from annotations.db import digest
 from annotations.models.campaigns import Campaign, SampledSegment
@@ -14,6 +16,8 @@ from annotations.reports.packing import pack, unpack
 from annotations.workflow.jobs import find_job, set_progress, start_job
 from scoring.arrays import Ints
 from scoring.bleu import ReferenceScorer, bleu, chrf
+
+RETRY_AFTER = timedelta(hours=1)
 
 # A test set's segment ids, a row of `ReferenceScorer.statistics` for each, and sacrebleu's signatures.
 Statistics = tuple[Ints, Ints, dict[str, str]]
@@ -69,10 +73,10 @@ def metrics_job(campaign: Campaign, data: dict[str, Any]) -> Job | None:
         "references": [reference.pk for reference in references],
         "taken_out": data["taken_out"],
     }
-    project = campaign.project
-    return find_job(score_outputs, project, **arguments) or start_job(
-        score_outputs, project, by=None, **arguments
-    )
+    job = find_job(score_outputs, campaign.project, **arguments)
+    if job is None or (job.state == Job.State.FAILED and job.created_at < timezone.now() - RETRY_AFTER):
+        job = start_job(score_outputs, campaign.project, by=None, **arguments)
+    return job
 
 
 def score_outputs(

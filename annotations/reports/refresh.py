@@ -36,6 +36,8 @@ def refresh_report(campaign_id: int) -> None:
     protocol = PROTOCOLS[campaign.protocol]
     if protocol.edits_text and not (engine.is_compiled() or engine.ready()):
         return
+    # Before the report is stored: after that, nothing would bring a killed worker's successor back here.
+    fill_estimates(campaign)
     measure = MEASURES[protocol.measure](protocol, Profile.of(campaign))
     ids = np.union1d(snapshot.items[:, 4:6], snapshot.scratch[:, 0])
     judged = measure_judgements(ids[ids > 0], measure, _measured_before(campaign))
@@ -45,9 +47,7 @@ def refresh_report(campaign_id: int) -> None:
     report["groups"] = {
         name: _compute(Basis(snapshot, judged, measure, name)) for name in report["data"]["groups"]
     }
-    # Before the report is stored: after that, nothing would bring a killed worker's successor back here.
-    fill_estimates(campaign)
-    if _store(campaign, report, pack(vars(basis.sheet)), pack(vars(judged))) and protocol.edits_text:
+    if _store(campaign, report, pack(vars(basis.sheet)), pack(vars(judged))):
         metrics_job(campaign, report["data"])
 
 

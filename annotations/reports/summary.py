@@ -3,6 +3,7 @@
 from annotations.models.campaigns import Campaign
 from annotations.protocols import PROTOCOLS
 from annotations.reports.basis import contenders_of
+from annotations.reports.figures.passing import outcome, passed
 from annotations.reports.figures.ranking import Shown, choices
 from annotations.reports.figures.verdict import in_words
 from annotations.reports.reading import Data, Reading
@@ -50,7 +51,8 @@ def summary(campaign: Campaign, reading: Reading | None, view: str = "") -> Data
             reading.contenders[one["system"]]
             | {name: one[name] for name in _OF_STANDING}
             | {"previous": steps.get(one["system"])}
-            | _hter(reading, one["system"])
+            | {"test_sets": _with_metrics(reading, one["system"])}
+            | _of_protocol(reading, one["system"])
             for one in ranking["standings"]
         ],
         "pairs": _pairs(ranking),
@@ -75,7 +77,17 @@ def _step(reading: Reading, step: Data) -> Data:
     }
 
 
-def _hter(reading: Reading, system: int) -> Data:
+def _with_metrics(reading: Reading, system: int) -> list[Data]:
+    job = reading.metrics
+    found = job.result["outputs"] if job and job.result else {}
+    return [
+        part | {"metrics": found.get(str(part["output"]))} for part in reading.contenders[system]["test_sets"]
+    ]
+
+
+def _of_protocol(reading: Reading, system: int) -> Data:
+    if reading.protocol.measure == "errors":
+        return {"per_1000_words": outcome(reading, system).rate, "passed": passed(reading, system)}
     if "edits" not in reading.data:
         return {}
     counts = reading.counts(reading.outputs(system))

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.utils.safestring import SafeString, mark_safe
 
+from annotations.reports.svg import Chart
 from annotations.spreadsheet import to_csv
 from annotations.templatetags.layout import number, percent
 
@@ -82,12 +83,21 @@ class Table:
     names: int = 0
     # The most rows that a page shows. Files have them all.
     limit: int | None = None
+    # A page shows only its title until it is opened.
+    folded: bool = False
+    # The same figures drawn, to take away beside the table.
+    chart: Chart | None = None
 
     kind = "table"
-    formats = {"csv": "CSV", "tex": "LaTeX"}
+
+    @property
+    def formats(self) -> dict[str, str]:
+        return {"csv": "CSV", "tex": "LaTeX"} | (self.chart.formats if self.chart else {})
 
     def file(self, extension: str) -> tuple[bytes, str]:
         """The content and its media type."""
+        if self.chart and extension in self.chart.formats:
+            return self.chart.file(extension)
         if extension == "csv":
             return self.csv(), "text/csv; charset=utf-8"
         return self.latex().encode(), "application/x-tex; charset=utf-8"

@@ -64,7 +64,7 @@ class ScoringForm(forms.Form):
         help_text="The most penalty points per 1,000 source words that pass. Empty for none.",
     )
     fail_on_critical = forms.BooleanField(required=False, label="Any critical error fails an output")
-    tokenizer = forms.ChoiceField(choices=TOKENIZERS, widget=forms.RadioSelect, label="A token is")
+    tokenizer = forms.ChoiceField(choices=TOKENIZERS, widget=forms.RadioSelect, label="Tokens")
     ignore_case = forms.BooleanField(required=False, label="Ignore upper and lower case")
     synonyms = forms.CharField(
         required=False,

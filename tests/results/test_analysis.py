@@ -118,6 +118,8 @@ def test_table_2_has_sacrebleus_figures_and_says_where_they_contradict_hter(proj
     in_sample = [close[n] for n in sampled], [[reference[n] for n in sampled]]
     assert row["Whole test set: BLEU"] == BLEU(tokenize="zh").corpus_score(close, [reference]).score
     assert row["Sample: chrF"] == CHRF().corpus_score(*in_sample).score
+    [part] = report_of(campaign)["systems"][1]["test_sets"]
+    assert part["metrics"]["whole"]["bleu"] == row["Whole test set: BLEU"]
     assert "On all of news, BLEU contradicts HTER: it puts Close above Free." in said(reading)
 
 
@@ -153,6 +155,9 @@ def test_an_agency_passes_or_fails_each_output(project):
         (1667, "Fail"),
         (8333, "Fail: critical error"),
     ]
+    report = report_of(campaign)
+    assert [system["passed"] for system in report["systems"]] == [True, False, False]
+    assert "Passed (at most 500 points per 1,000 words and no critical error): A." in report["notes"]
 
 
 def test_documents_set_human_against_machine(project):

@@ -1,5 +1,6 @@
 import csv
 import io
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from lxml import etree, html
@@ -75,7 +76,7 @@ def test_every_page_and_file_works_from_before_the_first_report_to_the_last(
         for ending, address in figure["files"].items():
             content = api.get(address).content
             if ending == "svg":
-                assert etree.fromstring(content)[0].text == figure["title"]
+                assert etree.fromstring(content)[0].text.startswith(figure["title"])
             elif ending == "csv":
                 assert len({len(row) for row in csv.reader(io.StringIO(content.decode()))}) == 1
             else:
@@ -86,7 +87,7 @@ def test_a_page_links_its_tables_as_files(pages, marked):
     [link] = html.fromstring(pages.get(url(marked)).content).xpath("//a[@id='ranking-CSV']/@href")
     rows = list(csv.DictReader(io.StringIO(pages.get(url(marked, link)).content.decode("utf-8-sig"))))
     assert [(row["Rank"], row["System"], float(row["MQM"])) for row in rows] == [("1", "B", 1), ("2", "A", 5)]
-    assert pages.get(url(marked, "?download=ranking.svg")).status_code == 404
+    assert pages.get(url(marked, "?download=ranking.pdf")).status_code == 404
 
 
 def test_the_report_file_needs_nothing_beside_it_and_states_its_method(pages, marked):
@@ -174,6 +175,27 @@ def test_the_api_has_the_agreed_shape_before_any_report(manager, project):
         )
         assert report["current"] is current
         refreshed(campaign)
+
+
+def test_every_link_of_a_page_leads_somewhere(pages, project):
+    outputs = make_outputs(project, "AB", 2, documents=list("ab"), domains=list("xy"))
+    for protocol in ("mqm", "post-edit", "sqm"):
+        campaign = make_campaign(outputs, protocol, 2, raters_per_item=2)
+        judge_all(campaign, lambda item, body=BODIES[protocol]: body(item.pk))
+        refreshed(campaign)
+        links = [
+            urlsplit(link)
+            for page in PAGES
+            for link in html.fromstring(pages.get(url(campaign, page)).content).xpath("//main//a/@href")
+            if link.startswith("/") and "?" in link
+        ]
+        # One of each kind: a path with the names of its filters.
+        for link in {(link.path, *parse_qs(link.query)): link for link in links}.values():
+            response = pages.get(link.geturl())
+            assert response.status_code == 200, link
+            assert not html.fromstring(response.content).xpath("//*[@role='alert' or @class='errorlist']"), (
+                link
+            )
 
 
 def test_the_weight_study_runs_on_request(pages, marked):

@@ -84,6 +84,8 @@ def test_a_half_done_version_is_not_ranked_and_leaves_the_old_score_alone(projec
     assert (new["version"], new["segments"], new["reused"]) == ("2", 18, 1)
     assert (new["complete"], new["rank"], new["previous"]) == (False, None, None)
     assert refreshed(campaign).data["provisional"] is None
+    note = "A v2 is not ranked yet: 2 items still open. Its provisional HTER is 27.5, an estimate that tends"
+    assert report_of(campaign)["notes"][0].startswith(note)
 
     judge_all(campaign)
     new = by_name(report_of(campaign))["A", "2"]

@@ -67,5 +67,5 @@ def _stacked(
     columns = [Column("System"), *(Column(name, places) for name in cells)]
     return [
         bar_chart("causes-bars", title, list(map(reading.label, reading.order)), series, unit),
-        Table("causes", title, columns, rows, f"{unit}."),
+        Table("causes", title, columns, rows, f"{unit}.", folded=True),
     ]

@@ -1,50 +1,66 @@
 """MQM as agencies state it: per 1,000 source words, and pass or fail."""
 
-import numpy as np
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from annotations.reports.basis import listed
 from annotations.reports.reading import Data, Reading
 from annotations.reports.tables import Cell, Column, Table
-from scoring.arrays import divide, settled
+
+STYLES = {"Pass": "better", "Undecided": ""}
+
+
+class Outcome(NamedTuple):
+    # Points per 1,000 source words.
+    rate: float | None
+    critical: int
+    result: str
+
+
+def outcome(reading: Reading, system: int) -> Outcome:
+    errors, profile = reading.data["errors"], reading.data["profile"]
+    words = errors["words"][system]
+    rate = round(1000 * errors["penalties"][system] / words, 9) if words else None
+    # A critical error that weighs nothing, such as one in the source, is no fault of the translation.
+    kinds = zip(errors["kinds"], errors["weights"], errors["counts"][system], strict=True)
+    critical = sum(count for (_, severity), weight, count in kinds if severity == "critical" and weight)
+    if critical and profile["fail_on_critical"]:
+        return Outcome(rate, critical, "Fail: critical error")
+    if rate is None or not reading.contenders[system]["complete"]:
+        return Outcome(rate, critical, "Undecided")
+    passed = profile["pass_mark"] is None or rate <= profile["pass_mark"]
+    return Outcome(rate, critical, "Pass" if passed else "Fail")
+
+
+def passed(reading: Reading, system: int) -> bool | None:
+    """None where there is nothing to pass, or it is too early to say."""
+    result = outcome(reading, system).result if _rules(reading.data["profile"]) else "Undecided"
+    return None if result == "Undecided" else result == "Pass"
+
+
+def passing_sentences(reading: Reading) -> Iterator[str]:
+    for result, words in ((True, "Passed"), (False, "Failed")):
+        if names := [reading.label(n) for n in reading.order if passed(reading, n) is result]:
+            yield f"{words} ({_rules(reading.data['profile'])}): {', '.join(names)}."
 
 
 def per_words_table(reading: Reading) -> Table:
-    errors, profile = reading.data["errors"], reading.data["profile"]
-    rates = listed(settled(divide(1000 * np.array(errors["penalties"]), errors["words"])))
-    # A critical error that weighs nothing, such as one in the source, is no fault of the translation.
-    critical = [n for n, kind in enumerate(errors["kinds"]) if kind[1] == "critical" and errors["weights"][n]]
-    rules = []
-    if profile["pass_mark"] is not None:
-        rules.append(f"at most {profile['pass_mark']:g} points per 1,000 words")
-    if profile["fail_on_critical"]:
-        rules.append("no critical error")
-    rows = []
+    rules, rows = _rules(reading.data["profile"]), []
     for n in reading.order:
-        count = sum(errors["counts"][n][kind] for kind in critical)
-        row = [
-            reading.name(n),
-            reading.standings[n]["score"],
-            errors["words"][n],
-            Cell(rates[n], css="strong"),
+        rate, critical, result = outcome(reading, n)
+        row = [reading.name(n), reading.standings[n]["score"], reading.data["errors"]["words"][n]]
+        row += [
+            Cell(rate, css="strong"),
+            Cell(critical, reading.link(n, severity="critical") * bool(critical)),
         ]
-        row.append(Cell(count, reading.link(n, severity="critical") if count else ""))
-        if rules:
-            row.append(_result(profile, rates[n] if reading.contenders[n]["complete"] else None, count))
-        rows.append(row)
+        rows.append(row + [Cell(result, css=STYLES.get(result, "worse"))] * bool(rules))
     columns = [Column("System"), Column("Per segment", 2), Column("Source words", 0)]
     columns += [Column("Per 1,000 words", 1), Column("Critical errors", 0), *[Column("Result")] * bool(rules)]
-    note = (
-        f"Lower is better. To pass: {' and '.join(rules)}."
-        if rules
-        else "Lower is better. No pass mark is set."
+    note = f"To pass: {rules}." if rules else "No pass mark is set."
+    return Table("per-words", "Penalty per 1,000 source words", columns, rows, f"Lower is better. {note}")
+
+
+def _rules(profile: Data) -> str:
+    rules = (
+        [] if profile["pass_mark"] is None else [f"at most {profile['pass_mark']:g} points per 1,000 words"]
     )
-    return Table("per-words", "Penalty per 1,000 source words", columns, rows, note)
-
-
-def _result(profile: Data, rate: float | None, critical: int) -> Cell:
-    if critical and profile["fail_on_critical"]:
-        return Cell("Fail: critical error", css="worse")
-    if rate is None:
-        return Cell("Undecided")
-    passed = profile["pass_mark"] is None or rate <= profile["pass_mark"]
-    return Cell("Pass", css="better") if passed else Cell("Fail", css="worse")
+    return " and ".join(rules + ["no critical error"] * profile["fail_on_critical"])

@@ -113,39 +113,27 @@ def frequent_table(reading: Reading) -> Table:
 
 def metrics_table(reading: Reading, metrics: Data) -> Table:
     """Table 2: the human score beside BLEU and chrF."""
-    rows, rules, signatures = [], [], {}
-    for name, parts in _by_test_set(reading, metrics):
+    rows: list[list[Any]] = []
+    rules, signatures, name = [], set(), reading.protocol.score_name
+    for test_set, parts in _by_test_set(reading, metrics):
         rules.append(len(rows))
         for system, part, found in parts:
-            figures = [found[scope][metric] for scope in ("whole", "sample") for metric in ("bleu", "chrf")]
+            figures = [
+                found[scope][key] for scope in ("whole", "sample") for key in ("bleu", "chrf", "segments")
+            ]
             score = Cell(part["score"], reading.link(output=part["output"]), "strong")
-            rows.append(
-                [
-                    name,
-                    reading.name(system),
-                    score,
-                    *figures,
-                    found["whole"]["segments"],
-                    found["sample"]["segments"],
-                ]
-            )
-            signatures |= {
-                f"BLEU|{found['signatures']['bleu']}": 0,
-                f"chrF2|{found['signatures']['chrf']}": 0,
-            }
-    columns = [Column("Test set"), Column("System"), Column(reading.protocol.score_name, 2)]
-    columns += [
-        Column(metric, 2, group=scope)
-        for scope in ("Whole test set", "Sample")
-        for metric in ("BLEU", "chrF")
-    ]
-    columns += [Column(scope, 0, group="Segments") for scope in ("Whole", "Sample")]
+            rows.append([reading.name(system), test_set, score, *figures])
+            signatures |= {f"BLEU|{found['signatures']['bleu']}", f"chrF2|{found['signatures']['chrf']}"}
+    sampled = any(found["whole"] != found["sample"] for found in metrics["outputs"].values())
+    columns = [Column("System"), Column("Test set", only="" if len(rules) > 1 else "csv"), Column(name, 2)]
+    for scope, only in (("Whole test set", ""), ("Sample", "" if sampled else "csv")):
+        labels = (("BLEU", 2), ("chrF", 2), ("Segments", 0))
+        columns += [Column(label, places, group=scope, only=only) for label, places in labels]
     note = (
-        f"For {reading.protocol.score_name} {reading.direction}; for BLEU and chrF higher is better. "
-        f"References: {', '.join(metrics['references'])}. {'; '.join(signatures)}"
+        f"For {name} {reading.direction}; for BLEU and chrF higher is better. "
+        f"References: {', '.join(metrics['references'])}. {'; '.join(sorted(signatures))}"
     )
-    title = f"{reading.protocol.score_name} beside BLEU and chrF"
-    return Table("metrics", title, columns, rows, note, rules[1:], names=1)
+    return Table("metrics", f"{name} beside BLEU and chrF", columns, rows, note, rules[1:])
 
 
 def reversals(reading: Reading, metrics: Data) -> list[str]:

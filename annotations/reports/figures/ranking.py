@@ -89,7 +89,9 @@ class Shown:
             )
         heads, values = zip(*columns, strict=True)
         rows = list(zip(*values, strict=True))
-        return Table(f"ranking{self.suffix}", self.title, heads, rows, note, self.rules, names=1)
+        return Table(
+            f"ranking{self.suffix}", self.title, heads, rows, note, self.rules, names=1, chart=self._chart()
+        )
 
     def _score(self, standing: Data) -> Cell:
         link = self.reading.link(standing["system"], sort="worst", **self.filters)
@@ -116,7 +118,7 @@ class Shown:
         for name in ("name", "version", "kind", "complete"):
             yield Column(name.capitalize(), only="csv"), [contender[name] for contender in contenders]
 
-    def chart(self) -> Chart:
+    def _chart(self) -> Chart | None:
         kinds = ("Machine translation", "Human translation")
         rows = [
             (self.reading.label(one["system"]), _point(one), kinds[self.reading.is_human(one["system"])])
@@ -125,7 +127,9 @@ class Shown:
         ]
         rules = [index for index in self.rules if index < len(rows)]
         title = f"{self.title}, with 95% intervals"
-        return interval_chart(f"intervals{self.suffix}", title, rows, self.unit, rules=rules)
+        return (
+            interval_chart(f"intervals{self.suffix}", title, rows, self.unit, rules=rules) if rows else None
+        )
 
     def matrix(self) -> Table:
         reading = self.reading
@@ -169,8 +173,12 @@ class Shown:
             for pair in self.ranking["pairs"]
             if not pair["significant"]
         ]
+        mixed = any(pair["mixed_raters"] for pair in self.ranking["pairs"])
         columns = [Column("Ahead"), Column("Behind"), Column("Difference", 2), Column("p", 3, least=0.001)]
-        columns += [Column("Corrected p", 3, least=0.001), Column("More segments", 0)]
+        columns += [
+            Column("Corrected p", 3, least=0.001, only="" if mixed else "csv"),
+            Column("More segments", 0),
+        ]
         note = (
             "About how many more segments would show a difference of this size four times in five. "
             "No number helps where two tie, or where correcting for rater turns their order round."

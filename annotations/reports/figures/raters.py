@@ -192,4 +192,4 @@ def disagreement_table(reading: Reading) -> Table:
     columns = [Column("System"), Column("Segment", 0)]
     for end in ("Lowest", "Highest"):
         columns += [Column("Rater", group=end), Column(reading.protocol.score_name, 1, group=end)]
-    return Table("disagreements", "Where raters differ most", columns, rows)
+    return Table("disagreements", "Where raters differ most", columns, rows, folded=True)

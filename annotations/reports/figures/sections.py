@@ -36,7 +36,7 @@ def ranking_sections(reading: Reading, view: str = "") -> list[Section]:
         by_test_set = test_set_table(reading) if len(reading.test_sets) > 1 else None
         found.append(Section("why", "Why", *causes_figures(reading), by_test_set))
     if shown.ranking["pairs"]:
-        found.append(Section("sure", "How sure", shown.matrix(), shown.chart(), shown.close_pairs()))
+        found.append(Section("sure", "How sure", shown.matrix(), shown.close_pairs()))
     return _filled(found)
 
 

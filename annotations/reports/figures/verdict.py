@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from annotations.reports.figures.causes import causes
+from annotations.reports.figures.passing import passing_sentences
 from annotations.reports.reading import Data, Reading
 from scoring.resampling import LEVEL, MIN_DOCUMENTS
 
@@ -124,7 +125,8 @@ def _findings(reading: Reading) -> Iterator[str]:
         yield _human_gap(reading, human, pairs[frozenset((human, field[0]))])
     latest = {reading.contenders[step["new"]]["system"]: step for step in reading.data["steps"]}
     yield from (_step(reading, step) for step in latest.values() if {step["new"], step["old"]} != set(field))
-    yield from _unfinished(reading, bool(field))
+    yield from _unfinished(reading)
+    yield from passing_sentences(reading)
 
 
 def _human_gap(reading: Reading, human: int, pair: Data) -> str:
@@ -144,14 +146,29 @@ def _step(reading: Reading, step: Data) -> str:
     return f"{new} cannot be told apart from {old} ({_evidence(step)})."
 
 
-def _unfinished(reading: Reading, others_are_ranked: bool) -> Iterator[str]:
-    waiting = [contender["label"] for contender in reading.contenders if not contender["complete"]]
-    if waiting and others_are_ranked:
-        names = ", ".join(waiting) if len(waiting) <= MOST_NAMED else f"{len(waiting)} outputs"
-        yield f"Not ranked until completely judged: {names}."
+def _unfinished(reading: Reading) -> Iterator[str]:
+    unfinished = [contender for contender in reading.contenders if contender["waiting"]]
+    if len(unfinished) > MOST_NAMED:
+        items = counted(sum(contender["waiting"] for contender in unfinished), "item")
+        yield f"{len(unfinished)} systems are not ranked yet: {items} still open."
+    else:
+        for contender in unfinished:
+            items, estimate = counted(contender["waiting"], "item"), _estimate(reading, contender)
+            yield f"{contender['label']} is not ranked yet: {items} still open.{estimate}"
     if provisional := reading.data["provisional"]:
         shared = counted(provisional["shared_segments"], "segment")
         yield f"Provisionally, on the {shared} judged for all: {''.join(_verdict(reading, provisional))}"
+
+
+def _estimate(reading: Reading, contender: Data) -> str:
+    estimates = [
+        f"{part['estimate']:.1f}" + f" on {part['name']}" * (len(reading.test_sets) > 1)
+        for part in contender["test_sets"]
+        if part["estimate"] is not None
+    ]
+    if not estimates or reading.group:
+        return ""
+    return f" Its provisional HTER is {' and '.join(estimates)}, an estimate that tends to be too high."
 
 
 def _limits(reading: Reading, ranking: Data) -> Iterator[str]:
