@@ -6,13 +6,16 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from annotations.formats.records import File
 from annotations.models.people import Membership, User
 from annotations.models.scores import ScoreSet, Study
+from annotations.reports.metrics import study as computing
+from annotations.workflow.scores import upload_scores
 from annotations.workflow.studies import start_study
 from tests.factories.api import api_client
 from tests.factories.campaigns import judge, judge_all, make_campaign, make_raters
 from tests.factories.corpus import make_output, make_test_set
-from tests.factories.imports import upload_files, upload_wmt23
+from tests.factories.imports import import_ted, upload_files, upload_wmt23
 from tests.harness.background import run_background
 from tests.support import shared
 
@@ -128,6 +131,44 @@ def test_newstest2020_gives_the_published_means_without_its_texts(pages, project
             assert float(row[column]) == pytest.approx(float(published["published"]), abs=0.01)
             assert float(row[column]) == pytest.approx(float(published["unrounded"]), abs=1e-6)
     assert [row["Kind"] for row in found.values()][:2] == ["human", "human"]
+
+
+def test_imported_ted_ratings_agree_with_their_published_segment_scores(project, manager):
+    campaign = import_ted(project)
+    file = shared("mqm/mqm_ted_ende.avg_seg_scores.tsv")
+    (published,) = upload_scores(project.test_sets.get(), [File(file.name, file.read_bytes())], by=manager)
+    data = computed(project, manager, f"campaign:{campaign.pk}", [f"scores:{published.pk}"]).data
+    found = data["against"][0]["schemes"]["all"]
+    assert (found["translations"], found["pearson"], found["kappa"]) == pytest.approx((14 * 529, 1, 1))
+
+
+@pytest.mark.parametrize(
+    ("people", "metric", "shown"),
+    [
+        ({"A": QUALITY["A"]}, QUALITY, "At segment level, comet follows"),
+        ({"A": [3], "B": [2], "C": [1]}, QUALITY, "At system level, comet follows"),
+        (QUALITY, {"A": [3], "B": [2], "C": [1]}, "At system level, comet follows"),
+        ({"ref": QUALITY["A"]}, QUALITY, "comet scores none of these translations"),
+        ({name: [1] * 6 for name in QUALITY}, QUALITY, "Segment level"),
+        (QUALITY, {"A": QUALITY["C"], "C": QUALITY["A"]}, "Is lower better?"),
+    ],
+)
+def test_a_study_shows_what_thin_scores_allow(pages, project, manager, upload, people, metric, shown):
+    key = f"scores:{upload(score_file('da.tsv', people)).json()['id']}"
+    upload(score_file(scores=metric))
+    url = computed(project, manager, key).get_absolute_url()
+    assert shown in pages.get(url).text
+    assert pages.get(url, {"humans": 1}).status_code == 200
+
+
+def test_a_slow_test_past_its_limit_says_what_to_do(pages, project, manager, rated, upload, monkeypatch):
+    monkeypatch.setattr(computing, "MAX_SLOW_TESTS", 17)
+    for name in ("one", "two"):
+        upload(score_file(), name=name)
+    run_background()
+    study = start_study(project, f"campaign:{rated.pk}", test="kendall", by=manager)
+    run_background()
+    assert "Compare fewer, or test on pooled Pearson" in pages.get(study.get_absolute_url()).text
 
 
 def test_the_api_uploads_a_metric_and_studies_it_against_a_campaign(manager, project, rated, upload):

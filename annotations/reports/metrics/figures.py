@@ -107,7 +107,7 @@ class StudyFigures:
         humans = [n for n, system in enumerate(self.data["systems"]) if system["human"]]
         blind = [one["name"] for one in self.sources if all(one["scores"][n] is None for n in humans)]
         if self.with_humans and blind:
-            yield f"No human translation has a score from {', '.join(blind)}, so those figures are as without."
+            yield f"These score no human translation, so their figures stay the same: {', '.join(blind)}."
         if len({one["translations"] for one in self.sources} - {0}) > 1:
             yield (
                 "These scores cover different translations, so their figures do not compare directly. "
