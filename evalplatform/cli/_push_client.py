@@ -15,7 +15,6 @@ Choice = TypeVar("Choice")
 
 # In seconds. The estimate takes a worker moments; a first start of the server also compiles.
 ESTIMATE_PATIENCE = 60
-UPLOAD_PATIENCE = 3600
 LONGEST_PAUSE = 30
 
 
@@ -58,15 +57,6 @@ class Server:
         with file.open("rb") as content:
             upload = self._call(
                 "POST", f"test-sets/{test_set}/outputs/", data=fields, files={"file": content}
-            )
-        if upload.get("state") == "working":
-            upload = (
-                self._poll(httpx.URL(upload["url"]).path.partition("/api/v1/")[2], _is_done, UPLOAD_PATIENCE)
-                or upload
-            )
-        if upload.get("state", "ready") != "ready":
-            raise InputError(
-                upload.get("error") or "The server has not stored the file. Is its worker running?"
             )
         entry = self._call("POST", outputs, json={"output": upload["id"]})
         return self._poll(f"{outputs}{upload['id']}/", _is_done, ESTIMATE_PATIENCE) or entry

@@ -1,6 +1,7 @@
 """Send a checkpoint's translations to a running campaign."""
 
 import json
+import math
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -53,7 +54,8 @@ def _work(entry: dict[str, Any]) -> list[str]:
     progress, cost, estimate = entry["progress"], entry["cost"], entry["estimate"]
     left = f"Left to do: {progress['to_do']:,}"
     if cost and cost["to_do"] == progress["to_do"] > 0:
-        left += f" ({cost['to_do_words']:,} words, about {cost['hours']:.1f} hours)"
+        effort = f"{cost['hours']:.1f} h" if cost["hours"] >= 1 else f"{math.ceil(60 * cost['hours'])} min"
+        left += f" ({cost['to_do_words']:,} words, about {effort})"
     lines = [
         f"{entry['system']}, version {entry['version']}",
         f"Reused: {progress['reused']:,} of {progress['items']:,} items",
@@ -64,7 +66,7 @@ def _work(entry: dict[str, Any]) -> list[str]:
     elif estimate and estimate["hter"] is None:
         lines.append("Provisional HTER: undefined, as there are no post-edits yet")
     elif estimate:
-        basis = f"{estimate['exact']:,} segments exact, {estimate['estimated']:,} estimated"
+        basis = f"segments: {estimate['exact']:,} exact, {estimate['estimated']:,} estimated"
         lines.append(f"Provisional HTER: {estimate['hter']:.2f} ({basis}; estimates tend to be too high)")
     return lines
 

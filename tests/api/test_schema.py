@@ -73,7 +73,8 @@ def real_values(world):
         ("studies",): Study.objects.create(project=world.project, name="Study", job=job).pk,
         ("jobs",): job.pk,
         ("judgement",): str(Item.objects.get(pk=world.item.pk).judgement.uuid),
-        ("figure",): "ranking.csv",
+        ("figures",): "ranking.csv",
+        ("export",): "judgements.jsonl",
         ("uploads",): world.upload.pk,
     }
     values = {name: cycle([value]) for names, value in one.items() for name in names}
@@ -83,7 +84,7 @@ def real_values(world):
 def point_at_real_objects(case, values, as_rater):
     steps = case.operation.path.split("/")
     if "name" in case.path_parameters:
-        case.path_parameters["name"] = next(values["figure"])
+        case.path_parameters["name"] = next(values[steps[-2]])
     if isinstance(case.body, dict) and case.operation.path.endswith("/judgement/"):
         case.body = {"post_edit": "Anders"} | case.body | {"replaces": next(values["judgement"])}
     for name in case.path_parameters:
