@@ -1,8 +1,9 @@
 """Rank the systems of a WMT MQM file, with no server or database."""
 
 import json
+from io import BytesIO
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, BinaryIO
 
 import typer
 
@@ -21,7 +22,7 @@ AGREEMENT = {
 
 
 def mqm(
-    file: Annotated[Path, typer.Argument(help="A WMT MQM TSV.")],
+    file: Annotated[Path, typer.Argument(help="A WMT MQM TSV, which may be packed.")],
     weights: Annotated[str, typer.Option(help=f"{', '.join(PRESETS)}, or a JSON file of rules.")] = "default",
     as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
 ) -> None:
@@ -31,12 +32,24 @@ def mqm(
     from annotations.reports.mqm_file import report_on
 
     chosen = _weights(weights)
-    report = report_on(read_ratings(stream_lines(file.open("rb"))), chosen)
+    report = report_on(read_ratings(stream_lines(_opened(file))), chosen)
     if as_json:
         typer.echo(json.dumps(report, allow_nan=False))
     else:
         _print_ranking(report)
         typer.echo("\n".join(["", *_notes(report), "", *_agreement(report), "", report["signature"]]))
+
+
+def _opened(file: Path) -> BinaryIO:
+    from annotations.formats.archives import unpack
+    from annotations.formats.records import File
+
+    if file.suffix.lower() not in (".gz", ".tgz", ".zip"):
+        return file.open("rb")
+    members = unpack([File(file.name, file.read_bytes())])
+    if len(members) != 1:
+        raise InputError(f"{file.name} holds {len(members)} files. Unpack it, and name the one to score.")
+    return BytesIO(members[0].data)
 
 
 def _weights(name: str) -> Weights:

@@ -1,11 +1,11 @@
 import csv
 import json
 import sys
-import tarfile
 
 import pytest
 
 from evalplatform.cli import main
+from tests.factories.imports import SIDE_BY_SIDE
 from tests.support import shared
 
 HEADER = "system\tdoc\tseg_id\trater\tsource\ttarget\tcategory\tseverity\n"
@@ -50,10 +50,8 @@ def test_ted_gives_the_published_table(run):
     assert report["agreement"]["alpha"] is None
 
 
-def test_side_by_side_ratings_give_the_expected_scores_and_agreement(run, tmp_path):
-    with tarfile.open(shared("mqm/sxs_mqm_generalMT2023_ende.3ratingsPerSegment.tsv.tar.gz")) as archive:
-        (tmp_path / "sxs.tsv").write_bytes(archive.extractfile(archive.getmembers()[-1]).read())
-    report = json.loads(run(tmp_path / "sxs.tsv", "--json")[1])
+def test_side_by_side_ratings_give_the_expected_scores_and_agreement(run):
+    report = json.loads(run(shared(SIDE_BY_SIDE), "--json")[1])
     expected, found = json.loads(shared("mqm/sxs_ende.expected.json").read_text()), report["agreement"]
 
     for ours, theirs in (("score", "systems"), ("z_score", "systems_rater_z_scored")):
