@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from annotations.models.corpus import Output
 from annotations.protocols import PROTOCOLS
@@ -75,7 +74,9 @@ class Basis:
         cell = self.ratings.cell_codes()[0]
         return 1 / np.bincount(cell)[cell]
 
-    def totals(self, values: ArrayLike, group: Ints | None = None, groups: int | None = None) -> Floats:
+    def totals(
+        self, values: np.ndarray | float, group: Ints | None = None, groups: int | None = None
+    ) -> Floats:
         """Sums after averaging each segment over its raters: by contender, or else by `group`."""
         group = self.ratings.system if group is None else group
         return settled(sums(group, self.share * values, self.count if groups is None else groups))

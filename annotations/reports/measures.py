@@ -76,7 +76,8 @@ class Edits(Measure):
             for n, settings in enumerate(self.variants)
         ]
         counts = [getattr(segments, name) for segments in found for name in COUNTS]
-        return np.column_stack([*counts, found[0].weighted_edits, found[0].over_budget])
+        counts += [found[0].weighted_edits, found[0].over_budget]
+        return np.column_stack(counts)
 
     def score(self, numbers: Floats, error_row: Ints, points: Floats) -> tuple[Floats, Floats]:
         return 100 * numbers[:, COUNTS.index("edits")], numbers[:, COUNTS.index("tokens")]

@@ -133,4 +133,4 @@ def read_report(campaign: Campaign, report_id: int | None = None, group: str = "
     report = reports.filter(pk=report_id).first() if report_id else reports.order_by("revision").last()
     if report_id and report is None:
         raise Http404("This campaign has no such report.")
-    return report and Reading(campaign, report, group)
+    return Reading(campaign, report, group) if report else None

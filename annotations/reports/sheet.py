@@ -109,4 +109,5 @@ def load_sheet(campaign: Campaign) -> Sheet | None:
 @lru_cache(maxsize=3)
 def _loaded(campaign_id: int, digest: str) -> Sheet:
     fields = unpack(StoredSheet.objects.values_list("content", flat=True).get(pk=campaign_id))
-    return Sheet(**fields | {"kinds": [tuple(kind) for kind in fields["kinds"]]})
+    fields["kinds"] = [tuple(kind) for kind in fields["kinds"]]
+    return Sheet(**fields)

@@ -11,6 +11,7 @@ from itertools import chain
 import numpy as np
 from django.db import connection
 from django.db.models import QuerySet, Value
+from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce
 
 from annotations.models.campaigns import Campaign
@@ -86,7 +87,7 @@ def one_moment() -> Iterator[None]:
             cursor.execute("ROLLBACK")
 
 
-def _matrix(rows: QuerySet, *columns: object) -> np.ndarray:
+def _matrix(rows: QuerySet, *columns: str | Combinable) -> np.ndarray:
     """Whole numbers in the order of the first column, streamed so that no list of tuples is held."""
     values = chain.from_iterable(rows.values_list(*columns).iterator(chunk_size=50_000))
     matrix = np.fromiter(values, np.int64).reshape(-1, len(columns))

@@ -77,11 +77,9 @@ def _check_every_error_has_a_weight(campaign: Campaign, profile: Profile) -> Non
     sheet, scheme = load_sheet(campaign), campaign.scheme
     kinds = list(sheet.kinds) if sheet else []
     if scheme and not campaign.imported:
-        for category in scheme.choices:
-            kinds += [
-                (category.name, one)
-                for one in ([category.severity] if category.severity else scheme.severities)
-            ]
+        for choice in scheme.choices:
+            severities = [choice.severity] if choice.severity else scheme.severities
+            kinds += [(choice.name, severity) for severity in severities]
     for category, severity in kinds:
         try:
             profile.weights.units(category, severity)

@@ -1,6 +1,6 @@
 """Agreement between raters, and how strict each one is."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.urls import reverse
 
@@ -114,7 +114,7 @@ def campaigns_table(campaign: Campaign) -> Table:
     """Agreement in each of the project's campaigns that has any, as Freitag et al. set MQM beside SQM."""
     reports = Report.objects.filter(campaign__project=campaign.project_id).order_by("campaign", "revision")
     stored = reports.values_list("campaign", "campaign__name", "campaign__protocol", "data__agreement")
-    latest = {pk: rest for pk, *rest in stored}
+    latest: dict[int, list[Any]] = {pk: rest for pk, *rest in stored}
     figures = {
         "items": Column("Translations", 0),
         "alpha": Column("Alpha", 2),

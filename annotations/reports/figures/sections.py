@@ -134,7 +134,7 @@ def _metrics(reading: Reading) -> Section:
         parts = ["BLEU and chrF are being computed. They will appear here."]
     elif job and job.state == Job.State.FAILED:
         parts = [f"BLEU and chrF could not be computed. {job.error}"]
-    elif job and job.result["outputs"]:
+    elif job and job.result and job.result["outputs"]:
         parts = [*postediting.reversals(reading, job.result), postediting.metrics_table(reading, job.result)]
     else:
         parts = ["They need a reference. Upload one under the project's Files, as a human system's output."]
@@ -146,7 +146,7 @@ def _stability(job: Job | None) -> Section:
         "Would another Major weight give a firmer ranking? This study resamples under each from 1 to 10."
     ]
     if job and job.state == Job.State.READY:
-        parts += stability_figures(job.result)
+        parts += stability_figures(job.result or [])
     elif job:
         parts.append(f"It failed. {job.error}" if job.error else "It is running, and will appear here.")
     return Section("weights", "Weight stability", *parts)

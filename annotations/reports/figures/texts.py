@@ -86,7 +86,7 @@ def length_figures(reading: Reading) -> list[Table | Chart]:
         ]
         for name, system, scores in lines
     ]
-    rows.append(["Segments", *(f"{lengths['segments'][n]:,}" for n, *_ in classes)])
+    rows.append([Cell("Segments"), *(Cell(str(lengths["segments"][n])) for n, *_ in classes)])
     drawn = lines[:-1] if 1 < len(lines) <= len(PALETTE) - 2 else lines[-1:]
     series = {name.value: [Point(scores[n]) for n, *_ in classes] for name, _, scores in drawn}
     name = reading.protocol.score_name
