@@ -145,9 +145,8 @@ class Comparison:
             bounds=corrected or protocol.scale or (0, math.inf),
             check_raters=not corrected,
         )
-        standings = sorted(
-            ranking.standings, key=lambda one: (one.rank is None, not self.complete[one.system])
-        )
+        # Of those that are not ranked, the complete come first.
+        standings = sorted(ranking.standings, key=lambda one: not (one.rank or self.complete[one.system]))
         return vars(ranking) | {"standings": as_dicts(standings), "pairs": as_dicts(ranking.pairs)}
 
 

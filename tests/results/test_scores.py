@@ -126,6 +126,11 @@ def test_work_in_progress_gets_a_provisional_comparison_on_shared_segments(proje
     rows = rows_of(refreshed(campaign), "ranking-provisional")
     assert [(row["System"], row["SQM"], row["Segments"]) for row in rows] == [("A", 6, 4), ("B", 4, 4)]
 
+    for item in campaign.items.filter(judgement=None, output=b):
+        judge(item, score=0)
+    rows = rows_of(refreshed(campaign), "ranking-provisional")
+    assert [(row["System"], row["SQM"], row["Segments"]) for row in rows] == [("A", 3, 8), ("B", 2, 8)]
+
 
 def test_a_review_counts_in_scores_and_not_in_agreement(project):
     campaign = make_campaign(make_outputs(project, "A", 3), "da", 2, raters_per_item=2)
