@@ -3,7 +3,6 @@
 A real server and Chromium. A key's time runs from its event to the end of the frame that shows it.
 """
 
-import os
 import sys
 import time
 from random import Random
@@ -16,6 +15,10 @@ PARAGRAPHS = 200
 WORDS = 80
 OPENINGS = 5
 SLOW_NETWORK = {"offline": False, "latency": 500, "downloadThroughput": -1, "uploadThroughput": -1}
+WORK = {
+    "post-edit": ("type a letter", [*"quick", "Space"] * 15),
+    "mqm": ("select, mark or remove", ["ArrowRight", "m", "Delete"] * 30),
+}
 
 STOPWATCH = """
 window.keys = [];
@@ -59,12 +62,12 @@ def strike(page, keys):
     return page.evaluate("new Promise((resolve) => setTimeout(() => resolve(keys), 200))")
 
 
-def in_browser(browser, url, protocol, work, keys):
+def in_browser(browser, url, protocol, rater, work, keys):
     from tests.editors.driver import Editor
 
     page = browser.new_page(base_url=url)
     page.add_init_script(STOPWATCH)
-    editor = Editor.start(page, build(protocol).participants.get().rater)
+    editor = Editor.start(page, rater)
     openings = [page.evaluate("opened")]
     for _ in range(OPENINGS - 1):
         page.wait_for_timeout(1000)
@@ -104,20 +107,17 @@ def over_http(installation):
 
 
 def main():
-    # Playwright keeps an event loop running in this thread.
-    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
     with scratch_django(postgres="--postgres" in sys.argv) as installation:
         from scoring.ter import engine
         from tests.harness.browser import chromium
 
         engine.warm_up()
+        raters = {protocol: build(protocol).participants.get().rater for protocol in WORK}
         installation.start()
         print(f"{f'{PARAGRAPHS} paragraphs of {WORDS} words, in ms':<58}{'median':>9}{'95%':>9}")
         with chromium() as browser:
-            typing = [key if key != " " else "Space" for key in "the quick brown fox " * 5]
-            in_browser(browser, installation.url, "post-edit", "type a letter", typing)
-            marking = ["ArrowRight", "m", "Delete"] * 30
-            in_browser(browser, installation.url, "mqm", "select, mark or remove", marking)
+            for protocol, (work, keys) in WORK.items():
+                in_browser(browser, installation.url, protocol, raters[protocol], work, keys)
         over_http(installation)
 
 

@@ -2,7 +2,9 @@
 
 from playwright.sync_api import expect
 
+from annotations.formats.records import Cell
 from annotations.workflow.schemes import preset_scheme
+from scoring.text import FIRST_TAG
 from tests.editors.conftest import bodies, labels, spans
 from tests.editors.driver import Editor
 
@@ -57,6 +59,16 @@ def test_offsets_count_code_points_and_markup_is_text(editor_of):
     editor.mark("y", "m")
 
     assert [spans(body) for body in finish(editor)] == [[("target", 2, 5)], [("target", 9, 10)]]
+
+
+def test_a_tag_is_marked_as_one_character(editor_of):
+    tags = [{"label": "<1/>", "markup": "<x id='1'/>"}]
+    editor = editor_of("mqm", [Cell(f"ein {chr(FIRST_TAG)}rotes Auto", tags)])
+    editor.text().locator(".tag").click()
+    editor.press("x")
+    editor.mark("rotes", "m")
+
+    assert spans(finish(editor)[0]) == [("target", 4, 5), ("target", 5, 10)]
 
 
 def test_a_drag_snaps_to_words_and_a_modifier_selects_characters(editor_of, page):
@@ -139,6 +151,18 @@ def test_hotkeys_match_their_labels_on_russian_and_french_keyboards(editor_of, p
         ("Fluency/Grammar", "major"),
         ("Accuracy/Addition", "minor"),
         ("Accuracy/Mistranslation", "minor"),
+    ]
+
+
+def test_option_on_a_mac_marks_whatever_character_it_types(editor_of):
+    editor = editor_of("mqm")
+    for word, key, code, number in [("Das", "©", "KeyG", 71), ("Haus", "Dead", "KeyU", 229)]:
+        editor.point(word)
+        editor.text().dispatch_event("keydown", {"key": key, "code": code, "keyCode": number, "altKey": True})
+
+    assert labels(finish(editor)[0]) == [
+        ("Fluency/Grammar", "neutral"),
+        ("Accuracy/Untranslated text", "neutral"),
     ]
 
 

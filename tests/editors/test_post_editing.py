@@ -89,6 +89,26 @@ def test_a_tag_is_one_piece_and_is_not_lost_unnoticed(editor_of, page):
     assert post_edits(editor.campaign) == [f"ein {OPEN}rotes{CLOSE}, Auto"]
 
 
+def test_typing_works_before_between_and_after_tags_and_on_a_new_last_line(editor_of, page):
+    sources = [SourceSegment(f"{OPEN}red{CLOSE} {number}", "doc", tags=TAGS) for number in range(3)]
+    texts = [Cell(f"{OPEN}rot{CLOSE}", TAGS), Cell(f"{OPEN}{CLOSE}", TAGS), Cell(f"{OPEN}rot{CLOSE}x", TAGS)]
+    editor = editor_of("post-edit", [*texts, "a\nb"], [*sources, "c\nd"])
+    editor.press("A", "End", "Z", "Home", "B", "Enter")
+    editor.press("ArrowRight", "M", "ArrowRight", "Z", "Enter")
+    editor.press("End", "Backspace", "Z")
+    editor.text().locator(".tag").first.click()
+    editor.press("End", "Y", "Enter")
+    editor.press("Control+End", "Shift+Enter", "c", "Enter")
+    editor.saved()
+
+    assert post_edits(editor.campaign) == [
+        f"BA{OPEN}rot{CLOSE}Z",
+        f"{OPEN}M{CLOSE}Z",
+        f"{OPEN}rot{CLOSE}ZY",
+        "a\nb\nc",
+    ]
+
+
 def test_pasted_text_is_plain_and_stays_on_one_line(editor_of):
     editor = editor_of("post-edit", ["Haus"])
     editor.press("End")

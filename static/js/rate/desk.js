@@ -246,7 +246,7 @@ export class Desk extends EventTarget {
 
   #press(event) {
     const { target } = event;
-    if (composing(event) || event.defaultPrevented || target.closest("form")) return;
+    if ((target.isContentEditable && composing(event)) || event.defaultPrevented || target.closest("form")) return;
     const keys = chord(event);
     const bare = !/Mod|Alt|Enter|Escape|F\d/.test(keys);
     const command = this.commands.find((each) => each.keys.includes(keys) && (this.cell || each.always));

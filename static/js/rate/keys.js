@@ -19,6 +19,7 @@ function keyName({ key, code, keyCode, altKey }) {
   if (code.startsWith("Digit")) return code.at(-1);
   // Option on a Mac turns letters into symbols, and only the old key code still tells the letter.
   if (altKey && keyCode >= 65 && keyCode <= 90) return String.fromCharCode(keyCode);
+  if (altKey && key === "Dead" && code.startsWith("Key")) return code.at(-1);
   if (code.startsWith("Key") && /^[^\p{Script=Latin},?]$/u.test(key)) return code.at(-1);
   return key === " " ? "Space" : key;
 }

@@ -12,7 +12,8 @@ export const tagsIn = (text) => text.split(TAG).filter((_, place) => place % 2);
 
 /** Nodes for a text. A tag keeps its own character, unseen, so that an element's text is the stored text. */
 export function nodes(text, tags) {
-  const tag = (part) => h("span", { class: "tag", contenteditable: "false", "data-label": tags[part] }, part);
+  const tag = (part) =>
+    h("span", { class: "tag", contenteditable: "false", "data-label": tags[part] }, h("span", {}, part));
   return text
     .split(TAG)
     .map((part, place) => (place % 2 ? tag(part) : part))
@@ -63,15 +64,19 @@ export function offsetOf(element, node, offset) {
   return lengthOf(range.toString());
 }
 
+/** The place in the DOM before a tag (0) or after it (1). */
+export const placeBeside = (tag, side) => [tag.parentNode, [...tag.parentNode.childNodes].indexOf(tag) + side];
+
 /** The place in the DOM, as `[node, offset]`, of an offset in `element`. It is never inside a tag. */
 export function placeOf(element, offset) {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   let left = offset;
   while (walker.nextNode()) {
-    const { data, parentNode: parent } = walker.currentNode;
+    const { data, parentNode } = walker.currentNode;
+    const tag = parentNode.closest(".tag");
     if (left > lengthOf(data)) left -= lengthOf(data);
-    else if (!parent.matches(".tag")) return [walker.currentNode, slice(data, 0, left).length];
-    else return [parent.parentNode, [...parent.parentNode.childNodes].indexOf(parent) + left];
+    else if (!tag) return [walker.currentNode, slice(data, 0, left).length];
+    else return placeBeside(tag, left);
   }
   return [element, element.childNodes.length];
 }

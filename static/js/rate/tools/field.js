@@ -1,8 +1,9 @@
 // The translation, edited in place. Tags are single pieces that cannot be typed into or lost unnoticed.
 
 import { button, fill, h } from "../dom.js";
+import { chord } from "../keys.js";
 import { part } from "../sheet.js";
-import { lengthOf, nodes, offsetOf, paint, placeOf, slice, tagsIn } from "../text.js";
+import { lengthOf, nodes, offsetOf, paint, placeBeside, placeOf, slice, tagsIn } from "../text.js";
 
 // A pause in typing starts a new step of undo.
 const STEP_MS = 700;
@@ -20,6 +21,14 @@ function endOfChange(before, after) {
   let tail = 0;
   while (tail < Math.min(a.length, b.length) - start && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
   return b.length - tail;
+}
+
+/** End or a click can leave the caret inside a tag, where typing does nothing. */
+function stepOutOfTag() {
+  const { anchorNode: node, anchorOffset, isCollapsed } = getSelection();
+  const tag = isCollapsed && (node instanceof Element ? node : node?.parentElement)?.closest(".editable .tag");
+  if (!tag) return;
+  getSelection().collapse(...placeBeside(tag, Math.sign(anchorOffset)));
 }
 
 export class Field {
@@ -65,6 +74,8 @@ export class Field {
       event.preventDefault();
       this.#insert(event.clipboardData.getData("text/plain"));
     });
+    document.addEventListener("selectionchange", stepOutOfTag);
+    inField("keydown", (event) => this.#crossTag(event));
     for (const name of ["copy", "cut"]) inField(name, (event) => this.#copy(event));
   }
 
@@ -115,6 +126,19 @@ export class Field {
     ];
   }
 
+  /** Left to itself, Firefox stops inside a tag or jumps over several. */
+  #crossTag(event) {
+    stepOutOfTag();
+    const keys = chord(event);
+    if (event.isComposing || (keys !== "ArrowLeft" && keys !== "ArrowRight")) return;
+    const { view, body } = this.desk.cell;
+    const [start, end] = this.#selected();
+    const to = start + ((keys === "ArrowRight") === (view.text.dir === "rtl") ? -1 : 1);
+    if (start !== end || !tagsIn([...body.post_edit][Math.min(start, to)] ?? "").length) return;
+    event.preventDefault();
+    getSelection().collapse(...placeOf(view.text, to));
+  }
+
   #copy(event) {
     event.preventDefault();
     event.clipboardData.setData("text/plain", slice(this.desk.cell.body.post_edit, ...this.#selected()));
@@ -150,6 +174,9 @@ export class Field {
       if (document.activeElement === view.text)
         getSelection().collapse(...placeOf(view.text, endOfChange(shown, body.post_edit)));
     }
+    // A browser gives the caret no place after a last tag or line break, unless something follows.
+    const last = slice(body.post_edit, -1);
+    if ((last === "\n" || last in texts.tags) && view.text.lastChild.nodeName !== "BR") view.text.append(h("br"));
     view.text.spellcheck = cell === this.desk.cell;
     if (!Object.keys(texts.tags).length) return;
     const offer = (tag) =>
