@@ -26,13 +26,13 @@ from annotations.workflow import quality, staffing
 
 
 class RaterProgressSerializer(serializers.Serializer[Any]):
-    done = serializers.IntegerField(help_text="Items judged for this campaign, without reused ones.")
+    judged = serializers.IntegerField(help_text="Items judged for this campaign, without reused ones.")
     reused = serializers.IntegerField()
-    left = serializers.IntegerField()
-    words_left = serializers.IntegerField()
+    to_do = serializers.IntegerField()
+    words_to_do = serializers.IntegerField()
     active_seconds = serializers.FloatField()
     words_per_hour = serializers.FloatField(allow_null=True)
-    hours_left = serializers.FloatField(allow_null=True)
+    hours_to_do = serializers.FloatField(allow_null=True)
     expected_end = serializers.DateTimeField(allow_null=True)
     too_fast = serializers.BooleanField()
     test_items = serializers.IntegerField()

@@ -53,10 +53,10 @@ class Effort:
 @dataclass
 class Progress:
     # Judged for this campaign. An item filled with a judgement made for another is `reused`.
-    done: int = 0
+    judged: int = 0
     reused: int = 0
-    left: int = 0
-    words_left: int = 0
+    to_do: int = 0
+    words_to_do: int = 0
     checks: int = 0
     failed_checks: int = 0
     test_items: int = 0
@@ -72,16 +72,16 @@ class Progress:
 
     @property
     def dealt(self) -> int:
-        return self.done + self.left
+        return self.judged + self.to_do
 
     @property
     def words_per_hour(self) -> float | None:
         return self.work.words_per_hour
 
     @property
-    def hours_left(self) -> float | None:
+    def hours_to_do(self) -> float | None:
         """Of active time."""
-        return self.words_left / self.words_per_hour if self.words_per_hour else None
+        return self.words_to_do / self.words_per_hour if self.words_per_hour else None
 
 
 @dataclass
@@ -109,7 +109,7 @@ def campaign_progress(campaign: Campaign) -> CampaignProgress:
     raters = defaultdict(
         Progress, {pk: _progress(counts_by[pk], effort_by[pk]) for pk in {*counts_by, *effort_by}}
     )
-    in_pool = raters.pop(None, Progress()).left
+    in_pool = raters.pop(None, Progress()).to_do
     total = _progress(counts, tally.effort)
     # The pace of all together is reached only if nobody's own share takes longer.
     ends = (one.expected_end for one in [total, *raters.values()])
@@ -133,17 +133,17 @@ def _progress(counts: list[Row], effort: list[Row]) -> Progress:
         for name in row.keys() - {"rater"}:
             figure = "reused" if name == "reuses" else name
             setattr(progress, figure, getattr(progress, figure) + row[name])
-    progress.expected_end = _expected_end(progress.work, progress.words_left)
+    progress.expected_end = _expected_end(progress.work, progress.words_to_do)
     return progress
 
 
-def _expected_end(work: Effort, words_left: int) -> datetime | None:
+def _expected_end(work: Effort, words_to_do: int) -> datetime | None:
     """At the pace since the first save, nights and breaks included."""
-    if not (words_left and work.words and work.began and work.items >= FEWEST_FOR_A_PACE):
+    if not (words_to_do and work.words and work.began and work.items >= FEWEST_FOR_A_PACE):
         return None
     now = timezone.now().timestamp()
-    wait = words_left * (now - work.began) / work.words
-    wait = max(wait, 3600 * words_left / work.words_per_hour if work.words_per_hour else 0)
+    wait = words_to_do * (now - work.began) / work.words
+    wait = max(wait, 3600 * words_to_do / work.words_per_hour if work.words_per_hour else 0)
     return datetime.fromtimestamp(now + wait, UTC) if wait < FARTHEST_END else None
 
 

@@ -58,10 +58,10 @@ def count_items(campaign: Campaign) -> list[Row]:
     tested, checked = Q(kind=Kind.TEST), Q(kind=Kind.CHECK)
     parts = [
         work.filter(judgement__isnull=False).annotate(
-            done=Count("pk", filter=Q(reused=False)), reuses=Count("pk", filter=Q(reused=True))
+            judged=Count("pk", filter=Q(reused=False)), reuses=Count("pk", filter=Q(reused=True))
         ),
         work.filter(judgement=None, task__isnull=False).annotate(
-            left=Count("pk"), words_left=Sum("segment__words")
+            to_do=Count("pk"), words_to_do=Sum("segment__words")
         ),
         live.filter(kind__in=[Kind.TEST, Kind.CHECK], known__isnull=False).annotate(
             test_items=Count("pk", filter=tested),

@@ -65,7 +65,7 @@ def test_checks_count_in_no_score_and_no_progress(start):
     assert campaign.progress == {"items": 8, "done": 8, "reused": 0, "to_do": 0}
     assert campaign.items.scored().count() == 8
     figures = campaign_progress(campaign).raters[rater.pk]
-    assert (figures.done, figures.checks, figures.failed_checks) == (8, 1, 1)
+    assert (figures.judged, figures.checks, figures.failed_checks) == (8, 1, 1)
 
 
 @pytest.mark.parametrize(

@@ -41,9 +41,9 @@ def test_reused_work_counts_once_and_a_correction_adds_only_its_time(start, api)
 
     [listed] = all_results(api, reverse("api:campaign-raters", args=[campaign.pk]))
     figures = listed["progress"]
-    assert [figures[name] for name in ("done", "reused", "left", "active_seconds")] == [8, 7, 1, 720]
+    assert [figures[name] for name in ("judged", "reused", "to_do", "active_seconds")] == [8, 7, 1, 720]
     assert figures["words_per_hour"] == pytest.approx(8 * WORDS_EACH / 0.2)
-    assert figures["hours_left"] == pytest.approx(0.025)
+    assert figures["hours_to_do"] == pytest.approx(0.025)
     assert pay_rows(api, campaign) == [
         {"Rater": "Rater 1", "Group": "", "Status": "", "Items": "8", "Words": "56", "Hours": "0.2"}
     ]
@@ -57,10 +57,13 @@ def test_the_raters_figures_add_up_to_the_campaigns(start):
     staffing.leave_out(campaign, second, by=None)
     progress = progress_of(campaign)
     assert (
-        progress.total.done == sum(one.done for one in progress.raters.values()) == campaign.items_done == 5
+        progress.total.judged
+        == sum(one.judged for one in progress.raters.values())
+        == campaign.items_done
+        == 5
     )
     assert progress.in_pool == 12
-    assert sum(one.left for one in progress.raters.values()) + 12 == campaign.items_to_do
+    assert sum(one.to_do for one in progress.raters.values()) + 12 == campaign.items_to_do
 
 
 def test_practice_and_left_out_work_are_still_paid(start, api, project):
@@ -138,11 +141,11 @@ def test_a_large_campaign_is_counted_by_a_worker_and_its_pay_is_exact_meanwhile(
     judge(second, 36, score=3)
 
     stale = progress_of(campaign)
-    assert (stale.current, stale.total.done) == (False, 1)
+    assert (stale.current, stale.total.judged) == (False, 1)
     assert pay_rows(api, campaign)[0]["Hours"] == "0.02"
     run_background()
     fresh = progress_of(campaign)
-    assert (fresh.current, fresh.total.done, fresh.total.active_seconds) == (True, 2, 72)
+    assert (fresh.current, fresh.total.judged, fresh.total.active_seconds) == (True, 2, 72)
     assert campaign.project.jobs.count() == 1
 
 

@@ -33,7 +33,7 @@ def test_the_api_adds_raters_moves_work_and_removes(start, api, project):
     ]
     move = reverse("api:participant-move", args=[campaign.pk, first.pk])
     assert api.post(move, {"target": second.pk, "share": 0.5}).json() == {"count": 4}
-    assert api.patch(added["url"], {"removed": True}).json()["progress"]["left"] == 0
+    assert api.patch(added["url"], {"removed": True}).json()["progress"]["to_do"] == 0
     assert loads(campaign) == [8, 0]
     assert api.patch(added["url"], {"removed": False}).json()["removed"] is False
 
