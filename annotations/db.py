@@ -19,6 +19,13 @@ def digest(*parts: str) -> str:
     return blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()
 
 
+def sparse_index(field: str) -> models.Index:
+    """For a foreign key that is mostly null: rows without it cost nothing to write."""
+    return models.Index(
+        fields=[field], condition=models.Q((f"{field}__isnull", False)), name=f"%(class)s_has_{field}"
+    )
+
+
 def chunks(values: Iterable[T]) -> Iterator[list[T]]:
     """Pieces that fit in an `IN (...)`."""
     listed = list(values)

@@ -3,6 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
+from annotations.db import sparse_index
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Translation
 from annotations.models.people import Rater
@@ -41,13 +42,13 @@ class Judgement(models.Model):
     seconds = models.FloatField(null=True)
     replaces = models.OneToOneField("self", models.PROTECT, null=True, related_name="replaced_by")
     prefilled_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", db_index=False)
-    made_for = models.ForeignKey("Item", models.PROTECT, null=True, related_name="+", db_index=False)
+    made_for = models.ForeignKey("Item", models.PROTECT, null=True, related_name="+")
     text_key = models.CharField(max_length=32, blank=True)
     context_key = models.CharField(max_length=32, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        indexes = [models.Index(fields=["text_key"])]
+        indexes = [models.Index(fields=["text_key"]), sparse_index("prefilled_from")]
 
     def __str__(self) -> str:
         return str(self.uuid)

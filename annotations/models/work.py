@@ -5,6 +5,7 @@ from typing import Self
 from django.db import models
 from django.db.models import Q
 
+from annotations.db import sparse_index
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Document, Output, Segment, Translation
 from annotations.models.judgements import Judgement, Kind
@@ -64,9 +65,9 @@ class Item(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="items", db_index=False)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.WORK)
     # Null where the item carries its own text.
-    output = models.ForeignKey(Output, models.PROTECT, null=True, related_name="items", db_index=False)
+    output = models.ForeignKey(Output, models.PROTECT, null=True, related_name="items")
     segment = models.ForeignKey(Segment, models.PROTECT, related_name="items")
-    translation = models.ForeignKey(Translation, models.PROTECT, related_name="items", db_index=False)
+    translation = models.ForeignKey(Translation, models.PROTECT, related_name="items")
     slot = models.PositiveSmallIntegerField(default=0)
     rater = models.ForeignKey(Rater, models.PROTECT, null=True, related_name="items")
     task = models.ForeignKey(Task, models.PROTECT, null=True, related_name="items")
@@ -103,7 +104,10 @@ class Item(models.Model):
                 fields=["campaign", "kind", "output", "segment", "rater"], name="one_slot_per_rater"
             ),
         ]
-        indexes = [models.Index(fields=["campaign", "text_key"])]
+        indexes = [
+            models.Index(fields=["campaign", "text_key"]),
+            *map(sparse_index, ["reviews", "review", "known"]),
+        ]
 
     def __str__(self) -> str:
         return f"Item {self.pk}"

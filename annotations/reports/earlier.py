@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
+from django.db.models import Q
 from rapidfuzz.distance import Indel
 
 from annotations.db import chunks
-from annotations.models.campaigns import Campaign
+from annotations.models.campaigns import Campaign, Entry
 from annotations.models.judgements import Kind
-from annotations.models.work import Item
+from annotations.models.work import Item, Task
 from annotations.protocols import PROTOCOLS
 from annotations.workflow.keys import language_key
 from annotations.workflow.reuse import reusable
@@ -23,37 +23,41 @@ class Earlier(NamedTuple):
     post_edit: str
 
 
-def post_edits_of(
-    campaign: Campaign, source_digests: Iterable[str], before: datetime | None = None
-) -> dict[str, list[Earlier]]:
-    """By `Segment.digest`, newest first."""
+def post_edits_of(entry: Entry, source_digests: Iterable[str]) -> dict[str, list[Earlier]]:
+    """By `Segment.digest`, newest first: those made before the entry's output joined its campaign, and
+    those made for an earlier version of its system. A rival in the same round is neither.
+    """
+    campaign, output = entry.campaign, entry.output
     alike = [
         other.pk
         for other in Campaign.objects.filter(project=campaign.project_id, protocol=campaign.protocol)
         if language_key(other) == language_key(campaign)
     ]
-    judgements = reusable(campaign.project_id).filter(campaign__in=alike).order_by("-pk")
-    if before:
-        judgements = judgements.filter(created_at__lte=before)
+    earlier = Q(created_at__lte=entry.created_at) | Q(
+        made_for__output__system=output.system_id, made_for__output__lt=output.pk
+    )
+    judgements = reusable(campaign.project_id).filter(earlier, campaign__in=alike).order_by("-pk")
+    columns = ["translation__segment__digest", "uuid", "translation__text", "body"]
     found = defaultdict(list)
     for digests in chunks(set(source_digests)):
-        for digest, uuid, text, body in judgements.filter(
-            translation__segment__digest__in=digests
-        ).values_list("translation__segment__digest", "uuid", "translation__text", "body"):
+        rows = judgements.filter(translation__segment__digest__in=digests).values_list(*columns)
+        for digest, uuid, text, body in rows:
             found[digest].append(Earlier(uuid, text, body["post_edit"]))
     return found
 
 
-def nearest(campaign: Campaign, items: Iterable[Item]) -> dict[int, Earlier]:
-    """By item id, the most similar other translation that has a post-edit.
+def nearest(campaign: Campaign, task: Task, items: Iterable[Item]) -> dict[int, Earlier]:
+    """By item id, the most similar earlier translation that has a post-edit.
 
     Nothing is offered where the manager asked for independent work. Select the items' `translation__segment`.
     """
-    if not PROTOCOLS[campaign.protocol].edits_text or campaign.reuse == Campaign.Reuse.OFF:
-        return {}
+    shares = PROTOCOLS[campaign.protocol].edits_text and campaign.reuse != Campaign.Reuse.OFF
     # An attention check without the offer would stand out.
-    items = [item for item in items if item.kind in (Kind.WORK, Kind.CHECK) and not item.no_reuse]
-    earlier = post_edits_of(campaign, (item.translation.segment.digest for item in items))
+    if not shares or task.kind not in (Kind.WORK, Kind.CHECK):
+        return {}
+    entry = campaign.entries.select_related("output").filter(output__in=task.outputs).first()
+    items = [item for item in items if not item.no_reuse]
+    earlier = post_edits_of(entry, (item.translation.segment.digest for item in items)) if entry else {}
     chosen = {}
     for item in items:
         text = item.translation.text

@@ -41,11 +41,7 @@ def estimate(campaign: Campaign, entry: Entry) -> dict[str, Any]:
         texts[segment] = source, translation
         if reused:
             exact[segment].append(body["post_edit"])
-    earlier = post_edits_of(
-        campaign,
-        (source for segment, (source, _) in texts.items() if segment not in exact),
-        before=entry.created_at,
-    )
+    earlier = post_edits_of(entry, (source for segment, (source, _) in texts.items() if segment not in exact))
     pairs = [
         (segment, translation, post_edit)
         for segment, (source, translation) in texts.items()

@@ -85,7 +85,8 @@ def test_a_version_answers_with_its_cost_and_then_its_provisional_hter(api, proj
     added = api.post(f"/api/v1/campaigns/{campaign.pk}/outputs/", {"output": second.pk}).json()
     assert (added["state"], added["cost"]["reused"], added["progress"]["to_do"]) == ("working", 1, 2)
 
-    judge_all(campaign, lambda item: {"post_edit": "made after the upload"})
+    for item in second.items.open():
+        judge(item, post_edit="made after the upload")
     fill_estimates(campaign)
     ready = api.get(added["url"]).json()
     assert ready["state"] == "ready"

@@ -171,11 +171,21 @@ def test_the_nearest_earlier_post_edit_is_offered_for_a_changed_translation(proj
     judge_all(campaign, lambda item: {"post_edit": item.translation.text + "!"})
     add_output(campaign, make_output(test_set, "A", ["Das roter Haus."]), by=None)
     item = campaign.items.open().get()
-    assert nearest(campaign, [item])[item.pk][1:] == ("Das rot Haus.", "Das rot Haus.!")
+    assert nearest(campaign, item.task, [item])[item.pk][1:] == ("Das rot Haus.", "Das rot Haus.!")
 
 
-def test_another_editors_post_edit_of_the_same_text_is_not_offered(version):
-    campaign = make_campaign([version()], raters=2, raters_per_item=2)
-    mine, theirs = campaign.items.filter(segment__position=0)
-    judge(theirs, post_edit="Gut.")
-    assert nearest(campaign, [mine]) == {}
+def test_another_editors_post_edit_of_the_same_text_is_not_offered(project, version):
+    first, second = make_raters(project, 2)
+    finished([version()], raters=[first])
+    campaign = make_campaign([version()], raters=[first, second], raters_per_item=2)
+    item = campaign.items.open().first()
+    assert nearest(campaign, item.task, [item]) == {}
+
+
+def test_an_earlier_version_is_offered_as_soon_as_it_is_edited_but_a_rival_in_the_same_round_never(version):
+    outputs = [version(), version(0), make_output(version().test_set, "B", ["Anders."] * 12)]
+    campaign = make_campaign(outputs)
+    old, new, rival = campaign.items.filter(segment__position=0).order_by("output")
+    judge(old, post_edit="Gut.")
+    assert nearest(campaign, new.task, [new])[new.pk].post_edit == "Gut."
+    assert nearest(campaign, rival.task, [rival]) == {}

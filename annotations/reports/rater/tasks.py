@@ -30,7 +30,7 @@ def shown_task(work: Work, task: Task) -> dict[str, Any]:
         segments = segments.filter(document=task.document_id)
     beside = Beside(work.campaign, segments.values("pk"))
     context = _context(task)
-    earlier = nearest(work.campaign, items)
+    earlier = nearest(work.campaign, task, items)
     state_of = states(work, items)
     placed: dict[int, dict[int, Item]] = defaultdict(dict)
     for item in items:
