@@ -211,7 +211,7 @@ class Migration(migrations.Migration):
                 ('context_key', models.CharField(blank=True, max_length=32)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('campaign', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='judgements', to='annotations.campaign')),
-                ('made_for', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='annotations.item')),
+                ('made_for', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='annotations.item')),
                 ('prefilled_from', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='annotations.judgement')),
                 ('replaces', models.OneToOneField(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='replaced_by', to='annotations.judgement')),
             ],
@@ -246,7 +246,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='item',
             name='output',
-            field=models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='items', to='annotations.output'),
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='items', to='annotations.output'),
         ),
         migrations.AddField(
             model_name='campaign',
@@ -552,7 +552,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='item',
             name='translation',
-            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='items', to='annotations.translation'),
+            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='items', to='annotations.translation'),
         ),
         migrations.CreateModel(
             name='Upload',
@@ -679,8 +679,24 @@ class Migration(migrations.Migration):
             index=models.Index(fields=['text_key'], name='annotations_text_ke_5bf23a_idx'),
         ),
         migrations.AddIndex(
+            model_name='judgement',
+            index=models.Index(condition=models.Q(('prefilled_from__isnull', False)), fields=['prefilled_from'], name='judgement_has_prefilled_from'),
+        ),
+        migrations.AddIndex(
             model_name='item',
             index=models.Index(fields=['campaign', 'text_key'], name='annotations_campaig_f77d95_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='item',
+            index=models.Index(condition=models.Q(('reviews__isnull', False)), fields=['reviews'], name='item_has_reviews'),
+        ),
+        migrations.AddIndex(
+            model_name='item',
+            index=models.Index(condition=models.Q(('review__isnull', False)), fields=['review'], name='item_has_review'),
+        ),
+        migrations.AddIndex(
+            model_name='item',
+            index=models.Index(condition=models.Q(('known__isnull', False)), fields=['known'], name='item_has_known'),
         ),
         migrations.AddConstraint(
             model_name='item',
