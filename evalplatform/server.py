@@ -3,6 +3,7 @@
 import ipaddress
 import os
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -24,12 +25,14 @@ from scoring.ter import engine
 
 MAX_DEFAULT_PROCESSES = 4
 # Requests in hand at once in one process, each with a database connection of its own.
-THREADS = 4
+THREADS = 8
 
 
 def application() -> Any:
     """Called once in each web process."""
     end_with_parent()
+    # A save gives up the GIL at each query, and beside a slow page would wait 5 ms to get it back.
+    sys.setswitchinterval(0.001)
     wsgi = get_wsgi_application()
     get_resolver().reverse_dict  # noqa: B018 (loads every view now, not in the first request)
     engine.ready()  # Loads it in the background, for the edits that pages draw.

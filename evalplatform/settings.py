@@ -62,8 +62,6 @@ USE_I18N = False
 # Database
 
 SQLITE_OPTIONS = {
-    # A deferred transaction that later writes fails at once if another has written; this one queues.
-    "transaction_mode": "IMMEDIATE",
     # Seconds that a writer waits for its turn, which may be behind a large import.
     "timeout": 60,
     # FULL: a commit is on the disk before it is acknowledged, so a power cut loses no save.
@@ -77,8 +75,10 @@ if database_url := env.str("DATABASE_URL", ""):
         raise ImproperlyConfigured("DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/DATABASE.")
     database = env.db_url_config(database_url)
 else:
-    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA / "evalplatform.sqlite3")}
-options = SQLITE_OPTIONS if database["ENGINE"].endswith("sqlite3") else POSTGRESQL_OPTIONS
+    database = {"NAME": str(DATA / "evalplatform.sqlite3")}
+options: dict[str, Any] = POSTGRESQL_OPTIONS
+if not database_url.startswith("postgres"):
+    database["ENGINE"], options = "evalplatform.sqlite3", SQLITE_OPTIONS
 DATABASES = {
     "default": {
         **database,
