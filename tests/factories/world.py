@@ -6,7 +6,8 @@ from uuid import uuid4
 from annotations.formats.records import ScoreFile
 from annotations.models.people import User
 from annotations.models.quality import Crowd
-from annotations.workflow import crowd, guidelines, known, members, notes, reviews, schemes, scores
+from annotations.reports.metrics.sources import sources_of
+from annotations.workflow import crowd, guidelines, known, members, notes, reviews, schemes, scores, studies
 from annotations.workflow.projects import create_project
 from annotations.workflow.raters import add_raters
 from annotations.workflow.tokens import make_token
@@ -97,5 +98,8 @@ def make_world(label="own", documents=2):
         upload=upload_files(project, (f"ratings {MARKUP}.tsv", RATINGS)),
     )
     run_background()
-    run_background()  # The jobs that the refreshes asked for.
+    people = next(key for key, source in sources_of(project).items() if source.ref == mqm.pk and source.human)
+    world.study = studies.start_study(project, people, by=manager)
+    world.job = world.study.job
+    run_background()
     return world
