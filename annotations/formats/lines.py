@@ -24,8 +24,9 @@ def stream_lines(stream: BinaryIO) -> Iterator[str]:
     try:
         with io.TextIOWrapper(buffered, encoding, errors="surrogateescape", newline="\n") as text:
             for number, line in enumerate(text, 1):
-                if _UNREADABLE.search(line):
-                    raise InputError(f"Line {number} is not UTF-8 or UTF-16 text. {_SAVE_AS}", line=number)
+                if found := _UNREADABLE.search(line):
+                    cause = "holds a NUL character" if found[0] == "\0" else "is not UTF-8 or UTF-16 text"
+                    raise InputError(f"Line {number} {cause}. {_SAVE_AS}", line=number)
                 if number == 1 and not line.endswith("\n") and line.count("\r") > 1:
                     # A whole file with no line feed, as Excel for Mac saves it.
                     yield from line.removesuffix("\r").split("\r")

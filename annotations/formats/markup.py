@@ -33,7 +33,7 @@ def parse(data: bytes) -> Element:
     try:
         root = etree.fromstring(data.lstrip(b" \t\r\n"), parser)
     except etree.XMLSyntaxError as error:
-        cause = re.sub(r", line \d+, column \d+.*", "", error.msg.strip(), flags=re.DOTALL)
+        cause = re.sub(r", line \d+, column \d+.*", "", error.msg, flags=re.DOTALL).strip()
         raise InputError(f"Line {error.lineno}: the XML is broken ({cause}).", line=error.lineno) from None
     if next(root.iter(etree.Entity), None) is not None:
         raise _entities()

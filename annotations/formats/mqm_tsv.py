@@ -9,7 +9,7 @@ from typing import Any
 from annotations.formats.lines import one_line
 from annotations.formats.names import squeezed
 from annotations.formats.records import Judged, Rating
-from annotations.formats.rows import HEADER_WITHIN, Row, split_rows
+from annotations.formats.rows import HEADER_WITHIN, Row, is_filler, split_rows, whole
 from annotations.formats.spans import cleaned_span, known_severity, moved_errors
 from scoring.errors import InputError
 from scoring.text import clean
@@ -42,11 +42,11 @@ def ratings_in(rows: Iterable[Row]) -> list[Rating]:
     ratings: dict[tuple[str, ...], Rating] = {}
     categories: dict[str, str] = {}
     for line, cells in numbered:
-        if not any(map(str.strip, cells)):
+        if is_filler(cells):
             continue
         if len(cells) < needed:
             raise InputError(
-                f"Line {line} has {len(cells)} cells, and the header needs {needed}. "
+                f"Line {line} has {len(cells)} of the {needed} cells that it needs. "
                 "Each row must be one line, with tabs between its cells.",
                 line=line,
             )
@@ -57,7 +57,7 @@ def ratings_in(rows: Iterable[Row]) -> list[Rating]:
             raise InputError(f"Line {line} names no {'rater' if system else 'system'}.", line=line)
         if system.lower() == "system" and severity.strip().lower() == "severity":
             continue  # The header again, where files were joined.
-        segment = in_set.strip() or in_doc.strip()
+        segment = whole(in_set.strip() or in_doc.strip())
         if not segment:
             raise InputError(f"Line {line} has no segment id.", line=line)
         key = (system, doc, segment, rater)

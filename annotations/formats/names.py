@@ -24,7 +24,7 @@ HEADINGS = {
     Role.SCORE: "score scores rating raw rawscore da sqm",
     Role.ERRORS: "errors errorspans spans",
     Role.SECONDS: "seconds",
-    Role.IGNORE: "comment comments note notes status context date origin match lp category severity",
+    Role.IGNORE: "comment comments remark remarks note notes status context date origin match category",
 }
 _ROLES = {heading: role for role, headings in HEADINGS.items() for heading in headings.split()}
 # Words in a file's name, the surest first.

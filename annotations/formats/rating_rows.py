@@ -23,10 +23,10 @@ Cells = dict[Role, Cell]
 def ratings_of(sheet: Sheet) -> list[Rating]:
     translations = sheet.having(Role.OUTPUT, Role.REFERENCE)
     outputs = sheet.having(Role.OUTPUT) or translations
-    if not sheet.having(Role.SOURCE) or len(outputs) != 1:
+    if not sheet.having(Role.SOURCE) or len(outputs) != 1 or not any(outputs[0].cells):
         raise InputError(
             "A table with a system, rater, score or errors column needs a source column and exactly one "
-            "translation column."
+            "translation column, with text in it."
         )
     columns = {column.role: column.cells for column in reversed(sheet.columns) if column.role}
     columns[Role.OUTPUT] = outputs[0].cells
@@ -39,6 +39,8 @@ def ratings_of(sheet: Sheet) -> list[Rating]:
         cells = {role: cell for role, column in columns.items() if (cell := column[row])}
         text = {role: cell.text for role, cell in cells.items()}.get
         line, document, source = sheet.line(row), text(Role.DOCUMENT, ""), text(Role.SOURCE, "")
+        if not source and not text(Role.OUTPUT):
+            continue  # A row of units or totals.
         system = text(Role.SYSTEM, "") if Role.SYSTEM in columns else usual
         if not system:
             raise InputError(f"Line {line} names no system.", line=line)
@@ -60,6 +62,8 @@ def ratings_of(sheet: Sheet) -> list[Rating]:
             for column in references
             if (cell := column.cells[row])
         ]
+    if not ratings:
+        raise InputError("No row has a source or a translation.")
     return ratings
 
 

@@ -40,7 +40,7 @@ def guess_post_edits(reading: Reading) -> None:
 
 
 def _set_aside_extras(sheet: Sheet) -> None:
-    """Figures are no translations, and only the first column of each other kind is read."""
+    """Figures and constants are no translations, and only the first column of each other kind is read."""
     if not sheet.having(Role.SOURCE) or (
         len(sheet.having(Role.OUTPUT)) != 1 and len([one for one in sheet.columns if _is_open_text(one)]) > 1
     ):
@@ -58,7 +58,10 @@ def _set_aside_extras(sheet: Sheet) -> None:
 
 
 def _is_open_text(column: Column) -> bool:
-    return column.role is None and not all(_NUMBERS.fullmatch(cell.text) for cell in column.cells if cell)
+    if column.role is not None:
+        return False
+    texts = {cell.text for cell in column.cells if cell}
+    return not all(map(_NUMBERS.fullmatch, texts)) and (len(texts) > 1 or len(column.cells) < 3)
 
 
 def _choose_source(reading: Reading, language: str) -> None:
@@ -71,7 +74,7 @@ def _choose_source(reading: Reading, language: str) -> None:
     # A corpus such as NTREX calls each of its languages a reference.
     for column in (in_language or unnamed or (columns if len(columns) > 1 else []))[:1]:
         column.role = Role.SOURCE
-        if not in_language and len(unnamed) != 1:
+        if not in_language and len(columns) > 1:
             reading.notes.append(f"No name says which is the source, so {column.key} was taken. Check that.")
 
 

@@ -19,6 +19,16 @@ _QUOTED = re.compile(r'"[^"]*(""[^"]*)*"')
 _RETURN = "\ud800"
 
 
+def is_filler(cells: list[str]) -> bool:
+    """An empty row, or the fence that a table brings along when it is copied out of Markdown."""
+    return not any(map(str.strip, cells)) or (len(cells) == 1 and cells[0].startswith("```"))
+
+
+def whole(name: str) -> str:
+    """An id that has been through a column of floats: 12, not 12.0."""
+    return name[:-2] if name.endswith(".0") and name[:-2].isdecimal() else name
+
+
 def delimiter_of(lines: Sequence[str]) -> tuple[str, int]:
     """The delimiter that finds most kinds of column, else most rows of one width; and how many."""
 
@@ -39,7 +49,7 @@ def split_rows(lines: Sequence[str], usual: str = "\t") -> list[Row]:
     delimiter, _ = delimiter_of(lines)
     if not any(delimiter in line for line in lines[:HEADER_WITHIN]):
         delimiter = usual
-    return _tab_rows(lines) if delimiter == "\t" else list(_quoted_rows(lines, delimiter))
+    return _tab_rows(lines) if delimiter == "\t" else list(quoted_rows(lines, delimiter))
 
 
 def _tab_rows(lines: Sequence[str]) -> list[Row]:
@@ -55,12 +65,12 @@ def _tab_rows(lines: Sequence[str]) -> list[Row]:
             or any(role_of_heading(cell[1:-1]) for cell in quoted[:HEADER_WITHIN])
             or (len(commas) > 2 and all(cell[0] == '"' for cell in commas))
         )
-        return list(_quoted_rows(lines, "\t")) if by_spreadsheet else rows
+        return list(quoted_rows(lines, "\t")) if by_spreadsheet else rows
     # Quotes that do not pair up in a cell: either they are text, or the cell holds a tab or a line break.
     if _is_even(rows):
         return rows
     try:
-        joined = list(_quoted_rows(lines, "\t"))
+        joined = list(quoted_rows(lines, "\t"))
     except InputError:
         return rows
     return joined if _is_even(joined) else rows
@@ -73,14 +83,14 @@ def _is_even(rows: list[Row]) -> bool:
     return len(set(widths[header + 1 :])) <= 1
 
 
-def _quoted_rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+def quoted_rows(lines: Iterable[str], delimiter: str, first: int = 1) -> Iterator[Row]:
     source = (line.replace("\r", _RETURN) + "\n" for line in lines)
     reader = csv.reader(source, delimiter=delimiter, strict=True, skipinitialspace=True)
-    line = 1
+    line = first
     try:
         for cells in reader:
             yield line, [cell.replace(_RETURN, "\r") for cell in cells]
-            line = reader.line_num + 1
+            line = reader.line_num + first
     except csv.Error:
         raise InputError(
             f'Line {line}: a cell starts with a quote (") and does not end with one. '

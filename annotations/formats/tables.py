@@ -10,7 +10,7 @@ from annotations.formats.limits import MAX_COLUMNS
 from annotations.formats.names import language_of, role_of_file, role_of_heading, short_name, squeezed
 from annotations.formats.pivot import pivot
 from annotations.formats.records import Cell, Column, File, Judged, Role, Sheet
-from annotations.formats.rows import HEADER_WITHIN, Row
+from annotations.formats.rows import HEADER_WITHIN, Row, is_filler, whole
 from annotations.spreadsheet import as_text
 from scoring.errors import InputError
 from scoring.text import clean
@@ -22,7 +22,7 @@ _NO_SYSTEM = {"target", "tgt", "translation", "hyp", "hypothesis", "output", "ta
 
 
 def sheet_of(file: File, rows: list[Row]) -> Sheet:
-    filled = [(line, cells) for line, cells in rows if any(map(str.strip, cells))]
+    filled = [(line, cells) for line, cells in rows if not is_filler(cells)]
     if not filled:
         raise InputError("The file is empty.")
     if any(mqm_tsv.is_header(cells) for _, cells in filled[:HEADER_WITHIN]):
@@ -63,7 +63,10 @@ def named_sheet(file: File, named: list[tuple[str, list[Cell | None]]], lines: l
     """A sheet of the columns that hold anything, with the roles that their names suggest."""
     sheet = Sheet(file.name, [], lines=lines)
     for place, (name, cells) in enumerate(named, 1):
+        name = " ".join(name.split())
         role = role_of_heading(name)
+        if role == Role.ID:
+            cells = [cell and Cell(whole(cell.text)) for cell in cells]
         if not any(cells) and role not in (Role.OUTPUT, Role.SOURCE):
             continue
         if len(named) == 1:

@@ -83,7 +83,7 @@ def test_mqm_ratings_are_read_in_each_spelling(project, file):
     ("file", "message"),
     [
         (mqm(GOOD, (*GOOD[:3], "Grave")), "Line 3: unknown severity 'Grave'"),
-        (mqm(GOOD, GOOD[:2]), "Line 3 has 7 cells"),
+        (mqm(GOOD, GOOD[:2]), "Line 3 has 7 of the 9 cells"),
         (("r.tsv", mqm(GOOD)[1].replace("\trater", "\twho")), "the header has no column rater"),
         (
             ("r.tsv", mqm(GOOD)[1] + "A\td\t1\t1\tr2\tA good day\tNacht\tOther\tMinor\n"),
@@ -165,3 +165,8 @@ def test_automatic_spans_join_the_stored_output_and_can_be_reviewed(project):
     assert bodies(campaign) == [{"errors": [ERROR | {"category": "Other"}]}]
     assert (campaign.judgements.get().origin, Output.objects.get()) == ("automatic", output)
     assert start_review(campaign, campaign.items.all(), make_raters(project), by=None) == 1
+
+
+def test_rows_of_units_and_totals_are_no_ratings(project):
+    table = "```csv\nsystem,source,mt,score\n,,,points\nA,one,eins,80\nTotal,,,80\n```\n"
+    assert bodies(import_files(project, ("r.csv", table))) == [{"score": 80}]

@@ -1,0 +1,104 @@
+"""Imports, uploads and exports through the API of a new installation: `python -m benchmarks.imports`.
+
+Add `--postgres` for PostgreSQL, Redis and a worker. It needs the public data in ../shared/data.
+"""
+
+import sys
+import time
+
+from tests.harness.installation import current_report, finished, scratch
+from tests.support import SHARED_DATA
+
+LANGUAGES = {"source_language": "en", "target_language": "de"}
+SIDE_BY_SIDE = "mqm/sxs_mqm_generalMT2023_ende.3ratingsPerSegment.tsv.tar.gz"
+EXPORTS = ["mqm.tsv", "judgements.jsonl", "judgements.csv", "judgements.xlsx", "mt-metrics-eval.zip"]
+
+
+def repeated(ratings, times):
+    """The same ratings of `times` as many documents, each copy with texts of its own."""
+    header, *rows = (line.split("\t") for line in ratings.decode().split("\n") if line)
+    lines = [header] + [
+        [
+            system,
+            f"{doc}-{copy}",
+            place,
+            str(int(number) + 1000 * copy),
+            rater,
+            f"{copy} {source}",
+            f"{copy} {target}",
+            *rest,
+        ]
+        for copy in range(times)
+        for system, doc, place, number, rater, source, target, *rest in rows
+    ]
+    return "".join("\t".join(line) + "\n" for line in lines).encode()
+
+
+class Bench:
+    def __init__(self, installation):
+        self.installation, self.api = installation, installation.api()
+
+    def timed(self, label, work):
+        cpu, start = self.installation.cpu_seconds(), time.perf_counter()
+        result = work()
+        self.seconds = time.perf_counter() - start
+        print(f"{label:52}{self.seconds:8.2f}{self.installation.cpu_seconds() - cpu:14.2f}", flush=True)
+        return result
+
+    def project(self):
+        return self.api.post("projects/", json={"name": "Benchmark"}).json()["id"]
+
+    def send(self, path, name, data, **fields):
+        made = self.api.post(path, data=fields, files={"file": (name, data)}).raise_for_status().json()
+        made = finished(self.api, made, 600) if made.get("state") == "working" else made
+        assert made.get("state") != "failed", made["error"]
+        return made
+
+    def imported(self, label, name, data):
+        """The campaign, and the seconds that its import took."""
+        path = f"projects/{self.project()}/imports/"
+        campaign = self.timed(f"Import {label}", lambda: self.send(path, name, data, **LANGUAGES))["campaign"]
+        seconds = self.seconds
+        self.timed("  then its report", lambda: current_report(self.api, campaign, 600))
+        return campaign, seconds
+
+    def outputs(self, lines):
+        def text(word):
+            return "".join(f"{word} {number} " * 10 + "\n" for number in range(lines))
+
+        path = f"projects/{self.project()}/test-sets/"
+        made = self.timed(
+            f"Test set of {lines:,} segments", lambda: self.send(path, "a.txt", text("word"), **LANGUAGES)
+        )
+        for label, fields in [("  preview of an output", {"preview": True}), ("  an output", {})]:
+            self.timed(
+                label,
+                lambda f=fields: self.send(f"{made['url']}outputs/", "b.txt", text("Wort"), system="A", **f),
+            )
+
+    def exports(self, campaign):
+        for name in EXPORTS:
+            url = f"campaigns/{campaign}/export/{name}"
+            self.timed(f"  export as {name}", lambda url=url: self.api.get(url).raise_for_status())
+
+
+def main():
+    ted = (SHARED_DATA / "mqm/mqm_ted_ende.tsv").read_bytes()
+    with scratch(team="--postgres" in sys.argv) as installation:
+        bench = Bench(installation.start())
+        print(f"{'':52}{'Seconds':>8}{'Server CPU s':>14}")
+        bench.imported("7,406 TED ratings, just after the first start", "ted.tsv", ted)
+        campaign, once = bench.imported("them again", "ted.tsv", ted)
+        bench.exports(campaign)
+        campaign, tenfold = bench.imported("74,060 ratings", "ted.tsv", repeated(ted, 10))
+        bench.exports(campaign)
+        bench.imported(
+            "the 30 MB side-by-side archive", "sxs.tar.gz", (SHARED_DATA / SIDE_BY_SIDE).read_bytes()
+        )
+        for lines in (2_000, 20_000):
+            bench.outputs(lines)
+        print(f"\nTen times the ratings took {tenfold / once:.1f} times as long.")
+
+
+if __name__ == "__main__":
+    main()
