@@ -63,6 +63,16 @@ def test_esa_takes_spans_and_then_a_score(editor_of):
     assert (labels(body), body["score"]) == ([("", "major"), ("", "minor")], 35)
 
 
+def test_a_long_document_opens_at_the_rater_s_place_and_is_all_there(campaign_of, page):
+    campaign = campaign_of("sqm", [f"Satz {number}" for number in range(120)])
+    campaign.items.filter(segment__position__lt=50).update(skipped=True)
+    editor = Editor.start(page, campaign.participants.get().rater)
+
+    expect(editor.text()).to_have_text("Satz 50")
+    expect(editor.text()).to_be_in_viewport()
+    expect(page.locator(".line.judged:visible")).to_have_count(120)
+
+
 def test_two_outputs_stand_side_by_side_in_their_stored_order(project, page):
     test_set = make_test_set(project, SOURCES[:1], ["doc"])
     texts = {"A": "Das Haus ist gross.", "B": "Das Heim ist gross."}

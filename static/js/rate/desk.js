@@ -119,7 +119,11 @@ export class Desk extends EventTarget {
     fill(this.area, sheet?.element ?? instead).scrollTop = 0;
     byId("dock").hidden = !sheet;
     sheet?.cells.forEach((each) => this.#drawState(each));
-    if (sheet) this.goTo(cell ?? sheet.nextOpen() ?? sheet.cells[0]);
+    if (sheet) {
+      const first = cell ?? sheet.nextOpen() ?? sheet.cells[0];
+      sheet.deferBelow(first);
+      this.goTo(first);
+    }
     this.dispatchEvent(new Event("moved"));
   }
 
@@ -154,6 +158,7 @@ export class Desk extends EventTarget {
 
   /** Activate a cell, and keep it at reading height with some of what follows in view. */
   goTo(cell) {
+    cell.view.line.hidden = false;
     this.activate(cell);
     this.focus();
     const [line, area] = [cell.view.line, this.area].map((element) => element.getBoundingClientRect());

@@ -4,6 +4,8 @@ import { Cell } from "./cell.js";
 import { h } from "./dom.js";
 import { paint } from "./text.js";
 
+const LINES_IN_SIGHT = 25;
+const REVEAL_MS = 40;
 const OPENINGS = {
   practice: "This is practice, and counts in no score. Confirm a segment to see the expected answer.",
   test: "This is a short test. An answer is final once you confirm it.",
@@ -70,6 +72,18 @@ export class Sheet {
     if (columns.length > 1) this.pairs.push(columns);
     if (!line.matches(".judged")) line.append(h("span", { class: "unseen" }, "Context only"));
     return line;
+  }
+
+  /** Laying out a long document takes several frames, so what lies out of sight follows a moment later. */
+  deferBelow(cell) {
+    const lines = [...this.element.children];
+    const later = lines.slice(lines.indexOf(cell.view.line) + LINES_IN_SIGHT);
+    const reveal = () => {
+      for (const line of later.splice(0, LINES_IN_SIGHT)) line.hidden = false;
+      if (later.length) setTimeout(reveal, REVEAL_MS);
+    };
+    for (const line of later) line.hidden = true;
+    setTimeout(reveal, REVEAL_MS);
   }
 
   cellAt(node) {
