@@ -14,6 +14,7 @@ REFUSALS = {
     "403": "This token or role may not make this call.",
     "404": "There is no such object, or none that the caller may see.",
     "409": "The present state does not allow it, as with a stale save.",
+    "411": "The body has no Content-Length.",
     "413": "The body is too large.",
     "415": "The body is not of a type listed here.",
     "503": "The database is unavailable. Send the request again.",
@@ -27,7 +28,7 @@ class Schema(AutoSchema):
             return None
         error = {"application/json": {"schema": self.resolve_serializer(ErrorSerializer, "response").ref}}
         for status, meaning in REFUSALS.items():
-            if status not in ("413", "415") or "requestBody" in operation:
+            if status not in ("411", "413", "415") or "requestBody" in operation:
                 operation["responses"].setdefault(status, {"description": meaning, "content": error})
         self._add_summary(operation)
         return operation
@@ -45,7 +46,7 @@ class Schema(AutoSchema):
         if description:
             operation["description"] = description.strip()
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         """A method without a docstring would otherwise get that of a base class."""
         return super().get_description() if getattr(self.view, self.method.lower()).__doc__ else ""
 

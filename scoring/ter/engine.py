@@ -67,8 +67,9 @@ def _build() -> None:
 def cache_folder() -> Path:
     """Named after all the kernel's sources, as Numba notices a change only in an entry function's file."""
     sources = [_HERE / "layout.py", _HERE.parent / "text.py", *sorted(_HERE.glob("kernel/*.py"))]
-    stamps = [(source, source.stat().st_mtime, source.stat().st_size) for source in sources]
-    key = repr([stamps, sys.version, version("numba"), version("regex")])
+    key = repr(
+        [_HERE, [source.read_bytes() for source in sources], sys.version, version("numba"), version("regex")]
+    )
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("evalplatform"))
     folder = root.absolute() / f"hter-{hashlib.sha256(key.encode()).hexdigest()[:16]}"
     try:

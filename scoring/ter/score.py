@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import starmap
 from typing import Any
 
@@ -87,7 +87,7 @@ class Segments:
 
     def __getitem__(self, index: int) -> Counts:
         weighted = None if self.weighted_edits is None else float(self.weighted_edits[index])
-        return Counts(*[*self.rows[index].tolist(), weighted])
+        return replace(Counts(*self.rows[index].tolist()), weighted_edits=weighted)
 
     def __iter__(self) -> Iterator[Counts]:
         return starmap(Counts, self.as_tuples(slice(None)))
@@ -145,8 +145,9 @@ def combine(parts: Sequence[Score], settings: Settings) -> Score:
 
 def _total(segments: Segments, settings: Settings, frequent_edits: Counter[tuple[str, str, str]]) -> Score:
     weights = segments.weighted_edits
+    sums: list[Any] = [*segments.rows.sum(axis=0).tolist(), None if weights is None else float(weights.sum())]
     return Score(
-        *[*segments.rows.sum(axis=0).tolist(), None if weights is None else float(weights.sum())],
+        *sums,
         signature=settings.signature,
         weighted_signature=None if weights is None else settings.weighted_signature,
         segments=segments,

@@ -3,8 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import repeat
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,7 +47,7 @@ def tokenize(texts: Sequence[str], settings: Settings) -> Tokens:
 
 
 def _scan(texts: Sequence[str], mode: int, *, lower: bool) -> Tokens:
-    normal = map(unicodedata.normalize, repeat("NFC"), texts)
+    normal = map(partial(unicodedata.normalize, "NFC"), texts)
     counted = list(map(str.lower, normal) if lower else normal)
     text = " ".join([*counted, ""])
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numba
 import numpy as np
@@ -14,7 +15,7 @@ from scoring.ter.kernel.search import search
 from scoring.ter.workspace import WORKSPACE
 
 # Counting references to arrays that the caller owns anyway would double the time of a sentence.
-_OPTIONS = {"cache": True, "nogil": True, "_nrt": False}
+_OPTIONS: dict[str, Any] = {"cache": True, "nogil": True, "_nrt": False}
 _INTS, _ROWS = int32[::1], int32[:, ::1]
 _TEXT = numba.types.Array(uint32, 1, "C", readonly=True)
 _SIGNATURES = {
@@ -37,8 +38,9 @@ def load(folder: Path) -> Kernel:
 
 def _entry_points(folder: Path) -> list[Callable[..., int]]:
     # The setting is put back, as a program that uses this library may cache functions of its own.
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    config: Any = numba.config
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     try:
         return [numba.njit(types, **_OPTIONS)(each) for each, types in _SIGNATURES.items()]
     finally:
-        numba.config.CACHE_DIR = usual
+        config.CACHE_DIR = usual

@@ -73,4 +73,4 @@ def _slot(text: np.ndarray, start: int, end: int, table: np.ndarray, spans: np.n
             if same == end - start:
                 break
         slot = (slot + 1) & (len(table) - 1)
-    return slot
+    return int(slot)
