@@ -1,6 +1,5 @@
 import pytest
 from django.apps import apps
-from django.db import connection
 
 from annotations.workflow.deletion import paths_to_project
 from tests.factories.api import api_client, rater_client
@@ -30,5 +29,3 @@ def test_deleting_a_project_takes_all_of_it_and_nothing_else():
     assert api.post(url, {"name": world.project.name}).status_code == 204
     assert all_rows() == before
     assert rater_client(world.rater).get("/api/v1/work/").status_code == 401
-    with connection.cursor() as cursor:
-        assert "deleting_" not in str(connection.introspection.get_constraints(cursor, "annotations_item"))

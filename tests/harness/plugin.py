@@ -4,7 +4,6 @@ import threading
 
 import pytest
 from django.db import connection, connections
-from django.db.backends.sqlite3.operations import DatabaseOperations
 
 from scoring.ter import engine
 from tests.harness.background import run_background
@@ -36,20 +35,6 @@ def pytest_itemcollected(item):
             item.add_marker(name)
     if item.get_closest_marker("django_db"):
         item.add_marker("database")
-
-
-@pytest.fixture(scope="session", autouse=True)
-def quick_flush():
-    """Emptying the database between tests need not check references, some of which have no index."""
-    flush = DatabaseOperations.execute_sql_flush
-
-    def unchecked(operations, statements):
-        with operations.connection.constraint_checks_disabled():
-            flush(operations, statements)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(DatabaseOperations, "execute_sql_flush", unchecked)
-        yield
 
 
 @pytest.fixture(scope="session")
