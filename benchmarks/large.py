@@ -43,7 +43,10 @@ def build_campaign(
     )
     outputs = [make_output(test_set, f"System {n + 1}", _sentences(random, lengths)) for n in range(systems)]
     raters = [rater.pk for rater in make_raters(project, RATERS)]
-    with transaction.atomic():
+    with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # Checking every reference of every row at the commit would take longer than all the rest.
+            cursor.execute("SET LOCAL session_replication_role = replica")
         campaign = Campaign.objects.create(
             project=project,
             name=f"{judgements:,} {protocol} judgements",

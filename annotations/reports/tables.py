@@ -12,6 +12,8 @@ from annotations.reports.svg import Chart
 from annotations.spreadsheet import to_csv
 from annotations.templatetags.layout import number, percent
 
+# Opens a box that scales a table down where it is wider than its column.
+_SHRINK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 _LATEX = str.maketrans(
     {
         **{sign: f"\\{sign}" for sign in "&%$#_{}"},
@@ -23,7 +25,7 @@ _LATEX = str.maketrans(
         "^": r"\textasciicircum{}",
         "<": r"\textless{}",
         ">": r"\textgreater{}",
-        "|": r"\textbar{}",
+        "|": r"\textbar\allowbreak{}",
         "–": "--",
         "−": "$-$",
         "×": r"$\times$",
@@ -116,7 +118,7 @@ class Table:
 
         columns = self._columns("tex")
         alignment = "".join("l" if column.places is None else "r" for column in columns)
-        lines = [r"% Needs \usepackage{booktabs}", r"\begin{table}", r"\centering"]
+        lines = [r"% Needs \usepackage{booktabs, graphicx}", r"\begin{table}", r"\centering\small", _SHRINK]
         lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule"]
         if groups := _groups(columns):
             spans = (rf"\multicolumn{{{span}}}{{c}}{{{name.translate(_LATEX)}}}" for name, span in groups)
@@ -127,7 +129,7 @@ class Table:
                 lines.append(r"\midrule")
             lines.append(line(text(*pair) for pair in self._cells(row, "tex")))
         caption = f"{self.title}. {self.note}".strip().translate(_LATEX)
-        lines += [r"\bottomrule", r"\end{tabular}", rf"\caption{{{caption}}}", rf"\label{{tab:{self.key}}}"]
+        lines += [r"\bottomrule", r"\end{tabular}}", rf"\caption{{{caption}}}", rf"\label{{tab:{self.key}}}"]
         return "\n".join([*lines, r"\end{table}", ""])
 
     def html(self, links: bool = True) -> SafeString:
