@@ -91,12 +91,10 @@ def large(judgements, protocol):
 
         for name in ("full recomputation", "refresh after one save"):
             correct_one(Campaign.objects.get(pk=campaign_id))
-            row(
-                name,
-                "{:.1f} s ({:.1f} s of Python's CPU), {:,.0f} MB".format(
-                    *in_a_new_process(refresh, campaign_id)
-                ),
-            )
+            before = installation.cpu_seconds()
+            wall, cpu, peak = in_a_new_process(refresh, campaign_id)
+            database = installation.cpu_seconds() - before
+            row(name, f"{wall:.1f} s, {peak:,.0f} MB (CPU: {cpu:.1f} s, and {database:.1f} s in PostgreSQL)")
         read_pages(installation, Campaign.objects.get(pk=campaign_id))
 
 

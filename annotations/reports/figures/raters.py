@@ -167,7 +167,7 @@ def strictness_figures(reading: Reading) -> list[Table | Chart]:
         Column(label, 2, group=category) for category in found["categories"] for label in ("Mean", "Ratio")
     ]
     above = "stricter" if reading.protocol.lower_is_better else "more lenient"
-    note = f"The ratio is to the mean of all ratings: above 1 is {above}. Harder texts look like strictness."
+    note = f"The ratio is to the mean of all ratings: above 1 is {above}. It also reflects the texts given."
     title = "Each rater against the mean"
     table = Table("raters", title, columns, rows, note, limit=50)
     if not 1 < len(raters) <= MOST_BARS:

@@ -31,7 +31,7 @@ class Section:
 def ranking_sections(reading: Reading, view: str = "") -> list[Section]:
     shown = Shown(reading, view)
     provisional = Shown(reading, "provisional").table() if reading.data["provisional"] and not view else None
-    found = [Section("standing", "Ranking", shown.table(), provisional)]
+    found = [Section("standing", "Scores", shown.table(), provisional)]
     if reading.order and not view:
         by_test_set = test_set_table(reading) if len(reading.test_sets) > 1 else None
         found.append(Section("why", "Why", *causes_figures(reading), by_test_set))
