@@ -1,5 +1,8 @@
 """A rater's calls. Their ids are masked, and what they are sent comes from `reports.rater` alone."""
 
+from collections.abc import Mapping
+from typing import Any, cast
+
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
@@ -25,6 +28,11 @@ from annotations.workflow.drafts import keep_draft
 from annotations.workflow.notes import add_note
 from annotations.workflow.quality import feedback
 from annotations.workflow.save import save_judgement
+
+
+def _body(request: Request) -> Mapping[str, Any]:
+    """The parser lets only objects through."""
+    return cast(Mapping[str, Any], request.data)
 
 
 class AllWork(RaterView):
@@ -85,7 +93,7 @@ class ItemJudgement(RaterView):
     def put(self, request: Request, pk: int) -> Response:
         """Save or correct a judgement. A stale save gets 409, with the stored judgement in `details`."""
         sent = self.valid(shapes.SaveSerializer)
-        judgement = save_judgement(self.rater, pk, request.data, uuid=sent.pop("id"), **sent)
+        judgement = save_judgement(self.rater, pk, _body(request), uuid=sent.pop("id"), **sent)
         lesson = feedback(Item.objects.get(pk=pk)) if judgement.kind == Kind.PRACTICE else None
         return Response({"id": judgement.uuid, "body": judgement.body, "feedback": lesson})
 
@@ -122,7 +130,7 @@ class ItemEdits(RaterView):
             raise Conflict("no_edits", "This item is not post-edited, so it has no edits.")
         translation = item.translation
         body = protocol.clean(
-            request.data, source=translation.segment.source, translation=translation.text, scheme=None
+            _body(request), source=translation.segment.source, translation=translation.text, scheme=None
         )
         tracked = tracked_edits(item.campaign, translation.text, body["post_edit"])
         return Response(tracked, 200 if tracked else 202)

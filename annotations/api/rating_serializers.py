@@ -37,7 +37,9 @@ class MarkedErrorSerializer(serializers.Serializer):
 
 class JudgementBodySerializer(serializers.Serializer):
     post_edit = text_field(required=False, max_length=MAX_DRAFT, help_text="Post-editing.")
-    errors = MarkedErrorSerializer(many=True, required=False, max_length=MAX_SPANS)  # type: ignore[assignment]
+    errors = serializers.ListField(  # type: ignore[assignment]
+        child=MarkedErrorSerializer(), required=False, max_length=MAX_SPANS
+    )
     score = serializers.FloatField(required=False, allow_null=True, help_text="SQM, DA and ESA.")
 
 
@@ -112,7 +114,7 @@ class ItemStateSerializer(serializers.Serializer):
 
 
 class BesideSerializer(serializers.Serializer):
-    source = text_field(allow_null=True, help_text="Null where the campaign shows only a reference.")
+    source = text_field(allow_null=True, help_text="Null where the campaign shows only a reference.")  # type: ignore[assignment]
     reference = text_field(allow_null=True)
     tags = tags_field()
 

@@ -82,15 +82,11 @@ def scheme_page(request: HttpRequest, pk: int) -> HttpResponse:
     sent = request.POST if request.method == "POST" else None
     severities = schemes.weighted_severities(scheme)
     form = SchemeForm(sent, initial=vars(scheme))
+    tables: dict[str, Any] = {}
     # A form that was opened before the scheme froze still has its rows, and is refused with the reason.
-    with_rows = not scheme.frozen or "categories-TOTAL_FORMS" in request.POST
-    tables = {}
-    if with_rows:
-        shown = {"categories": scheme.categories, "severities": severities}
-        tables = {
-            name: rows(sent, prefix=name, initial=shown[name])
-            for name, rows in [("categories", CategoryRows), ("severities", SeverityRows)]
-        }
+    if not scheme.frozen or "categories-TOTAL_FORMS" in request.POST:
+        tables["categories"] = CategoryRows(sent, prefix="categories", initial=scheme.categories)
+        tables["severities"] = SeverityRows(sent, prefix="severities", initial=severities)
     else:
         del form.fields["max_errors"]
     if form.is_valid() and all(table.is_valid() for table in tables.values()):

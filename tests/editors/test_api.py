@@ -83,7 +83,8 @@ def test_a_save_is_listed_and_a_stale_one_gets_the_stored_version(campaign_of):
 
 
 @pytest.mark.parametrize(
-    "wrong", [{"id": "7"}, {"seconds": -1}, {"seconds": 1e300}, {"replaces": "x"}, {"score": 7}]
+    "wrong",
+    [{"id": "7"}, {"seconds": -1}, {"seconds": 1e300}, {"seconds": "nan"}, {"replaces": "x"}, {"score": 7}],
 )
 def test_a_bad_save_names_its_field_and_stores_nothing(campaign_of, wrong):
     campaign = campaign_of("sqm")

@@ -1,7 +1,7 @@
 """A rater's items, with the texts that their campaign shows."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db.models import Q
@@ -42,7 +42,7 @@ def tag_labels(*texts: Segment | Translation | None) -> dict[str, str]:
 class Beside:
     """The source and the reference of some segments, as far as a campaign shows them."""
 
-    def __init__(self, campaign: Campaign, segment_ids: Sequence[int] | Any) -> None:
+    def __init__(self, campaign: Campaign, segment_ids: Iterable[Any]) -> None:
         self.shows = campaign.shows
         lines = Line.objects.filter(output__in=campaign.references.all(), segment__in=segment_ids)
         shown = [] if self.shows == Campaign.Shows.SOURCE else lines.select_related("translation")

@@ -58,7 +58,7 @@ class Work:
         return Item.objects.live().filter(task__in=self.tasks)
 
     @cached_property
-    def counts(self) -> list[dict[str, int]]:
+    def counts(self) -> list[dict[str, Any]]:
         """For each task in the rater's order, its `task` id and how many `items` it has and are `open`."""
         waiting = (Q(judgement=None) | Q(returned=True)) & Q(skipped=False)
         counted = self.items.values("task").annotate(items=Count("pk"), open=Count("pk", filter=waiting))

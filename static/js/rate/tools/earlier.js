@@ -35,7 +35,8 @@ export class Earlier {
   #show(cell, open) {
     this.#opened = open ? cell : null;
     const focused = cell.view.parts.earlier?.contains(document.activeElement);
-    const action = (label) => button([label, kbd(KEY)], () => this.#use(cell), { class: "small" });
+    // It has its key, and Tab would otherwise stop at one in every row.
+    const action = (label) => button([label, kbd(KEY)], () => this.#use(cell), { class: "small", tabindex: -1 });
     fill(
       part(cell, "earlier"),
       open ? this.#comparison(cell, action("Take this post-edit")) : action("Earlier post-edit"),

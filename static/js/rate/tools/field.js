@@ -182,6 +182,7 @@ export class Field {
     const offer = (tag) =>
       button(nodes(tag, texts.tags), () => (this.desk.activate(cell), this.#insert(tag)), {
         class: "small",
+        tabindex: cell === this.desk.cell ? 0 : -1,
         "aria-label": `Insert the tag ${texts.tags[tag]}`,
       });
     const absent = this.#absent(cell);
