@@ -201,7 +201,7 @@ class Uploads(ManagerView):
     @extend_schema(responses=UploadSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """A project's uploads and imports."""
-        return self.page(UploadSerializer, access.managed(request, Project, pk).uploads.select_related("job"))
+        return self.page(UploadSerializer, access.managed(request, Project, pk).uploads.all())
 
     @extend_schema(request=multipart(NewUploadSerializer), responses={201: UploadSerializer})
     def post(self, request: Request, pk: int) -> Response:

@@ -10,6 +10,7 @@ from annotations.formats.align import match_sources
 from annotations.formats.archives import unpack
 from annotations.formats.lines import one_line
 from annotations.formats.records import Cell, File, Role, Sheet, SourceSegment
+from annotations.models import corpus
 from annotations.models.corpus import Output
 from annotations.workflow.ingest import segments_of
 from annotations.workflow.uploads import files_of
@@ -56,7 +57,13 @@ def plain_lines(lines: list[Line]) -> Iterator[str]:
 
 
 def as_text(selection: Selection) -> Download:
-    return Download(_name(selection, "txt"), TEXT, plain_lines(lines_of(selection.output, selection)))
+    """Context has the text that the CAT tool's file gave it, which an engine in a spreadsheet lacks."""
+    lines = lines_of(selection.output, selection)
+    context = corpus.Line.objects.filter(segment__test_set=selection.output.test_set_id).exclude(set_aside="")
+    for place, text in context.order_by("-output").values_list("segment__position", "translation__text"):
+        if lines[place].segment.set_aside:
+            lines[place].text = Cell(text)
+    return Download(_name(selection, "txt"), TEXT, plain_lines(lines))
 
 
 def as_three_files(selection: Selection) -> Download:

@@ -21,7 +21,7 @@ CLUTTER = re.compile(
     r"(^|/)(__MACOSX/|\.[^./]|~\$|(readme|licen[sc]e|thumbs\.db|desktop\.ini)[^/]*$)|\.(md|sdlproj)$",
     re.IGNORECASE,
 )
-_BROKEN = (
+BROKEN = (
     OSError,
     EOFError,
     RuntimeError,
@@ -65,7 +65,7 @@ def unpack(files: Iterable[File]) -> list[File]:
                 raise InputError("The archive holds no files.")
         except InputError as error:
             raise InputError(f"{file.name}: {error}", field="file") from None
-        except _BROKEN:
+        except BROKEN:
             raise InputError(
                 f"{file.name} cannot be unpacked: it is damaged, cut short or has a password.", field="file"
             ) from None
@@ -92,7 +92,7 @@ def _members(file: File, room: int) -> Iterator[tuple[str, IO[bytes]]]:
                     yield member.name.removeprefix("./"), stream
     elif is_zip(data) and not is_office_file(data):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            _check_size(sum(entry.file_size for entry in archive.infolist()), room)
+            check_zip_size(archive, room)
             for entry in archive.infolist():
                 path = entry.filename.replace("\\", "/")
                 if not path.endswith("/") and not CLUTTER.search(path):
@@ -101,10 +101,8 @@ def _members(file: File, room: int) -> Iterator[tuple[str, IO[bytes]]]:
         yield name, io.BytesIO(data)
 
 
-def check_packed_size(data: bytes) -> None:
-    """For a ZIP file that another library will unpack."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        _check_size(sum(entry.file_size for entry in archive.infolist()), MAX_UNPACKED_BYTES)
+def check_zip_size(archive: zipfile.ZipFile, room: int = MAX_UNPACKED_BYTES) -> None:
+    _check_size(sum(entry.file_size for entry in archive.infolist()), room)
 
 
 def _is_tar(data: bytes) -> bool:

@@ -1,4 +1,4 @@
-"""What one upload may hold. WMT's largest MQM files have about 100 MB and 150,000 rows."""
+"""What one upload may hold. WMT23's side-by-side MQM ratings have 30 MB."""
 
 from scoring.errors import InputError
 
@@ -8,6 +8,8 @@ MAX_UNPACKED_BYTES = 500 * MB
 MAX_FILES = 5_000
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 200
+# From a worksheet's first cell to its last, empty ones included.
+MAX_CELLS = 20_000_000
 MAX_SEGMENT_CHARACTERS = 20_000
 MAX_NAME_CHARACTERS = 200
 # Versions, domains and raters' groups.

@@ -10,10 +10,11 @@ from annotations.formats.lines import one_line
 from annotations.formats.names import squeezed
 from annotations.formats.records import Judged, Rating
 from annotations.formats.rows import HEADER_WITHIN, Row, is_filler, split_rows, whole
-from annotations.formats.spans import cleaned_span, known_severity, moved_errors
+from annotations.formats.spans import check_same_text, cleaned_span, known_severity, moved_errors
 from scoring.errors import InputError
 from scoring.text import clean
 
+LABEL = "WMT MQM ratings"
 REQUIRED = ("system", "rater", "source", "target", "category", "severity")
 # Header cells, in lower case and without separators, by what they hold.
 SPELLINGS = {
@@ -120,7 +121,9 @@ def _add_row(
         if note:
             error["note"] = note
         text = rating.source if side == "source" else rating.translation
-        rating.body["errors"] += moved_errors([error], side, clean(_MARK.sub("", marked)), text)
+        own = clean(_MARK.sub("", marked))
+        check_same_text(rating, side, own, text, line)
+        rating.body["errors"] += moved_errors([error], side, own, text)
 
 
 def _marked_span(marked: str) -> tuple[int, int]:

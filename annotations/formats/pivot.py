@@ -1,14 +1,10 @@
 """Turn a row for each rating into a row for each segment, with a column for each system."""
 
-from rapidfuzz.distance import Indel
-
+from annotations.formats.limits import MAX_COLUMNS
 from annotations.formats.names import role_of_system
 from annotations.formats.records import Cell, Column, Rating, Role, Sheet, column_of
-from annotations.formats.spans import moved_errors
+from annotations.formats.spans import check_same_text, moved_errors
 from scoring.errors import InputError
-
-# Rows of one segment differ by a space or a quote in real files. Below this they are other texts.
-SAME_TEXT = 0.9
 
 
 def pivot(name: str, ratings: list[Rating]) -> Sheet:
@@ -22,6 +18,10 @@ def pivot(name: str, ratings: list[Rating]) -> Sheet:
     for rating in ratings:
         row = rows[rating.document, rating.segment]
         if (column := outputs.get((rating.system, rating.version))) is None:
+            if len(outputs) == MAX_COLUMNS:
+                raise InputError(
+                    f"Line {rating.line}: a file can name {MAX_COLUMNS} systems.", line=rating.line
+                )
             role = rating.role or role_of_system(rating.system)
             column = Column(rating.system, role, [None] * len(segments), rating.version)
             outputs[rating.system, rating.version] = column
@@ -55,14 +55,7 @@ def _in_order(segments: list[Rating]) -> list[Rating]:
 
 def _settle(rating: Rating, side: str, own: str, kept: str) -> None:
     """Make a rating's spans count in the text that is kept for its segment."""
-    if own == kept:
-        return
-    if own.split() != kept.split() and Indel.normalized_similarity(own[:5000], kept[:5000]) < SAME_TEXT:
-        what = "source" if side == "source" else f"translation by {rating.system}"
-        raise InputError(
-            f"Line {rating.line}: segment {rating.segment} has another {what} on an earlier line "
-            f"(“{kept[:60]}”). Give each segment its own id, and each version its own name.",
-            line=rating.line,
-        )
-    if "errors" in rating.body:
-        rating.body["errors"] = moved_errors(rating.body["errors"], side, own, kept)
+    if own != kept:
+        check_same_text(rating, side, own, kept, rating.line)
+        if "errors" in rating.body:
+            rating.body["errors"] = moved_errors(rating.body["errors"], side, own, kept)

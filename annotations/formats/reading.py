@@ -74,7 +74,7 @@ def _sheets(file: File) -> list[Sheet]:
     found = next(one for one in FORMATS if one.recognises(file))
     sheets = found.read(file)
     for sheet in sheets:
-        sheet.format = found.LABEL
+        sheet.format = sheet.format or found.LABEL
         if len(sheet.columns) == 1:
             sheet.columns[0].language = language_of_file(file.path)
         if not any(cell and cell.text for column in sheet.columns for cell in column.cells):

@@ -45,7 +45,7 @@ def _set_aside_extras(sheet: Sheet) -> None:
         len(sheet.having(Role.OUTPUT)) != 1 and len([one for one in sheet.columns if _is_open_text(one)]) > 1
     ):
         # With a column a system, there is no telling whose a score is.
-        for column in sheet.having(Role.SCORE, Role.ERRORS):
+        for column in sheet.having(Role.SCORE, Role.ERRORS, Role.RATER):
             column.role = Role.IGNORE
     by_row = bool(sheet.having(*ROW_ROLES) and sheet.having(Role.OUTPUT))
     taken = set()

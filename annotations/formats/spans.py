@@ -5,10 +5,13 @@ from typing import Any
 
 from rapidfuzz.distance import Indel
 
+from annotations.formats.limits import MAX_SEGMENT_CHARACTERS
+from annotations.formats.records import Rating
 from scoring.errors import InputError
 from scoring.text import clean
 
 SEVERITIES = ("critical", "major", "minor", "neutral")
+SAME_TEXT = 0.9
 
 
 def known_severity(severity: str, line: int) -> str:
@@ -25,6 +28,21 @@ def cleaned_span(raw: str, start: int, end: int) -> tuple[int, int]:
     size = len(clean(raw))
     start, end = (min(len(unicodedata.normalize("NFC", raw[:at]).lstrip()), size) for at in (start, end))
     return start, end
+
+
+def check_same_text(rating: Rating, side: str, own: str, kept: str, line: int) -> None:
+    """Rows of one segment differ by a space or a quote in real files. Further apart, they are two texts."""
+    if own == kept:
+        return
+    if max(len(own), len(kept)) > MAX_SEGMENT_CHARACTERS or (
+        own.split() != kept.split() and Indel.normalized_similarity(own, kept) < SAME_TEXT
+    ):
+        what = "source" if side == "source" else f"translation by {rating.system[:60]}"
+        raise InputError(
+            f"Line {line}: segment {rating.segment[:60]} has another {what} on an earlier line "
+            f"({kept[:60]!r}). Give each segment its own id, and each version its own name.",
+            line=line,
+        )
 
 
 def moved_errors(errors: list[dict[str, Any]], side: str, old: str, new: str) -> list[dict[str, Any]]:

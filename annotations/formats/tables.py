@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from annotations.formats import mqm_tsv
@@ -26,7 +27,7 @@ def sheet_of(file: File, rows: list[Row]) -> Sheet:
     if not filled:
         raise InputError("The file is empty.")
     if any(mqm_tsv.is_header(cells) for _, cells in filled[:HEADER_WITHIN]):
-        return pivot(file.name, mqm_tsv.ratings_in(filled))
+        return replace(pivot(file.name, mqm_tsv.ratings_in(filled)), format=mqm_tsv.LABEL)
     header, body = _header_and_body(filled)
     if not body:
         raise InputError("The table has a header and no rows.")

@@ -1,15 +1,16 @@
 """Excel and OpenDocument workbooks: a table on each sheet."""
 
 import io
+import re
 from collections.abc import Iterable
 from datetime import datetime, time
 from typing import IO, Any
-from zipfile import BadZipFile
+from zipfile import ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from annotations.formats.archives import check_packed_size, is_office_file, is_zip
-from annotations.formats.limits import check_rows
+from annotations.formats.archives import BROKEN, check_zip_size, is_office_file, is_zip
+from annotations.formats.limits import MAX_CELLS, check_rows
 from annotations.formats.records import File, Judged, Sheet
 from annotations.formats.tables import sheet_of, table_of
 from scoring.errors import InputError
@@ -18,6 +19,7 @@ LABEL = "Workbook"
 # Excel's own limit, less the header.
 MAX_WRITTEN_ROWS = 1_048_575
 _WIDE = {"source", "translation", "post_edit", "marked"}
+_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
@@ -28,11 +30,13 @@ def recognises(file: File) -> bool:
 def read(file: File) -> list[Sheet]:
     try:
         if is_zip(file.data):
-            check_packed_size(file.data)
+            _check_extent(file.data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         tables = {name: _rows(book, name) for name in names}
-    except (CalamineError, BadZipFile):
+    except InputError:
+        raise
+    except (CalamineError, *BROKEN):
         raise InputError(
             "This is no workbook that can be read: it is another kind of document, is damaged or has a "
             "password. Save it as XLSX."
@@ -51,6 +55,22 @@ def read(file: File) -> list[Sheet]:
         f"The sheet “{name}” holds no table and was left out." for name in tables if name not in wide
     ]
     return sheets
+
+
+def _check_extent(data: bytes) -> None:
+    """The reader takes memory for every cell up to the last, and one stray value can make that billions."""
+    with ZipFile(io.BytesIO(data)) as archive:
+        check_zip_size(archive)
+        for name in filter(re.compile(r"xl/worksheets/[^/]+$").match, archive.namelist()):
+            column, row = (1, b"A"), 0
+            for cell in _FILLED_CELL.finditer(archive.read(name)):
+                column, row = max(column, (len(cell[1]), cell[1])), int(cell[2])
+            width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(column[1])))
+            if width * row > MAX_CELLS:
+                raise InputError(
+                    f"A sheet reaches to column {column[1].decode()} and row {row:,}, which is over "
+                    f"{MAX_CELLS:,} cells. Delete what stands outside the table."
+                )
 
 
 def _rows(book: CalamineWorkbook, name: str) -> list[tuple[int, list[str]]]:

@@ -99,7 +99,7 @@ def _segments(root: Element, file: File) -> Iterator[tuple[Place, TagTable, Cell
     braces = PHRASE[1:-1] in root.nsmap.values()
     names: set[str] = set()
     for number, part in enumerate(root.iterfind("{*}file"), 1):
-        name = PureWindowsPath(part.get("original") or "").name[:250] or short_name(file.path)
+        name = PureWindowsPath(part.get("original") or "").name[:190] or short_name(file.path)
         document = f"{name} ({number})" if name in names else name
         names.add(name)
         for unit in part.iter("{*}trans-unit", "{*}unit"):

@@ -6,6 +6,12 @@ from django.urls import reverse
 from annotations.models.people import Project
 
 
+class UploadManager(models.Manager["Upload"]):
+    def get_queryset(self) -> models.QuerySet["Upload"]:
+        """With its job, in one read: a job that ended between two would seem to have left nothing."""
+        return super().get_queryset().select_related("job")
+
+
 class Upload(models.Model):
     """Files that were sent together."""
 
@@ -27,6 +33,8 @@ class Upload(models.Model):
     # The latest reading in the background, where the files are too large to be read at once.
     job = models.ForeignKey("Job", models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = UploadManager()
 
     def __str__(self) -> str:
         return f"Upload {self.pk}"

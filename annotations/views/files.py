@@ -29,7 +29,7 @@ def project_files(request: HttpRequest, pk: int) -> HttpResponse:
     test_sets = (
         test_sets_of(project).annotate(size=Count("segments")).prefetch_related(Prefetch("outputs", outputs))
     )
-    waiting = project.uploads.filter(stored__isnull=True).select_related("job").defer("preview")
+    waiting = project.uploads.filter(stored__isnull=True).defer("preview")
     context = {"test_sets": test_sets.order_by("-pk"), "waiting": waiting.order_by("-pk")[:5]}
     return render(request, "files/project.html", context)
 

@@ -87,6 +87,8 @@ def _check(protocol: Protocol, rating: Rating) -> None:
         )
     elif len(rating.rater) > MAX_NAME_CHARACTERS - 10:
         fault = f"a rater's name can have {MAX_NAME_CHARACTERS - 10} characters"
+    elif any(len(error["category"]) > MAX_NAME_CHARACTERS for error in rating.body.get("errors", ())):
+        fault = f"a category's name can have {MAX_NAME_CHARACTERS} characters"
     elif rating.seconds is not None and not 0 <= rating.seconds < 1e7:
         fault = f"{rating.seconds:g} is no number of seconds"
     if fault:

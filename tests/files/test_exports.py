@@ -177,6 +177,8 @@ def test_an_engine_from_a_spreadsheet_goes_into_the_trados_file_with_the_sources
     data = written_back(project, files, "Engine B", ["Jetzt Start drücken.", "Es wird grün."])[1].decode()
     assert '<mrk mtype="seg" mid="1">Jetzt Start drücken.<g id="5"/></mrk>' in data
     assert all(text in data for text in ["Es wird grün.", "Modell X-200", "Trocken halten.", "Vielen Dank."])
+    lines = exported(project.campaigns.get(), "post-edits.txt")[1].decode().splitlines()
+    assert lines[1:] == ["Es wird grün.", "Modell X-200", "Trocken halten.", "Vielen Dank."]
 
 
 def test_tags_in_an_order_that_xml_forbids_are_put_in_order(project):

@@ -134,6 +134,12 @@ def test_a_number_in_a_workbook_is_the_text_that_it_shows(project):
     assert found == {"source": ["Year", "2024"], "A": ["Jahr", "1.5"]}
 
 
+def test_a_stray_cell_far_from_the_table_is_refused(project):
+    rows = [["source"], ["one"], *[[]] * 2000, [*[None] * 16_000, "x"]]
+    with pytest.raises(InputError, match="reaches to column WQK and row 2,003"):
+        stored(project, ("t.xlsx", workbook(rows)))
+
+
 def test_a_table_without_a_header_keeps_its_first_row(project):
     test_set = stored(project, ("t.tsv", "It is late.\tEs ist spät.\nGo home.\tGeh heim.\n"))
     assert contents(test_set) == {
