@@ -3,6 +3,7 @@
 PYTHON ?= python3
 # Python compiles a module when it is first imported, and most of the libraries' modules never are.
 INSTALL = .venv/bin/python -m pip install --quiet --disable-pip-version-check --no-compile --editable
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint
 
