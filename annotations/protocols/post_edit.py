@@ -14,7 +14,7 @@ MAX_POST_EDIT = 10_000
 GUIDELINES = """\
 Change each translation as little as you can, until:
 
-- it means the same as the source (or the reference, if you see only that), with nothing added and nothing left out;
+- it means the same as the source (or the reference, if you see only that), with nothing added or left out;
 - a reader can understand it;
 - it is grammatical.
 
