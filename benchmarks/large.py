@@ -35,13 +35,13 @@ def build_campaign(
     lengths = random.integers(8, 31, size)
     test_set = make_test_set(
         project,
-        _sentences(random, lengths),
+        sentences(random, lengths),
         [f"Document {n // DOCUMENT + 1}" for n in range(size)],
         [("news", "social", "speech")[n // DOCUMENT % 3] for n in range(size)],
         name=f"{size} segments",
         target_language=language,
     )
-    outputs = [make_output(test_set, f"System {n + 1}", _sentences(random, lengths)) for n in range(systems)]
+    outputs = [make_output(test_set, f"System {n + 1}", sentences(random, lengths)) for n in range(systems)]
     raters = [rater.pk for rater in make_raters(project, RATERS)]
     with transaction.atomic(), connection.cursor() as cursor:
         if connection.vendor == "postgresql":
@@ -69,7 +69,7 @@ def build_campaign(
     return campaign
 
 
-def _sentences(random, lengths):
+def sentences(random, lengths):
     words = WORDS[random.choice(len(WORDS), lengths.sum(), p=FREQUENCY)].tolist()
     return [
         " ".join(words[end - length : end]) + "."
@@ -88,7 +88,7 @@ def _judge(campaign, output, raters, faults, random):
     ]
     counts = random.binomial(random.poisson(1.5 * faults, len(lines)).repeat(len(slots)), 0.7).tolist()
     draws = iter(random.integers(0, 10**6, sum(counts)).tolist())
-    body = _body_maker(campaign)
+    body = body_maker(campaign)
     newest = Judgement.objects.order_by("pk").values_list("pk", flat=True).last() or 0
     insert_rows(
         Judgement,
@@ -113,7 +113,7 @@ def _judge(campaign, output, raters, faults, random):
     )
 
 
-def _body_maker(campaign):
+def body_maker(campaign):
     """A function from a translation, and a random number for each of its faults, to a judgement's body."""
     categories = (
         [c.name for c in campaign.scheme.choices if c.side == "target" and not c.severity]

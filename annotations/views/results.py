@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -99,8 +101,13 @@ def _page(
     stamp = digest(repr((campaign.revision, reports, error, ended)))
     if request.headers.get("X-Seen") == stamp:
         return HttpResponse(status=204)
-    reading = _read(request, campaign)
-    context = content(reading) if reading else {"sections": []}
+    try:
+        reading = _read(request, campaign)
+        context = content(reading) if reading else {"sections": []}
+    except InputError as refusal:
+        if refusal.field not in ("view", "group") or "download" in request.GET:
+            raise
+        return _without(request, refusal)
     context |= {
         "campaign": campaign,
         "reading": reading,
@@ -110,6 +117,13 @@ def _page(
         "stamp": stamp,
     }
     return download(request, sections.figures_of(context["sections"])) or render(request, template, context)
+
+
+def _without(request: HttpRequest, refusal: InputError) -> HttpResponse:
+    """Choosing another report or group can leave a choice that the new one lacks."""
+    messages.warning(request, str(refusal))
+    kept = {name: value for name, value in request.GET.items() if name != refusal.field}
+    return redirect(f"{request.path}?{urlencode(kept)}")
 
 
 def _read(request: HttpRequest, campaign: Campaign) -> Reading | None:

@@ -54,13 +54,14 @@ def set_profile(campaign: Campaign, changes: Mapping[str, Any], *, by: User | No
     if before.hter.synonyms != after.hter.synonyms:
         _set_synonyms(campaign.project, [list(group) for group in after.hter.synonyms], by)
     old = before.to_json()
-    if changed := {name: value for name, value in after.to_json().items() if value != old[name]}:
-        names = ", ".join(name.replace("_", " ") for name in changed)
-        with changing(campaign, f"Changed the scoring profile: {names}", by=by):
-            campaign.profile |= changed
-            campaign.save(update_fields=["profile"])
-            if {"tokenizer", "ignore_case"} & set(changed):
-                campaign.entries.update(estimate=None)
+    changed = {name: value for name, value in after.to_json().items() if value != old[name]}
+    names = ", ".join(name.replace("_", " ") for name in changed)
+    # With no change it still rescores, which is how a newly installed segmenter reaches finished work.
+    with changing(campaign, names and f"Changed the scoring profile: {names}", by=by):
+        campaign.profile |= changed
+        campaign.save(update_fields=["profile"])
+        if {"tokenizer", "ignore_case"} & set(changed):
+            campaign.entries.update(estimate=None)
 
 
 def _set_synonyms(project: Project, groups: list[list[str]], by: User | None) -> None:

@@ -147,8 +147,15 @@ def test_a_rater_made_anonymous_is_not_named_in_a_final_report(pages, project, m
     [("view=x", 400), ("group=x", 400), ("report=x", 400), ("report=999", 404), (f"report={10**30}", 404)],
 )
 def test_an_address_that_names_no_report_is_refused(pages, manager, marked, query, status):
-    assert pages.get(url(marked, f"?{query}")).status_code == status
+    assert pages.get(url(marked, f"?{query}&download=ranking.csv")).status_code == status
     assert api_client(manager).get("/api/v1" + url(marked, f"report/?{query}")).status_code == status
+
+
+def test_a_page_drops_a_choice_that_its_report_lacks_and_says_so(pages, marked):
+    shown = text(pages.get(url(marked), {"view": "z-scored", "group": "crowd"}, follow=True))
+    assert all(
+        words in shown for words in ["no group 'crowd'", "no ranking 'z-scored'", "B is better than A"]
+    )
 
 
 def test_a_viewer_reads_and_an_outsider_does_not(client, project, marked):

@@ -87,6 +87,7 @@ class Shown:
             note = (
                 f"On the {shared} judged for all of these outputs. It will change as the work goes on. {note}"
             )
+        note += f" {reading.data['signature']}" * ("|" in reading.data["signature"])
         heads, values = zip(*columns, strict=True)
         rows = list(zip(*values, strict=True))
         return Table(

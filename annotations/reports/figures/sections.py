@@ -91,7 +91,7 @@ def _post_editing(reading: Reading) -> Iterator[Section]:
     yield Section(
         "edits",
         "Edits",
-        missing and f"There is no segmented HTER. {missing}",
+        missing and f"There is no segmented HTER. {missing} Then rescore under Settings, Scoring.",
         postediting.operations_table(reading),
         postediting.beside_hter_table(reading),
         postediting.frequent_table(reading),
