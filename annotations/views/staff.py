@@ -29,12 +29,17 @@ from annotations.workflow.raters import rater_link
 
 ANSWERS_ON_A_PAGE = 20
 
+
+def _add_again(campaign: Campaign, rater: Rater, *, by: User) -> None:
+    staffing.add_raters(campaign, [rater], by=by)
+
+
 STAFFING: dict[str, tuple[Callable[..., None], str]] = {
     "remove": (
         staffing.remove_rater,
         "Removed. Their unfinished work has gone to the others, or to the pool.",
     ),
-    "add": (lambda campaign, rater, by: staffing.add_raters(campaign, [rater], by=by), "They are in again."),
+    "add": (_add_again, "They are in again."),
     "leave-out": (staffing.leave_out, "Their work is left out of every score."),
     "bring-back": (staffing.bring_back, "Their work counts again."),
     "excuse": (quality.excuse, "They can go straight to work."),

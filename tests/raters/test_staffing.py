@@ -23,6 +23,8 @@ def test_the_page_adds_raters_moves_work_and_removes(start, pages, project):
     assert loads(campaign) == [8, 8, 0]
     pages.post(reverse("participant", args=[campaign.pk, first.pk]), {"action": "remove"})
     assert loads(campaign) == [0, 8, 8]
+    pages.post(reverse("participant", args=[campaign.pk, first.pk]), {"action": "add"})
+    assert campaign.participants.active().count() == 3
 
 
 def test_the_api_adds_raters_moves_work_and_removes(start, api, project):
