@@ -4,11 +4,13 @@ import json
 from uuid import uuid4
 
 import pytest
+from sacrebleu import BLEU, CHRF
 
 import scoring
 from annotations.formats.lines import read_lines
 from scoring.text import clean
 from tests.api.study import as_file, ok
+from tests.harness.installation import poll
 from tests.support import shared
 
 SOURCES = ["Casa e mare.", "Afară e frig.", "Mergem acasă."]
@@ -75,6 +77,13 @@ def test_two_annotators_give_a_score_agreement_and_an_export_that_imports_again(
     assert report["systems"][0]["score"] == pytest.approx((5 + 1) / 2 / 3)
     agreement = {name: report["agreement"][name] for name in ("alpha", "pearson", "kendall", "span_f1")}
     assert agreement == pytest.approx({"alpha": 1 / 3, "pearson": 1, "kendall": 1, "span_f1": 2 * 7 / 20})
+
+    def metrics_in(report):
+        return report["systems"][0]["test_sets"][0]["metrics"]
+
+    metrics = metrics_in(poll(study.api, f"{campaign['url']}report/", metrics_in))["whole"]
+    assert metrics["bleu"] == pytest.approx(BLEU().corpus_score(OUTPUT, [REFERENCE]).score)
+    assert metrics["chrf"] == pytest.approx(CHRF().corpus_score(OUTPUT, [REFERENCE]).score)
 
     exported = study.api.get(f"{campaign['url']}export/mqm.tsv").raise_for_status().content
     files, languages = {"file": ("ratings.tsv", exported)}, {"source_language": "ro", "target_language": "en"}

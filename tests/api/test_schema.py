@@ -20,6 +20,7 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.errors import FailureGroup
 from schemathesis.specs.openapi import checks
+from schemathesis.transport.serialization import Binary
 
 from annotations.masks import mask
 from annotations.models.jobs import Job
@@ -27,9 +28,12 @@ from annotations.models.scores import Study
 from annotations.models.work import Item
 from annotations.urls import AREAS
 from annotations.workflow.tokens import make_token
-from tests.factories.world import make_world
+from tests.factories.api import api_client
+from tests.factories.world import RATINGS, make_world
 
 EXAMPLES = int(os.environ.get("SCHEMA_EXAMPLES", 3))
+# What an upload should hold, by the last step of its path.
+FILES = {"test-sets": "a\nb\n", "outputs": "a\nb\nc\nd\n", "imports": RATINGS, "uploads": RATINGS}
 CHECKS = [
     not_a_server_error,
     checks.status_code_conformance,
@@ -87,6 +91,9 @@ def point_at_real_objects(case, values, as_rater):
         case.path_parameters["name"] = next(values[steps[-2]])
     if isinstance(case.body, dict) and case.operation.path.endswith("/judgement/"):
         case.body = {"post_edit": "Anders"} | case.body | {"replaces": next(values["judgement"])}
+    if isinstance(case.body, dict) and case.media_type == "multipart/form-data" and steps[-2] in FILES:
+        file = [Binary(FILES[steps[-2]].encode())]
+        case.body |= {"file": file, "source_language": "en", "target_language": "de"}
     for name in case.path_parameters:
         key = steps[steps.index("{id}") - 1] if name == "id" else name
         if name == "id" or key in values:
@@ -166,3 +173,11 @@ def test_no_request_gives_a_server_error_or_an_answer_outside_the_schema(applica
     # A run that is turned away at every door would find nothing.
     refused = [label for label, once in succeeded.items() if not once]
     assert len(refused) < len(succeeded) / 5, refused
+
+
+def test_other_methods_are_refused_in_the_usual_shape(manager, project):
+    client = api_client(manager)
+    for path in ("/api/v1/projects/", f"/api/v1/projects/{project.pk}/campaigns/"):
+        for method in ("OPTIONS", "TRACE", "PUT"):
+            answer = client.generic(method, path)
+            assert (answer.status_code, answer.json()["code"]) == (405, "method_not_allowed")
