@@ -31,10 +31,10 @@ class Line:
 def lines_of(output: Output, selection: Selection | None = None) -> list[Line]:
     """A line a segment, with the selection's post-edits. Of several editors, the first counts."""
     lines = [Line(segment) for segment in segments_of(output.test_set)]
-    for place, *cell in output.lines.values_list(
+    for place, text, tags, set_aside in output.lines.values_list(
         "segment__position", "translation__text", "translation__tags", "set_aside"
     ):
-        lines[place].text = Cell(*cell)
+        lines[place].text = Cell(text, tags, set_aside)
     if selection is None:
         return lines
     items = selection.items().filter(output=output).order_by("-slot")

@@ -191,13 +191,11 @@ def _add_translations(study: Study, placed: _Placed, column: Column, judge_all: 
                 "Give each its own system or version, or mark this one as a post-edit."
             )
         output.cells[place] = earlier or cell
+    written = placed.sheet.texts(Role.SOURCE)
     for row, rating in column.ratings:
         place = placed.places[row]
-        if rating.body.get("errors"):
-            kept = study.segments[place].source
-            rating.body["errors"] = moved_errors(
-                rating.body["errors"], "source", sources[0].cells[row].text, kept
-            )  # type: ignore[union-attr]
+        if errors := rating.body.get("errors"):
+            rating.body["errors"] = moved_errors(errors, "source", written[row], study.segments[place].source)
         output.ratings.append((place, rating))
     return output
 

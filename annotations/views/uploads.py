@@ -118,8 +118,8 @@ def _dropped(request: Any) -> list[File]:
 def drop(request: Any, pk: int) -> HttpResponse:
     project = access.managed(request, Project, pk)
     asked = {name: value for name, value in request.GET.items() if value.isdecimal() and len(value) < 19}
-    campaign = project.campaigns.filter(pk=asked.get("campaign")).first()
-    test_set = test_sets_of(project).filter(pk=asked.get("test_set")).first()
+    campaign = project.campaigns.filter(pk=asked.get("campaign", 0)).first()
+    test_set = test_sets_of(project).filter(pk=asked.get("test_set", 0)).first()
     if request.method == "POST":
         with errors_as_messages(request):
             choices = Choices(

@@ -44,7 +44,7 @@ def _delete(what: Output | TestSet, outputs: QuerySet[Output]) -> None:
     if using:
         raise refusal
     systems = list(outputs.values_list("system", flat=True))
-    uploads = {what.upload_id, *outputs.values_list("upload", flat=True)} - {None}
+    uploads = {pk for pk in (what.upload_id, *outputs.values_list("upload", flat=True)) if pk}
     try:
         what.delete()
     except ProtectedError:

@@ -66,7 +66,8 @@ def segments_of(test_set: TestSet) -> list[SourceSegment]:
         "set_aside",
     )
     return [
-        SourceSegment(source, "" if batch else document, *rest) for batch, source, document, *rest in rows
+        SourceSegment(source, "" if batch else document, domain, name, tags, set_aside)
+        for batch, source, document, domain, name, tags, set_aside in rows
     ]
 
 

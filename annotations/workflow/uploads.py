@@ -190,4 +190,4 @@ def _store(upload: Upload, prepared: ingest.Prepared, by: User | None) -> None:
 
 def _still_there(upload: Upload) -> bool:
     """Test sets and outputs are known again by their text. Judgements are known by their upload."""
-    return upload.project.campaigns.filter(pk=(upload.stored or {}).get("campaign")).exists()
+    return upload.project.campaigns.filter(pk=(upload.stored or {}).get("campaign") or 0).exists()
