@@ -140,9 +140,9 @@ def current_report(api, campaign_id, timeout=60):
 
 
 @contextmanager
-def scratch(team=False):
+def scratch(team=False, under=None):
     """An installation, not yet started, in a temporary folder and with services of its own."""
     with ExitStack() as stack:
-        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="evalplatform-"))
-        services = [stack.enter_context(service()) for service in (Postgres, Redis)] if team else []
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="evalplatform-", dir=under))
+        services = [stack.enter_context(Postgres(under=under)), stack.enter_context(Redis())] if team else []
         yield stack.enter_context(Installation(folder, *services))

@@ -8,7 +8,7 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -93,8 +93,8 @@ class Process:
 class Service(Process):
     """As a context manager it runs inside the block, and its folder is gone afterwards."""
 
-    def __init__(self):
-        self.folder = Path(tempfile.mkdtemp(prefix="evalplatform-service-"))
+    def __init__(self, under=None):
+        self.folder = Path(tempfile.mkdtemp(prefix="evalplatform-service-", dir=under))
         self.port = free_port()
 
     def __enter__(self):
@@ -103,6 +103,20 @@ class Service(Process):
     def __exit__(self, *error):
         self.stop()
         shutil.rmtree(self.folder)
+
+
+@contextmanager
+def small_disk():
+    """A file system in memory that a fault may fill. It takes root; others get None."""
+    with tempfile.TemporaryDirectory(prefix="evalplatform-disk-") as folder:
+        mount = ["mount", "-t", "tmpfs", "-o", "size=512m", "tmpfs", folder]
+        if os.geteuid() or subprocess.run(mount, capture_output=True).returncode:
+            yield None
+            return
+        try:
+            yield Path(folder)
+        finally:
+            subprocess.run(["umount", "--lazy", folder], check=True)
 
 
 def postgres_programs():
@@ -118,8 +132,8 @@ def services_installed():
 class Postgres(Service):
     stop_signal = signal.SIGINT  # Its "fast" shutdown, which does not wait for clients to leave.
 
-    def __init__(self, durable=True):
-        super().__init__()
+    def __init__(self, durable=True, under=None):
+        super().__init__(under)
         self.names = (f"evalplatform{n}" for n in itertools.count())
         programs, data = postgres_programs(), self.folder / "data"
         options = {"cwd": self.folder}
