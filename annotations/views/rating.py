@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from datetime import timedelta
-from functools import wraps
+from functools import cache, wraps
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.staticfiles import finders
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
@@ -85,8 +87,21 @@ def editor(request: HttpRequest, rater: Rater, pk: int) -> HttpResponse:
     if not work.may_open(task):
         return redirect("rater-home", rater.pk)
     shown = {"campaign": _setup(work.campaign), "work": work.as_json(), "task": shown_task(work, task)}
-    context = {"rater": rater, "campaign": work.campaign, "session": _session(rater) | shown}
+    context = {
+        "rater": rater,
+        "campaign": work.campaign,
+        "session": _session(rater) | shown,
+        "modules": _modules(),
+    }
     return render(request, "rate/editor.html", context)
+
+
+@cache
+def _modules() -> list[str]:
+    """Named in the page, they load together instead of one level of imports after another."""
+    folder = Path(str(finders.find("js/rate")))
+    found = [*folder.glob("*.js"), *folder.glob("tools/*.js")]
+    return [static(f"js/rate/{path.relative_to(folder).as_posix()}") for path in sorted(found)]
 
 
 def _session(rater: Rater) -> dict[str, Any]:
