@@ -71,10 +71,10 @@ def segmenter_for(language: str | None) -> Segmenter:
         )
     base = language.partition("-")[0]
     analysers: list[Apertium | Hunspell | None] = [Hunspell.find(language)]
-    packages = f"hunspell hunspell-{base}"
+    packages = f"hunspell and a dictionary that `apt search hunspell-{base}` lists"
     if base == "eu":
         analysers.insert(0, Apertium.find())
-        packages += " apertium-eu-es lttoolbox"
+        packages = "hunspell hunspell-eu apertium-eu-es lttoolbox"
     if None in analysers:
         raise InputError(
             f"No segmenter for {language} is installed. On Debian or Ubuntu: apt install {packages}. "
