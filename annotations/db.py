@@ -70,7 +70,7 @@ def insert_values(model: type[models.Model], fields: Sequence[Any], rows: Iterab
         if connection.vendor == "postgresql":
             execute_values(cursor, statement + "%s", rows, page_size=2000)
         else:
-            cursor.executemany(statement + f"({', '.join(['%s'] * len(columns))})", rows)
+            cursor.executemany(statement + f"({', '.join(['%s'] * len(columns))})", rows)  # type: ignore[arg-type]
 
 
 def update_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -82,7 +82,7 @@ def update_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[
         if connection.vendor == "postgresql":
             execute_batch(cursor, statement, rows, page_size=500)
         else:
-            cursor.executemany(statement, rows)
+            cursor.executemany(statement, rows)  # type: ignore[arg-type]
 
 
 def _json(value: Any) -> str | None:

@@ -21,7 +21,7 @@ def with_progress(campaign: Campaign, entries: list[Entry]) -> list[Entry]:
     return entries
 
 
-def reviewers(campaign: Campaign) -> QuerySet[Any, dict[str, Any]]:
+def reviewers(campaign: Campaign) -> QuerySet[Any, Any]:
     """For each reviewer: reviews asked for, finished, and finished with a change."""
     changed = Q(judgement__isnull=False) & ~Q(judgement__body=F("reviews__judgement__body"))
     return (
@@ -33,7 +33,7 @@ def reviewers(campaign: Campaign) -> QuerySet[Any, dict[str, Any]]:
     )
 
 
-def sampled_documents(campaign: Campaign) -> QuerySet[Any, dict[str, Any]]:
+def sampled_documents(campaign: Campaign) -> QuerySet[Any, Any]:
     return (
         campaign.sample.values(
             document=F("segment__document"),

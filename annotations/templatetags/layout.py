@@ -4,7 +4,7 @@ from math import ceil
 from typing import Any
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 
 register = template.Library()
@@ -13,10 +13,7 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def tab(context: Any, label: str, route: str, pk: int, current: str = "", count: int = 0) -> str:
     """A link in a row of tabs, marked where it is the page shown or the route named as `current`."""
-    try:
-        url = reverse(route, args=[pk])
-    except NoReverseMatch:
-        return ""
+    url = reverse(route, args=[pk])
     here = route in (current, context["request"].resolver_match.url_name)
     badge = format_html(' <span class="badge warning">{}</span>', count) if count else ""
     state = "page" if here else "false"

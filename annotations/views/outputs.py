@@ -18,7 +18,7 @@ from annotations.workflow import campaigns, curation
 from annotations.workflow.keys import language_key
 
 
-class OutputField(forms.ModelChoiceField):  # type: ignore[type-arg]
+class OutputField(forms.ModelChoiceField):
     def label_from_instance(self, output: Output) -> str:
         return f"{output} ({output.test_set})"
 

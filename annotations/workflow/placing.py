@@ -62,7 +62,7 @@ def hand_over(campaign: Campaign, items: QuerySet[Item], rater_id: int, *, claim
             if want.pk in keys and rater_id not in want.barred:
                 want.rater_id = rater_id
                 moved.append(want)
-    for ids in chunks(want.pk for want in moved):
+    for ids in chunks(want.pk for want in moved if want.pk):
         take_back(Item.objects.filter(pk__in=ids))
     hand_out(campaign, moved, moved, claimed=claimed)
     return len(moved)

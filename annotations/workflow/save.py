@@ -93,7 +93,7 @@ def _store(item: Item, judgement: Judgement, replaces: UUID | None) -> None:
         _count(campaign, item, judgement)
     else:
         _correct(campaign, own.select_related("judgement").first(), judgement, replaces)
-    if item.kind == Kind.REVIEW:
+    if item.reviews_id:
         reviewed = Item.objects.filter(pk=item.reviews_id).values("judgement")
         campaign.items.filter(kind=Kind.WORK, judgement__in=reviewed).update(review=judgement)
     raise_revision(campaign)

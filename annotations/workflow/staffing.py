@@ -148,7 +148,7 @@ def _replacements(campaign: Campaign, keys: set[str]) -> list[Want]:
     ]
 
 
-def _surplus(campaign: Campaign, keys: set[str]) -> list[int | None]:
+def _surplus(campaign: Campaign, keys: set[str]) -> list[int]:
     """Replacements that are no longer needed, and are neither someone's finished work nor under review."""
     reviewed = set(campaign.items.filter(kind=Kind.REVIEW).values_list("reviews", flat=True))
     surplus = []
@@ -156,7 +156,8 @@ def _surplus(campaign: Campaign, keys: set[str]) -> list[int | None]:
         spare = [
             want.pk
             for want in sorted(cell, key=lambda want: (want.reused, -want.slot))
-            if want.slot >= needs
+            if want.pk
+            and want.slot >= needs
             and not (want.left_out or (want.task_id and want.judgement_id) or want.pk in reviewed)
         ]
         surplus += spare[: max(has - needs, 0)]

@@ -42,7 +42,7 @@ def build_sample(manager: User) -> Project:
         ],
     )
     store_output(test_set, "Reference", [segment["reference"] for _, segment in rows], kind="human")
-    marked = {}
+    marked: dict[str, str] = {}
     outputs = []
     for system, key in [("System A", "a"), ("System B", "b"), ("System A", "a2")]:
         lines = [segment.get(key, segment["a"]) for _, segment in rows]
