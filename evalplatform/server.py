@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import nullcontext
+from copy import deepcopy
 from typing import Any
 
 from django.conf import settings
@@ -69,7 +70,7 @@ def run_server(host: str, port: int, announce: Callable[[str], None], processes:
         respawn_interval=0.1,
         workers_kill_timeout=GRACE,
         log_level=LogLevels.error,
-        log_dictconfig={**settings.LOGGING, "loggers": {**settings.LOGGING["loggers"]}},
+        log_dictconfig=deepcopy(settings.LOGGING),
     )
     threading.Thread(target=_announce_when_up, args=[local, port, announce], daemon=True).start()
     with nullcontext() if settings.REDIS_URL else running_workers():

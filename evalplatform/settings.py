@@ -79,7 +79,7 @@ else:
 options: dict[str, Any] = POSTGRESQL_OPTIONS
 if not database_url.startswith("postgres"):
     database["ENGINE"], options = "evalplatform.sqlite3", SQLITE_OPTIONS
-DATABASES = {
+DATABASES: dict[str, Any] = {
     "default": {
         **database,
         "OPTIONS": {**options, **database.get("OPTIONS", {})},
@@ -208,7 +208,7 @@ REST_FRAMEWORK = {
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 
-LOGGING = {
+LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {

@@ -28,7 +28,7 @@ class AnyAccept(DefaultContentNegotiation):
 
 
 class BaseView(GenericAPIView):
-    content_negotiation_class = AnyAccept  # type: ignore[assignment]
+    content_negotiation_class = AnyAccept
     # The order of a list; see `paging.Cursor`.
     ordering: Collection[str] = ["id"]
 

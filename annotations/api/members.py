@@ -125,7 +125,7 @@ class History(ManagerView):
     owner: Any = Project
 
     @extend_schema(responses=AuditEntrySerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    def get(self, request: Any, pk: int) -> Response:
         """Who changed what and when, the latest first."""
         entries = access.managed(request, self.owner, pk).audit_entries.select_related("user")
         named = audit.with_names(request.project, self.paginate_queryset(entries) or [])

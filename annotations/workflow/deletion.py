@@ -22,7 +22,7 @@ def delete_project(project: Project, typed_name: str, *, by: User) -> None:
         # The farthest tables first, while the rows that lead from them to the project are still there.
         for model, path in reversed(paths_to_project().items()):
             # The public `delete` would load every row, and stop at the first protected one.
-            model._base_manager.filter(**{path: project.pk})._raw_delete(connection.alias)  # type: ignore[attr-defined]
+            model._base_manager.filter(**{path: project.pk})._raw_delete(connection.alias)
     log.info("Project %s was deleted by %s", project.pk, by)
 
 
