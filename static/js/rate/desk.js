@@ -116,14 +116,12 @@ export class Desk extends EventTarget {
   show(sheet, cell, instead) {
     this.activate(null);
     this.sheet = sheet;
+    const first = cell ?? sheet?.nextOpen() ?? sheet?.cells[0];
+    sheet?.deferBelow(first);
     fill(this.area, sheet?.element ?? instead).scrollTop = 0;
     byId("dock").hidden = !sheet;
     sheet?.cells.forEach((each) => this.#drawState(each));
-    if (sheet) {
-      const first = cell ?? sheet.nextOpen() ?? sheet.cells[0];
-      sheet.deferBelow(first);
-      this.goTo(first);
-    }
+    if (sheet) this.goTo(first);
     this.dispatchEvent(new Event("moved"));
   }
 
