@@ -9,6 +9,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
+from annotations.formats.limits import MAX_UPLOAD_BYTES
 from evalplatform.keys import stored_key
 from evalplatform.openapi import SPECTACULAR_SETTINGS  # noqa: F401
 
@@ -127,7 +128,7 @@ CONTENT_SECURITY_POLICY = {
 
 # Limits on a request's body: without files, and with them.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 2**20
-MAX_UPLOAD_REQUEST_SIZE = 512 * 2**20
+MAX_UPLOAD_REQUEST_SIZE = MAX_UPLOAD_BYTES + DATA_UPLOAD_MAX_MEMORY_SIZE
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
 # Accounts
