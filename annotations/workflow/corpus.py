@@ -7,7 +7,7 @@ from itertools import count, groupby
 from django.db import transaction
 from django.db.models import Max, QuerySet
 
-from annotations.db import chunks, digest, insert_rows
+from annotations.db import digest, insert_rows
 from annotations.errors import Conflict
 from annotations.formats.names import is_reference
 from annotations.formats.records import Cell, SourceSegment
@@ -153,9 +153,8 @@ def _store_lines(output: Output, cells: dict[int, Cell]) -> None:
         rows = found.values_list("segment", "digest", "pk")
         return {segment: pk for segment, text, pk in rows if digests.get(segment) == text}
 
-    known: dict[int, int] = {}
-    for some in chunks(set(digests.values())):
-        known |= matching(stored.filter(digest__in=some))
+    # Not narrowed by digest in SQL: SQLite would try every digest with every segment.
+    known = matching(stored)
     newest = Translation.objects.aggregate(pk=Max("pk", default=0))["pk"]
     insert_rows(
         Translation,
