@@ -36,7 +36,7 @@ def post_edits_of(entry: Entry, source_digests: Iterable[str]) -> dict[str, list
     earlier = Q(created_at__lte=entry.created_at) | Q(
         made_for__output__system=output.system_id, made_for__output__lt=output.pk
     )
-    judgements = reusable(campaign.project_id).filter(earlier, campaign__in=alike).order_by("-pk")
+    judgements = reusable(Campaign.objects.filter(pk__in=alike)).filter(earlier).order_by("-pk")
     columns = ["translation__segment__digest", "uuid", "translation__text", "body"]
     found = defaultdict(list)
     for digests in chunks(set(source_digests)):

@@ -19,18 +19,17 @@ class Offer(NamedTuple):
     review_id: int | None
 
 
-def reusable(project_id: int) -> QuerySet[Judgement]:
-    """The project's judgements that may stand in for new work."""
+def reusable(campaigns: QuerySet[Campaign]) -> QuerySet[Judgement]:
+    """The judgements of these campaigns that may stand in for new work."""
+    # As a join, it would lead SQLite to read each campaign whole instead of looking up the texts.
+    allowed = campaigns.filter(pk=OuterRef("campaign"), reusable=True)
     left_out = Participant.objects.filter(
         campaign=OuterRef("campaign"), rater=OuterRef("rater"), left_out=True
     )
     return (
-        Judgement.objects.filter(
-            campaign__project=project_id, campaign__reusable=True, kind=Kind.WORK, replaced_by=None
-        )
+        Judgement.objects.filter(Exists(allowed), ~Exists(left_out), kind=Kind.WORK, replaced_by=None)
         .exclude(origin=Judgement.Origin.AUTOMATIC)
         .exclude(made_for__returned=True)
-        .exclude(Exists(left_out))
     )
 
 
@@ -42,14 +41,15 @@ def find_offers(
     campaign: Campaign, text_keys: Iterable[str], groups: Collection[str]
 ) -> dict[str, list[Offer]]:
     """Earlier judgements by raters of `groups`, newest first, under their `key_of` or their loose key."""
-    offers = defaultdict(list)
     if campaign.reuse == Campaign.Reuse.OFF:
         return {}
+    offers = defaultdict(list)
     keys = set(text_keys)
-    if Campaign.objects.filter(project=campaign.project_id, imported=True, reusable=True).exists():
+    campaigns = Campaign.objects.filter(project=campaign.project_id)
+    if campaigns.filter(imported=True, reusable=True).exists():
         keys |= set(map(loose_key, keys))
     # An import says nothing of its raters' group; the manager has vouched for it.
-    found = reusable(campaign.project_id).filter(
+    found = reusable(campaigns).filter(
         Q(group__in=groups or [""]) | Q(group="", origin=Judgement.Origin.IMPORTED)
     )
     if campaign.pk:
