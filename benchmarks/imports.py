@@ -45,6 +45,13 @@ class Bench:
         print(f"{label:52}{self.seconds:8.2f}{self.installation.cpu_seconds() - cpu:14.2f}", flush=True)
         return result
 
+    def settle(self):
+        """A new installation compiles the HTER engine in the background, which would count in later times."""
+        before = -1
+        while (now := self.installation.cpu_seconds()) - before > 0.15:
+            before = now
+            time.sleep(1)
+
     def project(self):
         return self.api.post("projects/", json={"name": "Benchmark"}).json()["id"]
 
@@ -88,6 +95,7 @@ def main():
         bench = Bench(installation.start())
         print(f"{'':52}{'Seconds':>8}{'Server CPU s':>14}")
         bench.imported("7,406 TED ratings, just after the first start", "ted.tsv", ted)
+        bench.settle()
         campaign, once = bench.imported("them again", "ted.tsv", ted)
         bench.exports(campaign)
         campaign, tenfold = bench.imported("74,060 ratings", "ted.tsv", repeated(ted, 10))

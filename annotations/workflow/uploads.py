@@ -1,13 +1,15 @@
 """An upload's life: received, previewed as often as the manager likes, then stored or thrown away."""
 
-from collections.abc import Callable, Iterable
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import timedelta
 from hashlib import blake2b
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile as SentFile
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from annotations.errors import Conflict
@@ -49,6 +51,26 @@ def files_of(upload: Upload) -> list[File]:
     return [File(name, bytes(data), Role(role) if role else None) for name, data, role in rows]
 
 
+@contextmanager
+def _in_bulk() -> Iterator[None]:
+    """Keeps the time for an upload in proportion to its size.
+
+    Python's collector would search a million records for cycles again and again, and SQLite's usual 2 MB of
+    cache would write the same index pages out many times.
+    """
+    sqlite = connection.vendor == "sqlite"
+    if sqlite:
+        connection.cursor().execute("PRAGMA cache_size = -200000")
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+        if sqlite and not connection.needs_rollback:
+            connection.cursor().execute("PRAGMA cache_size = -2000")
+
+
+@_in_bulk()
 def receive(
     project: Project, files: list[File], choices: Choices, *, by: User | None, preview: bool
 ) -> Upload:
@@ -77,6 +99,7 @@ def receive(
     return upload
 
 
+@_in_bulk()
 def revise(upload: Upload, choices: Choices, *, by: User | None, preview: bool) -> None:
     """Read a previewed upload again with other choices, and store it unless `preview`."""
     if upload.state == Upload.State.WORKING:
@@ -109,6 +132,7 @@ def discard(upload: Upload) -> None:
         raise Conflict("stored", "This upload has been stored. Delete its test set or outputs instead.")
 
 
+@_in_bulk()
 def read_upload(job: Job, upload: int, preview: bool) -> None:
     """The background's part of `receive` and `revise`."""
     if (found := Upload.objects.filter(pk=upload).first()) is None:
