@@ -6,7 +6,7 @@ Add `--postgres` for PostgreSQL, Redis and a worker. It needs the public data in
 import sys
 import time
 
-from tests.harness.installation import current_report, finished, scratch
+from tests.harness.installation import current_report, scratch
 from tests.support import SHARED_DATA
 
 LANGUAGES = {"source_language": "en", "target_language": "de"}
@@ -57,7 +57,9 @@ class Bench:
 
     def send(self, path, name, data, **fields):
         made = self.api.post(path, data=fields, files={"file": (name, data)}).raise_for_status().json()
-        made = finished(self.api, made, 600) if made.get("state") == "working" else made
+        while made.get("state") == "working":
+            time.sleep(0.25)
+            made = self.api.get(made["url"]).raise_for_status().json()
         assert made.get("state") != "failed", made["error"]
         return made
 
