@@ -25,6 +25,16 @@ def tags_field() -> serializers.DictField:
     )
 
 
+class SecondsField(serializers.FloatField):
+    """Active time, kept to the millisecond so that no speed computed from it overflows."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=0, max_value=MAX_SECONDS, **options)
+
+    def to_internal_value(self, data: Any) -> float:
+        return round(super().to_internal_value(data), 3)
+
+
 class MarkedErrorSerializer(serializers.Serializer):
     side = serializers.ChoiceField(["source", "target"], default="target")
     start = serializers.IntegerField(min_value=0, max_value=MAX_DRAFT, help_text="In code points.")
@@ -48,7 +58,7 @@ class SaveSerializer(serializers.Serializer):
 
     id = serializers.UUIDField(help_text="New for each save. Sending it again stores nothing new.")
     replaces = serializers.UUIDField(default=None, allow_null=True, help_text="The judgement to correct.")
-    seconds = serializers.FloatField(default=None, allow_null=True, min_value=0, max_value=MAX_SECONDS)
+    seconds = SecondsField(default=None, allow_null=True)
     prefilled_from = serializers.UUIDField(
         default=None, allow_null=True, help_text="The `earlier` post-edit that this one started from."
     )
@@ -81,7 +91,7 @@ class DraftBodySerializer(JudgementBodySerializer):
 
 class DraftSerializer(serializers.Serializer):
     body = DraftBodySerializer()
-    seconds = serializers.FloatField(default=0, min_value=0, max_value=MAX_SECONDS)
+    seconds = SecondsField(default=0)
     at = serializers.IntegerField(
         default=0, min_value=0, max_value=2**53, help_text="Milliseconds since 1970."
     )
@@ -99,6 +109,7 @@ class NewOwnNoteSerializer(serializers.Serializer):
     id = serializers.UUIDField(help_text="Sending it again stores nothing new.")
     type = serializers.ChoiceField([str(choice) for choice in RATER_TYPES])
     text = serializers.CharField(max_length=LONGEST_NOTE)
+    seconds = SecondsField(default=0, help_text="With a skip, the active time on the item.")
 
 
 class ItemStateSerializer(serializers.Serializer):

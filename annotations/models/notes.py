@@ -33,6 +33,8 @@ class Note(models.Model):
     rater = models.ForeignKey(Rater, models.PROTECT, related_name="notes")
     type = models.CharField(max_length=10, choices=Type)
     text = models.TextField()
+    # For a skip, the active time on the item before it.
+    seconds = models.FloatField(default=0)
     answer = models.TextField(blank=True)
     # It has left the manager's inbox.
     handled = models.BooleanField(default=False)

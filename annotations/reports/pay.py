@@ -2,20 +2,24 @@
 
 from datetime import UTC, date, datetime, time
 
+from django.db.models import Q
+
 from annotations.models.campaigns import Campaign, Participant
 from annotations.models.judgements import Kind
+from annotations.models.notes import Note
 from annotations.models.quality import Crowd
 from annotations.reports.progress import Effort, by_rater
 from annotations.reports.tables import Column, Table
-from annotations.reports.tallies import Row, count_effort, effort_so_far
+from annotations.reports.tallies import Row, count_effort, count_skips, effort_so_far
 from annotations.workflow.standing import completion_code
 from scoring.errors import InputError
 
-PARTS = {
+PARTS: dict[str, list[str]] = {
     "Work": [Kind.WORK],
     "Review": [Kind.REVIEW],
     "From nothing": [Kind.SCRATCH],
     "Practice, test and checks": [Kind.PRACTICE, Kind.TEST, Kind.CHECK],
+    "Skipped": [Note.Type.SKIP],
 }
 
 
@@ -42,9 +46,9 @@ def pay_table(campaign: Campaign, since: date | None = None, until: date | None 
             if crowd:
                 row += [rater.worker_id, completion_code(crowd, rater) if rater.worker_id else ""]
             row += [Effort.of(own).items, *_words_and_hours(Effort.of(own))]
-            rows.append(
-                row + [cell for kinds in parts.values() for cell in _words_and_hours(Effort.of(own, kinds))]
-            )
+            for kinds in parts.values():
+                row += _words_and_hours(Effort.of(own, kinds))
+            rows.append(row)
     note = "Source words and active time. A judgement counts once, however often it is reused or corrected."
     return Table("words-and-hours", "Words and hours", columns, rows, note)
 
@@ -66,12 +70,10 @@ def _words_and_hours(effort: Effort) -> list[float | None]:
 
 def _effort_between(campaign: Campaign, since: date | None, until: date | None) -> list[Row]:
     """Both days count, by UTC."""
-    if not since and not until:
-        return effort_so_far(campaign)
     if since and until and since > until:
         raise InputError("The last day is before the first.", field="until")
-    period = (
-        datetime.combine(since or date.min, time.min, UTC),
-        datetime.combine(until or date.max, time.max, UTC),
-    )
-    return count_effort(campaign.judgements.filter(created_at__range=period))
+    first = datetime.combine(since or date.min, time.min, UTC)
+    last = datetime.combine(until or date.max, time.max, UTC)
+    within = Q(created_at__range=(first, last))
+    saves = count_effort(campaign.judgements.filter(within)) if since or until else effort_so_far(campaign)
+    return saves + count_skips(campaign.notes.filter(within))

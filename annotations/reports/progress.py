@@ -1,17 +1,16 @@
 """How far a campaign and each of its raters have come, and when they will be done."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from statistics import median
 from typing import Any
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
 from annotations.models.campaigns import Campaign
-from annotations.models.judgements import Kind
 from annotations.models.notes import Note
 from annotations.reports.tallies import SUMMED, Row, tally_of
 from annotations.workflow.revisions import COUNTED
@@ -36,8 +35,8 @@ class Effort:
     began: float | None = None
 
     @classmethod
-    def of(cls, rows: Iterable[Row], kinds: Iterable[str] = Kind.values) -> "Effort":
-        rows = [row for row in rows if row["kind"] in kinds]
+    def of(cls, rows: Iterable[Row], kinds: Container[str] | None = None) -> "Effort":
+        rows = [row for row in rows if kinds is None or row["kind"] in kinds]
         items, words, timed_words, seconds = (sum(row[name] for row in rows) for name in SUMMED)
         return cls(items, words, timed_words, seconds, min((row["began"] for row in rows), default=None))
 
@@ -66,6 +65,7 @@ class Progress:
     comments: int = 0
     # Without practice, test and checks.
     work: Effort = field(default_factory=Effort)
+    # Of every save and skip.
     active_seconds: float = 0
     too_fast: bool = False
     expected_end: datetime | None = None
@@ -103,6 +103,7 @@ def campaign_progress(campaign: Campaign) -> CampaignProgress:
     notes = campaign.notes.values("rater").annotate(
         flags=Count("item", filter=Q(type=Note.Type.SKIP), distinct=True),
         comments=Count("pk", filter=Q(type__in=[Note.Type.COMMENT, Note.Type.QUESTION])),
+        active_seconds=Sum("seconds"),
     )
     counts: list[Row] = [*tally.items, *map(dict, notes)]
     counts_by, effort_by = by_rater(counts), by_rater(tally.effort)

@@ -9,6 +9,7 @@ from django.utils import timezone
 from annotations.models.campaigns import Campaign
 from annotations.models.jobs import Job
 from annotations.models.judgements import Judgement, Kind
+from annotations.models.notes import Note
 from annotations.models.quality import Tally
 from annotations.workflow import jobs
 from annotations.workflow.revisions import COUNTED
@@ -93,6 +94,13 @@ def count_effort(judgements: QuerySet[Judgement]) -> list[Row]:
         )
     )
     return [{**row, "began": row["began"].timestamp()} for row in rows]
+
+
+def count_skips(notes: QuerySet[Note]) -> list[Row]:
+    """As `count_effort`, under the kind `skip`. A skip takes time, and adds neither an item nor words."""
+    rows = notes.filter(seconds__gt=0).values("rater").annotate(time=Sum("seconds"), began=Min("created_at"))
+    nothing = dict.fromkeys(SUMMED, 0)
+    return [{**nothing, **row, "kind": Note.Type.SKIP, "began": row["began"].timestamp()} for row in rows]
 
 
 def _stored(campaign: Campaign) -> Tally:

@@ -3,6 +3,7 @@
 from uuid import UUID, uuid4
 
 from django.db import transaction
+from django.db.models import Q
 
 from annotations.errors import Conflict
 from annotations.models.campaigns import Campaign, Participant
@@ -20,7 +21,7 @@ LONGEST_NOTE = 2000
 MOST_ON_AN_ITEM = 50
 
 
-def add_note(rater: Rater, item: Item, *, id: UUID, type: str, text: str) -> Note:
+def add_note(rater: Rater, item: Item, *, id: UUID, type: str, text: str, seconds: float = 0) -> Note:
     """A rater's comment, question, or skip with its reason. The same `id` again stores nothing new."""
     if type not in RATER_TYPES:
         raise InputError(f"The type must be one of: {', '.join(RATER_TYPES)}.", field="type")
@@ -36,9 +37,12 @@ def add_note(rater: Rater, item: Item, *, id: UUID, type: str, text: str) -> Not
             raise Conflict("not_yours", "This item is no longer yours.")
         if item.notes.filter(rater=rater).count() >= MOST_ON_AN_ITEM:
             raise Conflict("too_many", f"An item takes at most {MOST_ON_AN_ITEM} notes.")
+        note = Note(uuid=id, campaign=campaign, item=item, rater=rater, type=type, text=text)
         if type == Note.Type.SKIP:
             _skip(campaign, item, participant)
-        return Note.objects.create(uuid=id, campaign=campaign, item=item, rater=rater, type=type, text=text)
+            note.seconds = seconds
+        note.save()
+        return note
 
 
 def answer_note(note: Note, text: str = "") -> None:
@@ -97,10 +101,7 @@ def _skip(campaign: Campaign, item: Item, participant: Participant) -> None:
     if campaign.state != Campaign.State.OPEN:
         raise Conflict(campaign.state, MESSAGES[campaign.state])
     require_open(participant.stage, item.kind)
-    if (
-        not Item.objects.filter(pk=item.pk)
-        .exclude(judgement__isnull=False, returned=False)
-        .update(skipped=True)
-    ):
+    unsettled = Item.objects.filter(Q(judgement=None) | Q(returned=True), pk=item.pk)
+    if not unsettled.update(skipped=True):
         raise Conflict("judged", "You have judged this item, so it cannot be skipped. Add a comment instead.")
     quality.advance(campaign, participant)

@@ -84,6 +84,10 @@ export class Cell {
     this.body = body;
     this.#lastStep = step;
     this.skipped = false;
+    this.#storeDraft();
+  }
+
+  #storeDraft() {
     store.set(`draft:${this.id}`, this.#draft());
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.keep(), DRAFT_PAUSE_MS);
@@ -109,7 +113,7 @@ export class Cell {
 
   confirm(page) {
     if (this.confirmed && !this.changed && !this.returned) return;
-    const seconds = Math.round(this.seconds * 10) / 10;
+    const seconds = this.#spend();
     this.#take(
       outbox.add({ item: this.id, body: this.body, seconds, before: this.confirmed, texts: this.texts, page }),
     );
@@ -117,7 +121,17 @@ export class Cell {
   }
 
   note(type, text, page) {
-    this.#take(outbox.add({ item: this.id, body: { type, text }, texts: this.texts, page }));
+    const seconds = type === "skip" ? this.#spend() : 0;
+    this.#take(outbox.add({ item: this.id, body: { type, text, seconds }, texts: this.texts, page }));
+    // The draft must not bring that time back if the manager reopens the item.
+    if (seconds) this.#storeDraft();
+  }
+
+  /** The time so far, which then starts again, so that none is sent twice. */
+  #spend() {
+    const seconds = Math.round(this.seconds * 10) / 10;
+    this.seconds = 0;
+    return seconds;
   }
 
   /** Go back to the judgement that the server holds. Undo brings back what was on the page. */
