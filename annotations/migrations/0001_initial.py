@@ -341,6 +341,7 @@ class Migration(migrations.Migration):
                 ('uuid', models.UUIDField(unique=True)),
                 ('type', models.CharField(choices=[('comment', 'Comment'), ('question', 'Question'), ('skip', 'Skip'), ('return', 'Return')], max_length=10)),
                 ('text', models.TextField()),
+                ('seconds', models.FloatField(default=0)),
                 ('answer', models.TextField(blank=True)),
                 ('handled', models.BooleanField(default=False)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
