@@ -115,11 +115,12 @@ def _session(rater: Rater) -> dict[str, Any]:
 
 
 def _setup(campaign: Campaign) -> dict[str, Any]:
+    protocol = PROTOCOLS[campaign.protocol]
     languages = {"source": campaign.source_language, "target": campaign.target_language}
     return {
         "id": campaign.pk,
         "editor": static(f"js/rate/protocols/{campaign.protocol}.js"),
-        "settings": PROTOCOLS[campaign.protocol].editor_settings(campaign.scheme),
+        "settings": {"scale": protocol.scale} | protocol.editor_settings(campaign.scheme),
         "side_by_side": campaign.side_by_side,
         "languages": {side: {"lang": tag, "dir": direction(tag)} for side, tag in languages.items()},
     }

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from annotations.models.notes import Note
 from annotations.models.quality import Crowd
+from annotations.protocols import PROTOCOLS
 from annotations.workflow.crowd import join, open_crowd
 from annotations.workflow.guidelines import add_guideline_note, set_glossary
 from annotations.workflow.notes import answer_note, return_item
@@ -28,6 +29,17 @@ def test_sqm_takes_one_key_or_click_a_segment(editor_of, page):
 
     assert editor.actions == 2
     assert bodies(editor.campaign) == [{"score": 4}, {"score": 0}, {"score": 2}]
+
+
+@pytest.mark.parametrize(
+    ("protocol", "keys"), [("sqm", "0 6 1 5 3"), ("da", "0 Enter 5 5 Enter ArrowLeft Enter")]
+)
+def test_an_editor_takes_its_scale_from_the_protocol(editor_of, monkeypatch, protocol, keys):
+    monkeypatch.setattr(PROTOCOLS[protocol], "scale", (1, 5))
+    editor = editor_of(protocol)
+    editor.press(*keys.split())
+    editor.saved()
+    assert bodies(editor.campaign) == [{"score": 1}, {"score": 5}, {"score": 3}]
 
 
 def test_da_has_no_preset_value_and_can_show_the_reference_alone(project, page):

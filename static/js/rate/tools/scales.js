@@ -5,13 +5,19 @@ import { part } from "../sheet.js";
 
 // Digits typed within this time of each other make one number.
 const NUMBER_MS = 1500;
+// This many presses of an arrow key cross a slider.
+const NUDGES = 20;
 
 // A French keyboard types digits with Shift.
-const digitKeys = (highest) => Array.from({ length: highest + 1 }, (_, digit) => [`${digit}`, `Shift+${digit}`]).flat();
+const digitKeys = (digits) => digits.flatMap((digit) => [`${digit}`, `Shift+${digit}`]);
+
+const range = (low, high) => Array.from({ length: high - low + 1 }, (_, step) => low + step);
 
 class Scale {
   constructor(desk) {
     this.desk = desk;
+    [this.low, this.high] = desk.settings.scale;
+    this.span = `${this.low} to ${this.high}`;
   }
 
   prepare({ view }) {
@@ -30,19 +36,19 @@ class Scale {
   }
 }
 
-/** One key or click scores and confirms. */
+/** One key or click scores and confirms. The scale lies within 0 to 9, and has an anchor for each step. */
 export class Steps extends Scale {
   constructor(desk, anchors) {
     super(desk);
-    const highest = anchors.length - 1;
-    this.steps = anchors.map((anchor, score) =>
-      button([h("b", {}, score), h("span", {}, anchor)], () => this.#give(score)),
+    const scores = range(this.low, this.high);
+    this.steps = scores.map((score, place) =>
+      button([h("b", {}, score), h("span", {}, anchors[place])], () => this.#give(score)),
     );
     this.controls = h("div", { class: "steps", role: "group", "aria-label": "Score" }, this.steps);
     this.commands = [
       {
-        keys: digitKeys(highest),
-        shown: `0 to ${highest}`,
+        keys: digitKeys(scores),
+        shown: this.span,
         label: "Give the score, and go on",
         run: (_, keys) => this.#give(Number(keys.at(-1))),
       },
@@ -56,7 +62,7 @@ export class Steps extends Scale {
   }
 
   show(score) {
-    this.steps.forEach((step, value) => (step.ariaPressed = value === score));
+    this.steps.forEach((step, place) => (step.ariaPressed = this.low + place === score));
   }
 }
 
@@ -80,9 +86,9 @@ export class Slider extends Scale {
     const onkeydown = (event) => /Left|Right/.test(event.key) && event.stopPropagation();
     this.input = h("input", {
       type: "range",
-      min: 0,
-      max: 100,
-      "aria-label": "Score, 0 to 100",
+      min: this.low,
+      max: this.high,
+      "aria-label": `Score, ${this.span}`,
       oninput: give,
       onclick,
       onkeydown,
@@ -102,27 +108,38 @@ export class Slider extends Scale {
       ),
       this.#value,
     );
+    this.middle = Math.round((this.low + this.high) / 2);
+    const by = Math.ceil((this.high - this.low) / NUDGES);
     const nudge = {
       keys: ["ArrowLeft", "ArrowRight"],
-      label: "Lower or raise the score by 5",
-      run: ({ body }, keys) => this.#nudge(body.score, keys.endsWith("Left") ? -5 : 5),
+      label: `Lower or raise the score by ${by}`,
+      run: ({ body }, keys) => this.#nudge(body.score, keys.endsWith("Left") ? -by : by),
     };
     this.commands = [
-      { keys: digitKeys(9), shown: "0 to 100", label: "Type the score", run: (_, keys) => this.#type(keys.at(-1)) },
+      {
+        keys: digitKeys(range(0, 9)),
+        shown: this.span,
+        label: "Type the score",
+        run: (_, keys) => this.#type(keys.at(-1)),
+      },
       ...(arrows ? [nudge] : []),
     ];
   }
 
   #type(digit) {
-    const goesOn = performance.now() - this.#typedAt < NUMBER_MS && Number(this.#typed + digit) <= 100;
+    const goesOn = performance.now() - this.#typedAt < NUMBER_MS && Number(this.#typed + digit) <= this.high;
     if (!goesOn) this.#gesture++;
     this.#typed = goesOn ? this.#typed + digit : digit;
     this.#typedAt = performance.now();
-    this.desk.change({ score: Number(this.#typed) }, `type ${this.#gesture}`);
+    this.desk.change({ score: this.#within(Number(this.#typed)) }, `type ${this.#gesture}`);
   }
 
   #nudge(score, by) {
-    this.desk.change({ score: score === null ? 50 : Math.min(100, Math.max(0, score + by)) }, "nudge");
+    this.desk.change({ score: score === null ? this.middle : this.#within(score + by) }, "nudge");
+  }
+
+  #within(score) {
+    return Math.min(this.high, Math.max(this.low, score));
   }
 
   enter() {
@@ -131,7 +148,7 @@ export class Slider extends Scale {
 
   show(score) {
     this.controls.classList.toggle("unset", score === null);
-    Object.assign(this.input, { value: score ?? 50, ariaValueText: score === null ? "No score yet" : null });
+    Object.assign(this.input, { value: score ?? this.middle, ariaValueText: score === null ? "No score yet" : null });
     this.#value.textContent = score ?? "–";
   }
 }
