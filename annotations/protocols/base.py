@@ -16,7 +16,10 @@ UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Protocol(ABC):
-    """A way to judge a translation. Its editor is `static/js/rate/protocols/<name>.js`."""
+    """A way to judge a translation. Its editor is `static/js/rate/protocols/<name>.js`.
+
+    Its body is made of `post_edit`, `errors` and `score`, which reports, exports and the API understand.
+    """
 
     name: str
     label: str
@@ -49,6 +52,11 @@ class Protocol(ABC):
     @abstractmethod
     def clean(self, data: Mapping[str, Any], *, source: str, translation: str, scheme: Scheme | None) -> Body:
         """The body to store for what a rater sent, or `InputError` where it breaks a rule of entry."""
+
+    def own_part(self, body: Body) -> Body:
+        """An imported body can hold more than the protocol's fields, such as another tool's checks."""
+        has = {"post_edit": self.edits_text, "errors": self.marks_spans, "score": self.scale}
+        return {name: value for name, value in body.items() if has.get(name)}
 
     def editor_settings(self, scheme: Scheme | None) -> dict[str, Any]:
         """What its editor needs to know."""

@@ -1,11 +1,12 @@
 """Post-edits that were made of the same source, anywhere in the project."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import Q
+from django.db.models.functions import Coalesce
 from rapidfuzz.distance import Indel
 
 from annotations.db import chunks
@@ -20,7 +21,9 @@ from annotations.workflow.reuse import reusable
 class Earlier(NamedTuple):
     uuid: UUID
     translation: str
+    # The reviewer's, where there is one.
     post_edit: str
+    tags: Sequence[Any]
 
 
 def post_edits_of(entry: Entry, source_digests: Iterable[str]) -> dict[str, list[Earlier]]:
@@ -37,12 +40,13 @@ def post_edits_of(entry: Entry, source_digests: Iterable[str]) -> dict[str, list
         made_for__output__system=output.system_id, made_for__output__lt=output.pk
     )
     judgements = reusable(Campaign.objects.filter(pk__in=alike)).filter(earlier).order_by("-pk")
-    columns = ["translation__segment__digest", "uuid", "translation__text", "body"]
+    columns = ["translation__segment__digest", "uuid", "translation__text", "translation__tags"]
+    counting = Coalesce("made_for__review__body", "body")
     found = defaultdict(list)
     for digests in chunks(set(source_digests)):
-        rows = judgements.filter(translation__segment__digest__in=digests).values_list(*columns)
-        for digest, uuid, text, body in rows:
-            found[digest].append(Earlier(uuid, text, body["post_edit"]))
+        rows = judgements.filter(translation__segment__digest__in=digests).values_list(*columns, counting)
+        for digest, uuid, text, tags, body in rows:
+            found[digest].append(Earlier(uuid, text, body["post_edit"], tags))
     return found
 
 

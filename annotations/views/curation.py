@@ -18,6 +18,7 @@ from annotations.models.work import Item
 from annotations.reports import workload
 from annotations.views.forms import errors_as_messages, errors_on, go_back
 from annotations.workflow import curation, reviews
+from annotations.workflow.raters import invited
 
 SHOWN = 50
 
@@ -86,7 +87,7 @@ class ReviewForm(forms.Form):
     def __init__(self, campaign: Campaign, data: Any, *, narrowed: bool) -> None:
         super().__init__(data)
         raters = campaign.project.raters.order_by("name")
-        self.candidates = raters.exclude(secret="").filter(worker_id="")
+        self.candidates = invited(campaign.project)
         self.fields["reviewers"].queryset = self.candidates  # type: ignore[attr-defined]
         self.fields["author"].queryset = raters.filter(participations__campaign=campaign)  # type: ignore[attr-defined]
         if narrowed:

@@ -15,6 +15,7 @@ from annotations.models.people import Project
 from annotations.protocols import PROTOCOLS
 from annotations.views.forms import errors_on
 from annotations.workflow import campaigns
+from annotations.workflow.raters import invited
 from annotations.workflow.sampling import Design, Unit
 from annotations.workflow.schemes import project_schemes
 
@@ -82,13 +83,12 @@ class SetupForm(forms.Form):
         super().__init__(data)
         self.project = project
         self.offered = list(campaigns.outputs_of(project))
+        schemes = [scheme.pk for scheme in project_schemes(project)]
         choices = {
             "outputs": campaigns.outputs_of(project),
-            "raters": project.raters.exclude(secret="").filter(worker_id="").order_by("name"),
+            "raters": invited(project),
             "reference": project.systems.filter(kind=System.Kind.HUMAN),
-            "scheme": project.schemes.filter(pk__in=[one.pk for one in project_schemes(project)]).order_by(
-                "pk"
-            ),
+            "scheme": project.schemes.filter(pk__in=schemes).order_by("pk"),
         }
         for name, queryset in choices.items():
             self.fields[name].queryset = queryset  # type: ignore[attr-defined]

@@ -42,7 +42,7 @@ def _add(campaign: Campaign, examples: list[known.Example], by: User) -> str:
     said = f"Added {len(made):,} known answer{pluralize(made)}."
     if again := len(examples) - len(made):
         said += f" {again:,} {pluralize(again, 'was,were')} there already."
-    at_work = campaign.participants.active().count() - quality.beginners(campaign).count()
+    at_work = campaign.participants.active().exclude(pk__in=quality.beginners(campaign)).count()
     if at_work and any(one.kind in quality.LESSONS for one in made):
         said += f" {at_work:,} rater{pluralize(at_work, ' has,s have')} begun work, and will not be asked."
     return said

@@ -7,6 +7,7 @@ from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -25,9 +26,13 @@ from annotations.views.forms import errors_as_messages, errors_on
 from annotations.views.raters import RATERS_ON_A_PAGE, NewRatersForm, groups, links_context, links_table
 from annotations.workflow import crowd as crowds
 from annotations.workflow import quality, staffing
-from annotations.workflow.raters import rater_link
+from annotations.workflow.raters import invited, rater_link
 
 ANSWERS_ON_A_PAGE = 20
+
+
+def _present(campaign: Campaign) -> QuerySet[Rater]:
+    return Rater.objects.filter(participations__in=campaign.participants.active())
 
 
 def _add_again(campaign: Campaign, rater: Rater, *, by: User) -> None:
@@ -56,12 +61,10 @@ class AddForm(ActionForm, NewRatersForm):
     field_order = ["known"]
 
     def prepare(self) -> None:
-        others = self.campaign.project.raters.exclude(participations__campaign=self.campaign).exclude(
-            secret=""
-        )
-        self.fields["known"].queryset = invited = others.filter(worker_id="").order_by("name")  # type: ignore[attr-defined]
+        others = invited(self.campaign.project).exclude(participations__campaign=self.campaign)
+        self.fields["known"].queryset = others  # type: ignore[attr-defined]
         self.fields["names"].label = "New raters"
-        if not invited.exists():
+        if not others.exists():
             del self.fields["known"]
 
     @transaction.atomic
@@ -85,9 +88,7 @@ class MoveForm(ActionForm, forms.Form):
     )
 
     def prepare(self) -> None:
-        present = Rater.objects.filter(participations__in=self.campaign.participants.active()).order_by(
-            "name"
-        )
+        present = _present(self.campaign).order_by("name")
         for name in ("source", "target"):
             self.fields[name].queryset = present  # type: ignore[attr-defined]
 
@@ -123,8 +124,7 @@ class PeriodForm(forms.Form):
 def campaign_raters(request: Any, pk: int) -> HttpResponse:
     campaign = access.managed(request, Campaign, pk)
     if "download" in request.GET:
-        present = Rater.objects.filter(participations__in=campaign.participants.active()).order_by("pk")
-        return figure_file([links_table(request, present)], request.GET["download"])
+        return figure_file([links_table(request, _present(campaign).order_by("pk"))], request.GET["download"])
     if request.POST.get("action") == "close-crowd":
         crowds.close_crowd(campaign, by=request.user)
         messages.success(request, "The crowd link is closed. Workers who are in can finish.")

@@ -15,7 +15,7 @@ from random import SystemRandom
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.dispatch import receiver
 
 from annotations.db import insert_rows
@@ -27,7 +27,7 @@ from annotations.models.work import Item, Task
 from annotations.protocols import PROTOCOLS
 from annotations.workflow import pool
 from annotations.workflow.revisions import lock
-from annotations.workflow.signals import work_dealt
+from annotations.workflow.signals import work_dealt, work_taken
 from annotations.workflow.standing import documents_allowed, standing
 
 # A document full of bad translations would give itself away.
@@ -46,8 +46,28 @@ def deal(campaign: Campaign, rater_ids: Iterable[int], **_: Any) -> None:
     if dealer.checks and not dealer.one_at_a_time:
         for held in dealer.holdings(rater_ids).values():
             # A rater with no untouched task left would get the check alone.
-            if held.ahead and (owed := dealer.owed(held)):
+            if held.ahead and (owed := dealer.owed(held)) > 0:
                 dealer.deal(held, owed)
+
+
+@receiver(work_taken)
+def recall(campaign: Campaign, rater_ids: Iterable[int], **_: Any) -> None:
+    """Take back the untouched checks that the rest of these raters' work no longer hides or calls for."""
+    dealer = Dealer(campaign)
+    if not dealer.checks:
+        return
+    touched = Item.objects.filter(
+        Q(judgement__isnull=False) | Q(draft__isnull=False) | Q(notes__isnull=False), task=OuterRef("pk")
+    )
+    for held in dealer.holdings(rater_ids).values():
+        untouched = campaign.tasks.filter(~Exists(touched), rater=held.rater_id, kind=Kind.CHECK)
+        for task in untouched.order_by("-position"):
+            alone = not held.ahead or (dealer.repeats and task.document_id not in held.documents)
+            if alone or dealer.owed(held) < 0:
+                held.tasks[Kind.CHECK] -= task.items.live().exists()
+                task.items.all().delete()
+                task.delete()
+    deal(campaign, rater_ids)
 
 
 def deal_to_all(campaign: Campaign) -> None:
@@ -89,7 +109,9 @@ class Holding:
     rater_id: int
     # By kind.
     tasks: Counter[str] = field(default_factory=Counter)
+    # Those of their ordinary tasks, and those of their checks.
     documents: set[int] = field(default_factory=set)
+    checked: set[int] = field(default_factory=set)
     # By document, the positions of the ordinary tasks that they have not begun.
     ahead: dict[int, list[float]] = field(default_factory=dict)
     # The ids of known answers.
@@ -99,11 +121,9 @@ class Holding:
 class Dealer:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        self.checks = list(
-            campaign.known_answers.filter(kind=Kind.CHECK, withdrawn=False)
-            .select_related("place")
-            .order_by("pk")
-        )
+        taken_out = campaign.sample.filter(segment=OuterRef("place")).exclude(taken_out="")
+        usable = campaign.known_answers.filter(~Exists(taken_out), kind=Kind.CHECK, withdrawn=False)
+        self.checks = list(usable.select_related("place").order_by("pk"))
         self.work = campaign.tasks.filter(kind=Kind.WORK)
         self.hosts: dict[int, Host] = {}
 
@@ -135,7 +155,7 @@ class Dealer:
             "rater", "kind", "document", "position", begun
         ):
             held[rater].tasks[kind] += 1
-            held[rater].documents.add(document)
+            (held[rater].documents if kind == Kind.WORK else held[rater].checked).add(document)
             if kind == Kind.WORK and not is_begun:
                 held[rater].ahead.setdefault(document, []).append(position)
         met = self.campaign.items.filter(kind=Kind.CHECK, rater__in=held, known__isnull=False)
@@ -144,14 +164,16 @@ class Dealer:
         return held
 
     def owed(self, held: Holding, coming: int = 0) -> int:
-        return max(0, ceil(self.rate * (held.tasks[Kind.WORK] + coming) / 100) - held.tasks[Kind.CHECK])
+        """Below 0 where they have more than their work calls for."""
+        return ceil(self.rate * (held.tasks[Kind.WORK] + coming) / 100) - held.tasks[Kind.CHECK]
 
     def deal(self, held: Holding, count: int) -> int:
         """Up to `count` tasks of checks that the rater has not met. Returns how many that was."""
         unmet = [known for known in self.checks if known.pk not in held.met]
         random.shuffle(unmet)
         # Whether one more task on a document would look usual to this rater.
-        usual = {pk: pk in held.ahead if self.repeats else pk not in held.documents for pk in self.documents}
+        seen = held.documents | held.checked
+        usual = {pk: pk in held.ahead if self.repeats else pk not in seen for pk in self.documents}
         dealt = 0
         while dealt < count and (document := _choose_host(usual, unmet)):
             # Among runs of one document a single task stands out, which only a rater's first check is worth.
@@ -167,7 +189,7 @@ class Dealer:
         if document not in self.hosts:
             self.hosts[document] = Host(self.work.filter(document=document))
         model, cover = self.hosts[document].likeness()
-        placed = _place(cover, len(model.outputs), document, unmet, strangers)
+        placed = _place(cover, document, unmet, strangers)
         if not placed:
             return False
         near = held.ahead.get(document) if self.repeats else None
@@ -223,24 +245,20 @@ def _choose_host(hosts: dict[int, bool], unmet: Sequence[KnownAnswer]) -> int | 
 
 
 def _place(
-    rows: Iterable[Cell], columns: int, document: int, unmet: list[KnownAnswer], strangers: int
+    cover: Iterable[Cell], document: int, unmet: list[KnownAnswer], strangers: int
 ) -> dict[Cell, KnownAnswer]:
-    """The checks for one task, by segment and column."""
-    cells = list(rows)
+    """The checks for one task. Each takes a cell that the task asks for, where its row has one."""
+    cells = list(cover)
     random.shuffle(cells)
+    columns = dict(cells)
     room = ceil(len(cells) / ROWS_PER_CHECK)
     placed: dict[int, KnownAnswer] = {}
     for known in unmet:
         if known.place and known.place.document_id == document and len(placed) < room:
             placed.setdefault(known.place.pk, known)
-    free = list(dict.fromkeys(segment for segment, _ in cells if segment not in placed))
+    free = [segment for segment in columns if segment not in placed]
     foreign = [known for known in unmet if known.place is None][: min(strangers, room - len(placed))]
     placed.update(zip(free, foreign, strict=False))
     for known in placed.values():
         unmet.remove(known)
-    # Beside a source of its own, a system's translation would make no sense: such a check fills its row.
-    return {
-        (segment, column): known
-        for segment, known in placed.items()
-        for column in ([random.randrange(columns)] if known.place else range(columns))
-    }
+    return {(segment, columns.get(segment, cells[0][1])): known for segment, known in placed.items()}

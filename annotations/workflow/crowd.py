@@ -13,7 +13,7 @@ from annotations.models.people import Rater, User, new_secret
 from annotations.models.quality import CROWD_SALT, Crowd
 from annotations.models.work import Item
 from annotations.workflow import pool, raters, staffing
-from annotations.workflow.revisions import COUNTED, changing, lock, raise_revision, refuse_if_closed
+from annotations.workflow.revisions import changing, lock, raise_revision, refuse_if_closed
 
 
 def open_crowd(crowd: Crowd, *, by: User | None) -> None:
@@ -61,18 +61,15 @@ def join(crowd: Crowd, worker_id: str, known: Rater | None) -> Rater:
     campaign = lock(crowd.pk)
     if known and (known.project_id != project.pk or not known.worker_id):
         known = None
+    same_id = known and known.worker_id.casefold() == worker_id.casefold()
     if known and campaign.participants.filter(rater=known).exists():
-        if known.worker_id.casefold() != worker_id.casefold():
+        if not same_id:
             raise Conflict(
                 "other_worker", "This browser has taken part under another worker id. Use that one."
             )
         return known
     _check_room(crowd, campaign, worker_id)
-    rater = (
-        known
-        if known and known.worker_id.casefold() == worker_id.casefold()
-        else _new_worker(crowd, worker_id)
-    )
+    rater = known if known and same_id else _new_worker(crowd, worker_id)
     staffing.enrol(campaign, [rater])
     raise_revision(campaign)
     return rater
@@ -93,9 +90,9 @@ def _check_room(crowd: Crowd, campaign: Campaign, worker_id: str) -> None:
 
 def _work_is_free(campaign: Campaign) -> bool:
     """Nobody should take the test only to find the pool empty."""
-    long_held = Q(claimed_at__lt=timezone.now() - pool.ABANDONED_AFTER, kind__in=COUNTED)
+    long_held = Q(claimed_at__lt=timezone.now() - pool.ABANDONED_AFTER)
     unfinished = Exists(Item.objects.open().filter(task=OuterRef("pk")))
-    return campaign.tasks.filter(Q(rater=None) | long_held, unfinished).exists()
+    return campaign.tasks.filter(Q(rater=None) | long_held, unfinished, kind__in=pool.ORDINARY).exists()
 
 
 def _new_worker(crowd: Crowd, worker_id: str) -> Rater:

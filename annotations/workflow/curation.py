@@ -1,6 +1,7 @@
 """A manager's say over what counts: bad segments, doubtful reuse, and work done elsewhere since."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from annotations.db import chunks
 from annotations.errors import Conflict
@@ -9,7 +10,7 @@ from annotations.models.corpus import Segment
 from annotations.models.judgements import Judgement, Kind
 from annotations.models.people import User
 from annotations.models.work import Item
-from annotations.workflow import placing, reuse, staffing, wants
+from annotations.workflow import checks, placing, reuse, staffing, wants
 from annotations.workflow.revisions import changing, refuse_if_closed
 from scoring.errors import InputError
 
@@ -22,10 +23,10 @@ def take_out(campaign: Campaign, segments: QuerySet[Segment], reason: str, *, by
         count = campaign.sample.filter(segment__in=segments, taken_out="").update(taken_out=reason)
         if not count:
             raise InputError("None of these segments counts in this campaign.", field="segments")
-        keys = placing.take_back(
-            staffing.unfinished(campaign).filter(segment__in=segments, output__isnull=False)
-        )
-        _items_of(campaign, segments).update(taken_out=True)
+        items = campaign.items.filter(segment__in=segments, kind__in=[Kind.WORK, Kind.REVIEW, Kind.CHECK])
+        items.update(taken_out=True)
+        checks.drop_empty(campaign)
+        keys = placing.take_back(campaign, items & staffing.unfinished(campaign))
         placing.settle(campaign, keys)
         return count
 
@@ -36,7 +37,9 @@ def put_back(campaign: Campaign, segments: QuerySet[Segment], *, by: User | None
         count = campaign.sample.filter(segment__in=segments).exclude(taken_out="").update(taken_out="")
         if not count:
             raise InputError("None of these segments has been taken out.", field="segments")
-        items = _items_of(campaign, segments)
+        # An unanswered check stays out: its task would be the only old one that has this row again.
+        answered = Q(kind=Kind.CHECK, judgement__isnull=False) & ~Q(known__withdrawn=True)
+        items = campaign.items.filter(Q(kind__in=[Kind.WORK, Kind.REVIEW]) | answered, segment__in=segments)
         items.update(taken_out=False)
         placing.settle(campaign, items.filter(judgement=None).values_list("text_key", flat=True))
         return count
@@ -50,37 +53,29 @@ def send_back(campaign: Campaign, items: QuerySet[Item], *, by: User | None) -> 
         count = reused.count()
         if not count:
             raise InputError("Only a reused item that is not under review can be sent back.", field="items")
-        placing.settle(campaign, placing.take_back(reused, no_reuse=True))
+        placing.settle(campaign, placing.take_back(campaign, reused, no_reuse=True))
         return count
 
 
 def outdated(campaign: Campaign) -> QuerySet[Item]:
-    """Items whose reused judgement has been corrected, or left out, in the campaign where it was made."""
+    """Items whose reused judgement has since been corrected, reviewed or left out where it was made."""
     corrected = Exists(Judgement.objects.filter(replaces=OuterRef("judgement")))
     left_out = Participant.objects.filter(
         campaign=OuterRef("judgement__campaign"), rater=OuterRef("rater"), left_out=True
     )
-    return _replaceable(campaign).filter(corrected | Exists(left_out))
+    reviewed_here = campaign.items.filter(kind=Kind.REVIEW).values("reviews__judgement")
+    items = _replaceable(campaign).exclude(judgement__in=reviewed_here)
+    reviews = items.alias(here=Coalesce("review", 0), there=Coalesce("judgement__made_for__review", 0))
+    return reviews.filter(corrected | Exists(left_out) | ~Q(here=F("there")))
 
 
 def take_up(campaign: Campaign, *, by: User | None) -> None:
     """Follow corrections made in other campaigns, and reuse what was judged there since this was planned."""
     with changing(campaign, "Took up work from other campaigns", by=by):
         refuse_if_closed(campaign)
-        keys = placing.take_back(outdated(campaign))
-        untouched = staffing.unfinished(campaign).filter(kind=Kind.WORK, no_reuse=False, draft__isnull=True)
-        open_keys = dict(untouched.values_list("pk", "text_key"))
-        offers = reuse.find_offers(campaign, open_keys.values(), placing.groups_of(campaign))
-        covered = [
-            want.pk
-            for cell in wants.by_cell(wants.load(campaign, open_keys.values())).values()
-            for want in cell
-            if want.pk in open_keys
-            and {offer.rater_id for offer in reuse.offered(campaign, want, offers)}
-            - {other.rater_id for other in cell if other is not want}
-        ]
-        for ids in chunks(covered):
-            keys |= placing.take_back(Item.objects.filter(pk__in=ids))
+        keys = placing.take_back(campaign, outdated(campaign))
+        for ids in chunks(_judged_elsewhere(campaign)):
+            keys |= placing.take_back(campaign, Item.objects.filter(pk__in=ids))
         placing.settle(campaign, keys)
 
 
@@ -93,8 +88,19 @@ def allow_reuse(campaign: Campaign, allowed: bool, *, by: User | None) -> None:
         campaign.save(update_fields=["reusable"])
 
 
-def _items_of(campaign: Campaign, segments: QuerySet[Segment]) -> QuerySet[Item]:
-    return campaign.items.filter(segment__in=segments, kind__in=[Kind.WORK, Kind.REVIEW])
+def _judged_elsewhere(campaign: Campaign) -> list[int]:
+    """The untouched items that an earlier judgement can fill."""
+    untouched = staffing.unfinished(campaign).filter(kind=Kind.WORK, no_reuse=False, draft__isnull=True)
+    keys = dict(untouched.values_list("pk", "text_key"))
+    offers = reuse.find_offers(campaign, keys.values(), placing.groups_of(campaign))
+    found = []
+    for cell in wants.by_cell(wants.load(campaign, keys.values())).values():
+        for want in cell:
+            want.rivals = cell
+            offering = {offer.rater_id for offer in reuse.offered(campaign, want, offers)}
+            if want.pk in keys and offering - want.barred:
+                found.append(want.pk)
+    return found
 
 
 def _replaceable(campaign: Campaign) -> QuerySet[Item]:

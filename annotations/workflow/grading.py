@@ -18,7 +18,7 @@ TOKEN = regex.compile(rf"[^\W{UNSPACED_SCRIPTS}]+|\S")
 # A mark may be this many times as long as the error that it finds, plus a few words.
 LOOSEST = 3
 SLACK_CHARACTERS = 20
-SLACKTOKENS = 4
+SLACK_TOKENS = 4
 
 
 class Place(NamedTuple):
@@ -32,7 +32,7 @@ def passes(protocol: Protocol, translation: str, answer: Body, given: Body, tole
     verdicts = []
     if protocol.scale:
         low, high = protocol.scale
-        verdicts.append(abs(given["score"] - answer["score"]) <= tolerance * (high - low))
+        verdicts.append(abs(given["score"] - answer["score"]) / (high - low) <= tolerance)
     if "errors" in answer:
         verdicts.append(_errors_agree(answer["errors"], given["errors"], tolerance))
     if "post_edit" in answer:
@@ -55,12 +55,12 @@ def _places(errors: Sequence[Body], *without: str) -> list[Place]:
 def _edits_agree(translation: str, answer: str, post_edit: str, tolerance: float) -> bool:
     before, known, given = (TOKEN.findall(text) for text in (translation, answer, post_edit))
     needed = Levenshtein.distance(before, known)
-    if Levenshtein.distance(given, known) <= tolerance * (needed or len(known)):
+    if Levenshtein.distance(given, known) / (needed or len(known) or 1) <= tolerance:
         return True
     return (
         needed > 0
         and bool(given)
-        and _found(_changes(before, known), _changes(before, given), SLACKTOKENS, tolerance)
+        and _found(_changes(before, known), _changes(before, given), SLACK_TOKENS, tolerance)
     )
 
 
@@ -71,7 +71,7 @@ def _changes(before: list[str], after: list[str]) -> list[Place]:
 
 def _found(wanted: Sequence[Place], marks: Sequence[Place], slack: int, tolerance: float) -> bool:
     missed = sum(not any(_finds(mark, error, slack) for mark in marks) for error in wanted)
-    return missed <= tolerance * len(wanted)
+    return missed / len(wanted) <= tolerance
 
 
 def _finds(mark: Place, error: Place, slack: int) -> bool:

@@ -83,7 +83,7 @@ def promoted(campaign: Campaign, item: Item, *, kind: str, explanation: str = ""
         kind,
         segment.source,
         translation.text,
-        {name: judgement.body[name] for name in ("post_edit", "errors", "score") if name in judgement.body},
+        PROTOCOLS[campaign.protocol].own_part(judgement.body),
         _explanation(explanation),
         other.translation.text if other and needed else "",
         segment.tags,
@@ -93,9 +93,8 @@ def promoted(campaign: Campaign, item: Item, *, kind: str, explanation: str = ""
 
 def campaigns_like(origin: Campaign) -> list[Campaign]:
     """Those that a judgement of `origin` can be a known answer in."""
-    running = origin.project.campaigns.filter(protocol=origin.protocol, imported=False).exclude(
-        state="closed"
-    )
+    alike = origin.project.campaigns.filter(protocol=origin.protocol, imported=False)
+    running = alike.exclude(state=Campaign.State.CLOSED)
     return [
         campaign
         for campaign in running.order_by("-pk")
@@ -126,7 +125,7 @@ def withdraw(known: KnownAnswer, *, by: User | None) -> None:
         KnownAnswer.objects.filter(pk=known.pk).update(withdrawn=True)
         campaign.items.filter(kind=known.kind, known=known).update(taken_out=True)
         checks.drop_empty(campaign)
-        for participant in campaign.participants.active().filter(stage__in=quality.LESSONS):
+        for participant in campaign.participants.filter(stage__in=quality.LESSONS):
             quality.advance(campaign, participant)
 
 
@@ -161,6 +160,16 @@ def _places(campaign: Campaign, sources: Sequence[str]) -> dict[str, int]:
     return dict(same.values_list("segment__source", "segment"))
 
 
+def _refuse_foreign_checks(examples: Sequence[Example], places: dict[str, int]) -> None:
+    """No system has translated such a source, so nothing could stand beside the check."""
+    for one in examples:
+        if one.kind == Kind.CHECK and one.source not in places:
+            raise InputError(
+                f"“{one.source:.60}” is not in the sample. Side by side, a check needs a source that is.",
+                field="source",
+            )
+
+
 def _references(campaign: Campaign, examples: Sequence[Example], places: dict[str, int]) -> list[str]:
     if campaign.shows == Campaign.Shows.SOURCE:
         return [""] * len(examples)
@@ -176,6 +185,8 @@ def _references(campaign: Campaign, examples: Sequence[Example], places: dict[st
 
 def _store(campaign: Campaign, examples: Sequence[Example]) -> list[KnownAnswer]:
     places = _places(campaign, [one.source for one in examples])
+    if campaign.side_by_side:
+        _refuse_foreign_checks(examples, places)
     references = _references(campaign, examples, places)
     return KnownAnswer.objects.bulk_create(
         KnownAnswer(

@@ -12,6 +12,7 @@ from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Kind
 from annotations.models.work import Item, Task
 from annotations.workflow import assign, reuse, wants
+from annotations.workflow.signals import work_taken
 from annotations.workflow.wants import Want
 
 
@@ -63,19 +64,21 @@ def hand_over(campaign: Campaign, items: QuerySet[Item], rater_id: int, *, claim
                 want.rater_id = rater_id
                 moved.append(want)
     for ids in chunks(want.pk for want in moved if want.pk):
-        take_back(Item.objects.filter(pk__in=ids))
+        take_back(campaign, Item.objects.filter(pk__in=ids))
     hand_out(campaign, moved, moved, claimed=claimed)
     return len(moved)
 
 
-def take_back(items: QuerySet[Item], **also: object) -> set[str]:
+def take_back(campaign: Campaign, items: QuerySet[Item], **also: object) -> set[str]:
     """Make `items` unplaced, and return their keys for `settle`. None may be a rater's own finished work."""
-    rows = list(items.values_list("pk", "task_id", "text_key"))
+    rows = list(items.values_list("pk", "task_id", "text_key", "rater_id", named=True))
     nobody = {"rater": None, "task": None, "judgement": None, "review": None, "draft": None}
-    for ids in chunks(pk for pk, _, _ in rows):
+    for ids in chunks(row.pk for row in rows):
         Item.objects.filter(pk__in=ids).update(**nobody, reused=False, skipped=False, returned=False, **also)
     words = Item.objects.filter(task=OuterRef("pk")).values("task").annotate(words=Sum("segment__words"))
-    for ids in chunks({task for _, task, _ in rows if task}):
+    for ids in chunks({row.task_id for row in rows if row.task_id}):
         Task.objects.filter(pk__in=ids, items=None).delete()
         Task.objects.filter(pk__in=ids).update(words=Subquery(words.values("words")))
-    return {key for _, _, key in rows}
+    if rater_ids := {row.rater_id for row in rows if row.task_id and row.rater_id}:
+        work_taken.send(Campaign, campaign=campaign, rater_ids=rater_ids)
+    return {row.text_key for row in rows}

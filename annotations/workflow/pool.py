@@ -16,11 +16,12 @@ from annotations.workflow.revisions import COUNTED, lock
 
 # A document is abandoned when its rater has saved nothing for this long.
 ABANDONED_AFTER = timedelta(hours=2)
+ORDINARY = [Kind.WORK, Kind.SCRATCH]
 
 
 def available(campaign: Campaign, rater: Rater) -> Task | None:
     """The task that `claim` would take from: a free one, or else an abandoned one."""
-    participant = campaign.participants.active().filter(rater=rater, stage="work").first()
+    participant = rater.participations.active().filter(campaign=campaign, stage="work").first()
     if participant is None or campaign.state != Campaign.State.OPEN:
         return None
     tasks = campaign.tasks.filter(Exists(_takeable(participant).filter(task=OuterRef("pk"))))
@@ -43,7 +44,7 @@ def claim(campaign: Campaign, rater: Rater) -> Task | None:
     waiting = Item.objects.open().filter(task=OuterRef("pk"))
     held = campaign.tasks.filter(Exists(waiting), rater=rater, kind__in=COUNTED).order_by("position", "pk")
     if not held.exists() and (task := available(campaign, rater)):
-        items = _takeable(campaign.participants.get(rater=rater))
+        items = _takeable(rater.participations.get(campaign=campaign))
         if PROTOCOLS[campaign.protocol].edits_text:
             items = items.filter(task=task)
         else:
@@ -61,7 +62,9 @@ def _takeable(participant: Participant) -> QuerySet[Item]:
         segment=OuterRef("segment"),
         rater=participant.rater_id,
     )
-    kinds = [Kind.REVIEW] if participant.reviews_only else COUNTED
+    # A review overrules the first judgement, so it never falls to a crowd worker.
+    allowed = ORDINARY if participant.rater.worker_id else COUNTED
+    kinds = [Kind.REVIEW] if participant.reviews_only else allowed
     return Item.objects.filter(~Exists(holds_a_slot), kind__in=kinds, judgement=None, skipped=False).exclude(
         reviews__rater=participant.rater_id
     )

@@ -32,9 +32,12 @@ def _welcome(campaign: Campaign, rater: Rater, **_: Any) -> None:
 
 
 def beginners(campaign: Campaign) -> QuerySet[Participant]:
-    """Those whom new practice and test items reach. Nobody is stopped in the middle of their work."""
+    """Those whom new practice and test items reach. Nobody is stopped in the middle of their work.
+
+    Removed raters are among them, since they may be added again.
+    """
     begun = Judgement.objects.filter(rater=OuterRef("rater"), campaign=campaign).exclude(kind=Kind.PRACTICE)
-    return campaign.participants.active().filter(Q(stage__in=LESSONS) | ~Exists(begun))
+    return campaign.participants.exclude(stage="failed").filter(Q(stage__in=LESSONS) | ~Exists(begun))
 
 
 def deal_lessons(campaign: Campaign, lessons: Sequence[KnownAnswer], to: Iterable[Participant]) -> None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 
@@ -28,6 +29,11 @@ def add_raters(project: Project, names: Sequence[str], group: str = "", count: i
         return Rater.objects.bulk_create(
             Rater(project=project, name=name, group=group, secret=new_secret()) for name in names
         )
+
+
+def invited(project: Project) -> QuerySet[Rater]:
+    """Those whom a manager can give work: they have a link, and did not come through a crowd."""
+    return project.raters.filter(worker_id="").exclude(secret="").order_by("name")
 
 
 def numbered_names(

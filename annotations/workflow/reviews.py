@@ -1,7 +1,6 @@
 """A second person accepts or corrects earlier judgements. Both are kept, and scores use the reviewer's."""
 
 from collections.abc import Sequence
-from math import ceil
 from random import Random
 
 from django.db.models import QuerySet
@@ -12,6 +11,7 @@ from annotations.models.people import Rater, User
 from annotations.models.work import Item
 from annotations.workflow import assign, placing, staffing, wants
 from annotations.workflow.revisions import changing, refuse_if_closed
+from annotations.workflow.sampling import share_of
 from annotations.workflow.wants import Want
 from scoring.errors import InputError
 
@@ -34,7 +34,7 @@ def start_review(
         refuse_if_closed(campaign)
         fresh = _reviews(campaign, items.filter(rater__in=authors) if authors else items)
         documents = sorted({want.document_id for want in fresh})
-        drawn = set(Random(campaign.revision).sample(documents, ceil(share * len(documents))))
+        drawn = set(Random(campaign.revision).sample(documents, share_of(len(documents), share)))
         fresh = [want for want in fresh if want.document_id in drawn]
         if not fresh:
             raise InputError("None of these items is finished and still without a review.", field="items")

@@ -61,6 +61,11 @@ class Sample(NamedTuple):
     scratch: list[Candidate]
 
 
+def share_of(count: int, share: float) -> int:
+    """Rounded up, but not by a float's error: 0.07 * 100 is a little over 7."""
+    return ceil(round(share * count, 6))
+
+
 def draw(test_set: TestSet, design: Design, raters_per_item: int, eligible: Collection[int] | None) -> Sample:
     """Draw among the `eligible` segment ids, or among all that are not set aside."""
     rows = test_set.segments.filter(set_aside="").order_by("position")
@@ -75,7 +80,7 @@ def draw(test_set: TestSet, design: Design, raters_per_item: int, eligible: Coll
     documents = _documents(segment for segment in chosen if segment.document_id not in held_out)
     if not documents:
         raise InputError(f"No segment of {test_set.name} is left to judge with these settings.", field="unit")
-    overlapping = ceil(design.overlap * len(documents))
+    overlapping = share_of(len(documents), design.overlap)
     slots = {
         segment.pk: raters_per_item + (place < overlapping)
         for place, document in enumerate(_shuffled(documents, f"overlap {design.seed}"))
@@ -107,7 +112,7 @@ def _scratch(segments: list[Candidate], chosen: list[Candidate], design: Design)
         return []
     sampled = {segment.document_id for segment in chosen}
     documents = _shuffled(_documents(segments), f"scratch {design.seed}")
-    wanted = design.scratch_share * _words(chosen)
+    wanted = share_of(_words(chosen), design.scratch_share)
     scratch: list[Candidate] = []
     for document in sorted(documents, key=lambda document: document[0].document_id in sampled):
         if wanted <= 0:

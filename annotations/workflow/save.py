@@ -95,7 +95,9 @@ def _store(item: Item, judgement: Judgement, replaces: UUID | None) -> None:
         _correct(campaign, own.select_related("judgement").first(), judgement, replaces)
     if item.reviews_id:
         reviewed = Item.objects.filter(pk=item.reviews_id).values("judgement")
-        campaign.items.filter(kind=Kind.WORK, judgement__in=reviewed).update(review=judgement)
+        campaign.items.filter(kind=Kind.WORK, judgement__in=reviewed).update(
+            review=judgement, returned=False, skipped=False
+        )
     raise_revision(campaign)
     if item.known_id:
         quality.after_save(campaign, item)
@@ -130,7 +132,9 @@ def _correct(campaign: Campaign, item: Item | None, judgement: Judgement, replac
     judgement.replaces = item.judgement
     judgement.prefilled_from_id = judgement.prefilled_from_id or item.judgement.prefilled_from_id
     judgement.save()
-    campaign.items.filter(judgement=item.judgement).update(judgement=judgement, draft=None, returned=False)
+    campaign.items.filter(judgement=item.judgement).update(
+        judgement=judgement, draft=None, returned=False, skipped=False
+    )
 
 
 def _count(campaign: Campaign, item: Item, judgement: Judgement) -> None:

@@ -10,11 +10,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotations.errors import Conflict
-from annotations.models.accounts import AuditEntry
 from annotations.models.people import Project, User
 from annotations.models.schemes import KEYS, MOST_CATEGORIES, MOST_SEVERITIES, Category, Scheme
 from annotations.protocols.base import clean_text
 from annotations.protocols.presets import PRESETS
+from annotations.workflow import audit
 from annotations.workflow.guidelines import LONGEST_GUIDELINES
 from scoring.errors import InputError
 from scoring.mqm import NOT_ERRORS, load_weights
@@ -72,7 +72,7 @@ def weighted_severities(scheme: Scheme) -> list[dict[str, Any]]:
 
 
 def _log(scheme: Scheme, verb: str, by: User | None) -> None:
-    AuditEntry.objects.create(project=scheme.project, user=by, action=f"{verb} the scheme {scheme.name}")
+    audit.record(scheme.project, f"{verb} the scheme {scheme.name}", by=by)
 
 
 def _apply(scheme: Scheme, changes: Mapping[str, Any]) -> None:

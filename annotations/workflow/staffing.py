@@ -1,7 +1,6 @@
 """Raters join and leave a running campaign, and their work moves."""
 
 from collections.abc import Iterable
-from math import ceil
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
@@ -13,6 +12,7 @@ from annotations.models.people import Rater, User
 from annotations.models.work import Item
 from annotations.workflow import placing, wants
 from annotations.workflow.revisions import COUNTED, changing, refuse_if_closed
+from annotations.workflow.sampling import share_of
 from annotations.workflow.signals import rater_joined
 from annotations.workflow.wants import Want
 from scoring.errors import InputError
@@ -31,10 +31,11 @@ def enrol(campaign: Campaign, raters: Iterable[Rater], *, reviews_only: bool = F
         if new:
             rater_joined.send(Campaign, campaign=campaign, rater=rater)
         else:
+            # Asking a removed rater for a review does not give them ordinary work again.
+            participant.reviews_only = reviews_only and (participant.reviews_only or participant.removed)
             participant.removed = False
             # Adding someone who failed the test overrules the test.
             participant.stage = "work" if participant.stage == "failed" else participant.stage
-            participant.reviews_only &= reviews_only
             participant.save()
 
 
@@ -69,7 +70,7 @@ def move_work(campaign: Campaign, source: Rater, target: Rater, *, by: User | No
         )
         return sum(
             placing.hand_over(campaign, items.filter(task__document__in=some), target.pk)
-            for some in chunks(documents[: ceil(share * len(documents))])
+            for some in chunks(documents[: share_of(len(documents), share)])
         )
 
 
@@ -79,6 +80,7 @@ def leave_out(campaign: Campaign, rater: Rater, *, by: User | None) -> None:
         _mark(campaign, rater, left_out=True)
         keys = _release(campaign, rater)
         keys |= _set_left_out(campaign, rater, True)
+        placing.take_back(campaign, _open_reviews_of(campaign, rater), left_out=True)
         placing.settle(campaign, keys, [] if campaign.imported else _replacements(campaign, keys))
 
 
@@ -87,9 +89,10 @@ def bring_back(campaign: Campaign, rater: Rater, *, by: User | None) -> None:
     with changing(campaign, f"Brought back the work of {_named([rater])}", by=by):
         _mark(campaign, rater, left_out=False)
         keys = _set_left_out(campaign, rater, False)
+        _open_reviews_of(campaign, rater).update(left_out=False)
         if not campaign.imported:
             for ids in chunks(_surplus(campaign, keys)):
-                placing.take_back(Item.objects.filter(pk__in=ids), left_out=True)
+                placing.take_back(campaign, Item.objects.filter(pk__in=ids), left_out=True)
         placing.settle(campaign, keys)
         _deal_pool(campaign)
 
@@ -111,13 +114,13 @@ def _mark(campaign: Campaign, rater: Rater, **state: bool) -> None:
 
 
 def _release(campaign: Campaign, rater: Rater) -> set[str]:
-    campaign.items.filter(rater=rater, returned=True).update(returned=False)
-    return placing.take_back(unfinished(campaign).filter(rater=rater))
+    campaign.items.filter(rater=rater, returned=True).update(returned=False, skipped=False)
+    return placing.take_back(campaign, unfinished(campaign).filter(rater=rater))
 
 
 def _deal_pool(campaign: Campaign) -> None:
     if campaign.assignment == Campaign.Assignment.ADVANCE:
-        placing.settle(campaign, placing.take_back(unfinished(campaign).filter(rater=None)))
+        placing.settle(campaign, placing.take_back(campaign, unfinished(campaign).filter(rater=None)))
 
 
 def _set_left_out(campaign: Campaign, rater: Rater, left_out: bool) -> set[str]:
@@ -126,9 +129,13 @@ def _set_left_out(campaign: Campaign, rater: Rater, left_out: bool) -> set[str]:
     reviews = theirs.filter(kind=Kind.REVIEW)
     review = reviews.filter(reviews__judgement=OuterRef("judgement")).values("judgement")[:1]
     campaign.items.filter(kind=Kind.WORK, judgement__in=reviews.values("reviews__judgement")).update(
-        review=None if left_out else Subquery(review)
+        review=None if left_out else Subquery(review), returned=False, skipped=False
     )
     return set(theirs.values_list("text_key", flat=True))
+
+
+def _open_reviews_of(campaign: Campaign, author: Rater) -> QuerySet[Item]:
+    return campaign.items.filter(kind=Kind.REVIEW, judgement=None, reviews__rater=author)
 
 
 def _cells(campaign: Campaign, keys: set[str]) -> list[tuple[list[Want], int, int]]:

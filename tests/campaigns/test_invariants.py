@@ -3,15 +3,19 @@
 from collections import Counter, defaultdict
 from contextlib import suppress
 from random import Random
+from uuid import uuid4
 
 import pytest
 from django.http import Http404
 
 from annotations.errors import Conflict
 from annotations.models.judgements import Judgement
-from annotations.workflow import curation, pool, staffing
+from annotations.models.quality import Rules
+from annotations.reports.progress import campaign_progress
+from annotations.workflow import checks, curation, known, notes, quality, staffing
 from annotations.workflow.campaigns import add_output, set_state
 from annotations.workflow.reviews import start_review
+from annotations.workflow.revisions import COUNTED
 from annotations.workflow.sampling import Design
 from scoring.errors import InputError
 from tests.factories.campaigns import judge, judge_all, make_campaign, make_raters
@@ -33,6 +37,7 @@ class Run:
             assignment=random.choice(["advance", "advance", "pool"]),
             design=Design(overlap=random.choice([0, 0.3]), seed=seed),
         )
+        quality.change_rules(Rules(campaign=self.campaign, check_rate=30), by=None)
 
     def new_output(self, system):
         return make_output(self.test_set, system, self.random.choices("xxy", k=6))
@@ -43,17 +48,40 @@ class Run:
 
     def save(self, items):
         for item in self.some(items.exclude(rater=None).exclude(task=None)):
-            judgement = judge(item, post_edit=f"edit {len(self.saved)}")
+            right = item.known and self.random.random() < 0.8
+            judgement = judge(item, post_edit="right" if right else f"edit {len(self.saved)}")
             self.saved[judgement.uuid] = judgement.body
+
+    def teach(self, kind):
+        source, text = self.random.choice("abcdz"), f"wrong {self.campaign.known_answers.count()}"
+        example = known.example(
+            self.campaign, kind=kind, source=source, translation=text, answer={"post_edit": "right"}
+        )
+        known.add_known_answers(self.campaign, [example], by=None)
+
+    def each(self, rows, verb, *arguments):
+        for row in self.some(rows):
+            verb(row, *arguments, by=None)
+
+    def skip(self):
+        for item in self.some(self.campaign.items.open().exclude(rater=None)):
+            notes.add_note(item.rater, item, id=uuid4(), type="skip", text="Unclear")
 
     def step(self):
         campaign, random = self.campaign, self.random
         rater, other = random.sample(self.raters, 2)
         actions = [
-            (12, lambda: self.save(campaign.items.open())),
+            (18, lambda: self.save(campaign.items.open())),
             (3, lambda: self.save(campaign.items.exclude(judgement=None))),
             (2, lambda: add_output(campaign, self.new_output(random.choice("AB")), by=None)),
-            (4, lambda: pool.claim(campaign, rater)),
+            (4, lambda: checks.take_next(campaign, rater)),
+            (2, lambda: self.teach("check")),
+            (1, lambda: self.teach(random.choice(["practice", "test"]))),
+            (1, lambda: self.each(campaign.known_answers.in_use(), known.withdraw)),
+            (1, lambda: quality.excuse(campaign, rater, by=None)),
+            (1, self.skip),
+            (1, lambda: self.each(campaign.notes.filter(type="skip"), notes.put_back)),
+            (2, lambda: self.each(campaign.items.scored(), notes.return_item, "Look again")),
             (1, lambda: staffing.remove_rater(campaign, rater, by=None)),
             (2, lambda: staffing.add_raters(campaign, [rater], by=None)),
             (1, lambda: staffing.move_work(campaign, rater, other, by=None)),
@@ -63,7 +91,7 @@ class Run:
             (1, lambda: curation.put_back(campaign, self.test_set.segments.all(), by=None)),
             (1, lambda: curation.send_back(campaign, self.some(campaign.items.filter(reused=True)), by=None)),
             (1, lambda: curation.take_up(campaign, by=None)),
-            (1, lambda: start_review(campaign, self.some(campaign.items.scored()), [other], by=None)),
+            (2, lambda: start_review(campaign, self.some(campaign.items.scored()), [other], by=None)),
             (0.5, lambda: set_state(campaign, "closed", by=None)),
             (3, lambda: set_state(campaign, "open", by=None)),
         ]
@@ -76,10 +104,15 @@ class Run:
         assert dict(Judgement.objects.values_list("uuid", "body")) == self.saved
         items = list(self.campaign.items.select_related("judgement__translation", "translation", "task"))
         live = [item for item in items if not (item.taken_out or item.left_out)]
-        self.check_progress(live)
         self.check_slots(items)
+        self.check_known_answers(live)
         current = set(Judgement.objects.filter(replaced_by=None).values_list("pk", flat=True))
         assert {item.judgement_id for item in items} - {None} == current
+        assert not any(item.returned and item.review_id for item in items)
+        assert not any(item.skipped and item.judgement and not item.returned for item in items)
+        assert not curation.outdated(self.campaign).exists()
+        items, live = ([item for item in some if item.kind in COUNTED] for some in (items, live))
+        self.check_progress(live)
         active = set(self.campaign.participants.active().values_list("rater", flat=True))
         to_do = [item for item in items if item.task and not item.judgement]
         assert all(item in live and item.rater_id in {*active, None} for item in to_do)
@@ -93,6 +126,23 @@ class Run:
             "reused": sum(bool(item.judgement and not item.task) for item in live),
             "to_do": sum(bool(item.task and not item.judgement) for item in live),
         }
+        figures = campaign_progress(self.campaign)
+        for rater in self.raters:
+            own, shown = [item for item in live if item.rater_id == rater.pk], figures.raters[rater.pk]
+            assert shown.judged == sum(bool(item.judgement and item.task) for item in own)
+            assert shown.reused == sum(not item.task for item in own)
+            assert shown.to_do == sum(not item.judgement for item in own)
+        assert figures.total.active_seconds == 10 * len(self.saved)
+        assert figures.in_pool == sum(bool(item.task and not item.rater_id) for item in live)
+
+    def check_known_answers(self, live):
+        out = set(self.campaign.sample.exclude(taken_out="").values_list("segment", flat=True))
+        assert not any(item.segment_id in out for item in live)
+        met = Counter((item.rater_id, item.known_id) for item in live if item.known_id)
+        assert set(met.values()) <= {1}
+        waiting = {(item.rater_id, item.kind) for item in live if not (item.judgement or item.skipped)}
+        for place in self.campaign.participants.filter(stage__in=quality.LESSONS):
+            assert (place.rater_id, place.stage) in waiting
 
     def check_slots(self, items):
         cells = defaultdict(list)
@@ -115,16 +165,22 @@ class Run:
             staffing.bring_back(self.campaign, participant.rater, by=None)
         raters = self.raters + make_raters(self.campaign.project, 3)
         staffing.add_raters(self.campaign, raters, by=None)
-        while [task for rater in raters if (task := pool.claim(self.campaign, rater))]:
+        for place in self.campaign.participants.exclude(stage="work"):
+            quality.excuse(self.campaign, place.rater, by=None)
+        for note in self.campaign.notes.filter(type="skip"):
+            with suppress(Conflict):
+                notes.put_back(note, by=None)
+        while [task for rater in raters if (task := checks.take_next(self.campaign, rater))]:
             judge_all(self.campaign)
         self.campaign.refresh_from_db()
         assert self.campaign.progress["done"] == self.campaign.progress["items"]
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_no_slot_is_filled_twice_no_judgement_is_lost_and_progress_adds_up(project, seed):
+def test_no_slot_is_filled_twice_no_judgement_is_lost_and_progress_adds_up(project, seed, monkeypatch):
+    monkeypatch.setattr(checks, "random", Random(seed))
     run = Run(project, seed)
-    for _ in range(50):
+    for _ in range(70):
         run.step()
         run.check()
     run.finish()

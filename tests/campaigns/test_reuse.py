@@ -171,7 +171,7 @@ def test_the_nearest_earlier_post_edit_is_offered_for_a_changed_translation(proj
     judge_all(campaign, lambda item: {"post_edit": item.translation.text + "!"})
     add_output(campaign, make_output(test_set, "A", ["Das roter Haus."]), by=None)
     item = campaign.items.open().get()
-    assert nearest(campaign, item.task, [item])[item.pk][1:] == ("Das rot Haus.", "Das rot Haus.!")
+    assert nearest(campaign, item.task, [item])[item.pk][1:3] == ("Das rot Haus.", "Das rot Haus.!")
 
 
 def test_another_editors_post_edit_of_the_same_text_is_not_offered(project, version):

@@ -100,3 +100,10 @@ def test_a_reference_is_never_both_shown_and_rated(news, version):
     assert sampled(campaign) == list(range(11))
     with pytest.raises(InputError, match="cannot be rated"):
         add_output(campaign, reference, by=None)
+
+
+def test_an_overlap_of_28_percent_of_25_documents_is_seven(project):
+    names = [f"Source {number}" for number in range(25)]
+    output = make_output(make_test_set(project, names, names), "A", names)
+    campaign = make_campaign([output], raters=2, design=Design(overlap=0.28))
+    assert campaign.sample.filter(slots=2).count() == 7

@@ -9,9 +9,11 @@ from django.test.utils import CaptureQueriesContext
 
 from annotations.masks import mask
 from annotations.models.judgements import Judgement
+from annotations.workflow.campaigns import add_output
 from annotations.workflow.raters import revoke_link
 from annotations.workflow.staffing import add_raters, move_work, remove_rater
 from scoring.ter import engine
+from scoring.text import FIRST_TAG
 from tests.editors.conftest import SOURCES, TRANSLATIONS, teach
 from tests.factories.api import all_results, rater_client
 from tests.factories.campaigns import judge, make_campaign, make_raters
@@ -225,3 +227,22 @@ def test_queries_do_not_grow_with_the_document(client, project):
         return len(made)
 
     assert queries(30) == queries(2)
+
+
+def test_an_earlier_post_edit_comes_with_this_translations_own_tags(project):
+    first, second, third = (chr(FIRST_TAG + number) for number in range(3))
+
+    def output(text, *markups):
+        made = make_output(test_set, "A", [text])
+        tags = [{"label": "<1/>", "markup": markup} for markup in markups]
+        test_set.segments.get().translations.filter(text=text).update(tags=tags)
+        return made
+
+    test_set = make_test_set(project, [f"One{first} two"])
+    campaign = make_campaign([output(f"Eins{first} zwo{second}{third}", "<x/>", "<br/>", "<gone/>")])
+    judge(campaign.items.get(), post_edit=f"Eins{first} zwei{second}{third}")
+    add_output(campaign, output(f"Ein{first}{second} zwo{third}", "<x/>", "<new/>", "<br/>"), by=None)
+
+    task = campaign.items.open().get().task
+    [row] = rater_client(task.rater).get(f"/api/v1/tasks/{mask(task.pk)}/").json()["rows"]
+    assert row["translations"][0]["item"]["earlier"]["post_edit"] == f"Eins{first} zwei{third}"

@@ -163,9 +163,13 @@ def test_active_time_leaves_out_an_hour_away(campaign_of, page):
     editor.confirm()
     type_for(3)
     editor.confirm()
-    editor.saved()
+    type_for(4)
+    editor.click("Comment, ask, skip")
+    page.keyboard.type("Unclear")
+    editor.click("Skip this segment")
+    expect(page.get_by_role("heading", name="Nothing is left to do here")).to_be_visible()
 
     first, second = Judgement.objects.order_by("pk").values_list("seconds", flat=True)
     allowance, opening = 60, 5
     assert 15 <= first <= 15 + allowance + opening
-    assert second == pytest.approx(3, abs=0.2)
+    assert (second, campaign.notes.get().seconds) == pytest.approx((3, 4), abs=0.2)

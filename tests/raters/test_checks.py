@@ -7,10 +7,11 @@ from django.urls import reverse
 from annotations.masks import mask, unmask
 from annotations.models.quality import KnownAnswer, Rules
 from annotations.reports.progress import campaign_progress
-from annotations.workflow import checks, known, planting, quality, staffing
+from annotations.workflow import checks, curation, known, planting, quality, staffing
 from annotations.workflow.deletion import delete_project
+from scoring.errors import InputError
 from tests.factories.api import all_results, rater_client
-from tests.factories.campaigns import judge, judge_all, make_campaign
+from tests.factories.campaigns import judge, judge_all, make_campaign, make_raters
 from tests.factories.corpus import make_output, make_test_set
 from tests.harness.background import run_background
 from tests.raters.conftest import items_of, raters_of, teach
@@ -186,3 +187,68 @@ def test_known_answers_reach_no_report_and_go_with_their_project(start, api, pro
     assert (system["score"], system["segments"], system["complete"]) == (5, 8, True)
     delete_project(project, project.name, by=manager)
     assert not KnownAnswer.objects.exists()
+
+
+@pytest.mark.parametrize("systems", [1, 3])
+def test_no_check_is_left_alone_when_all_work_is_moved(start, systems):
+    campaign = start(raters=2, documents=4, systems=systems)
+    source, target = raters_of(campaign)
+    plant(campaign, 4)
+    assert source.tasks.filter(kind="check").count() == 1
+    staffing.move_work(campaign, source, target, by=None)
+    assert not source.tasks.exists()
+    staffing.move_work(campaign, target, source, by=None)
+    assert source.tasks.filter(kind="check").exists()
+
+
+def test_checks_follow_the_documents_that_a_rater_keeps(start):
+    campaign = start(raters=2, documents=8, systems=2)
+    source, target = raters_of(campaign)
+    quality.change_rules(Rules(campaign=campaign, check_rate=50), by=None)
+    plant(campaign, 8)
+    staffing.move_work(campaign, source, target, share=0.5, by=None)
+    work, checked = (source.tasks.filter(kind=kind).values_list("document") for kind in ("work", "check"))
+    assert (len(work), sorted(checked)) == (4, sorted(set(work)))
+
+
+def test_a_check_that_the_rater_has_begun_stays_when_their_work_is_moved(start):
+    campaign = start(raters=2)
+    source, target = raters_of(campaign)
+    plant(campaign, 2)
+    judge(items_of(campaign, source, "check")[0], score=3)
+    staffing.move_work(campaign, source, target, by=None)
+    assert len(items_of(campaign, source, "check")) == 4
+
+
+def test_a_segment_that_is_taken_out_leaves_the_checks_too(start):
+    campaign = start(raters=2, documents=1, raters_per_item=2)
+    early, late = raters_of(campaign)
+    [check] = plant(campaign, 1)
+    bad = check.place.document.segments.filter(pk=check.place_id)
+    judge(campaign.items.get(known=check, rater=early), score=6)
+
+    curation.take_out(campaign, bad, "Not English", by=None)
+    assert items_of(campaign, late, "check") == []
+    assert campaign_progress(campaign).total.failed_checks == 0
+    [newcomer] = make_raters(campaign.project)
+    staffing.add_raters(campaign, [newcomer], by=None)
+    staffing.move_work(campaign, late, newcomer, by=None)
+    assert items_of(campaign, newcomer, "check") == []
+
+    curation.put_back(campaign, bad, by=None)
+    assert campaign_progress(campaign).raters[early.pk].failed_checks == 1
+
+
+def test_side_by_side_a_check_needs_a_source_that_the_systems_translated(start):
+    campaign = start(systems=2, side_by_side=True)
+    with pytest.raises(InputError, match="not in the sample"):
+        teach(campaign, "check", {"score": 0})
+    teach(campaign, "check", {"score": 0}, source="Source number 0 has seven words too")
+    assert campaign.items.filter(known__isnull=False).count() == 1
+
+
+def test_a_check_never_takes_the_column_that_is_only_context(start):
+    campaign = start(systems=3, documents=10, side_by_side=True)
+    quality.change_rules(Rules(campaign=campaign, check_rate=50), by=None)
+    plant(campaign, 10)
+    assert {task.items.count() for task in campaign.tasks.filter(kind="check")} == {4, 8}

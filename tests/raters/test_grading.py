@@ -75,3 +75,7 @@ def test_spans_and_score_must_both_agree_where_the_body_has_both():
     assert grade("esa", answer, answer)
     assert not grade("esa", answer, answer | {"score": 90})
     assert not grade("esa", answer, answer | {"errors": []})
+
+
+def test_a_score_that_is_off_by_exactly_the_tolerance_is_right():
+    assert all(passes(PROTOCOLS["da"], TEXT, {"score": 0}, {"score": n}, n / 100) for n in range(100))

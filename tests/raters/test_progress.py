@@ -1,6 +1,7 @@
 import csv
 import io
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.db import connection
@@ -8,12 +9,13 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
+from annotations.masks import mask
 from annotations.reports import tallies
 from annotations.reports.progress import campaign_progress
 from annotations.workflow import staffing
 from annotations.workflow.campaigns import add_output
 from annotations.workflow.sampling import Design
-from tests.factories.api import all_results
+from tests.factories.api import all_results, rater_client
 from tests.factories.campaigns import judge, judge_all, make_raters
 from tests.factories.corpus import make_output
 from tests.harness.background import run_background
@@ -172,3 +174,27 @@ def test_a_count_that_fails_shows_its_error(start, pages, monkeypatch):
     pages.get(url)
     run_background()
     assert "ZeroDivisionError" in pages.get(url).text
+
+
+def test_time_on_a_skipped_item_is_paid_once_and_adds_no_words(start, api):
+    campaign = start()
+    [rater] = raters_of(campaign)
+    judged, skipped, *_ = items_of(campaign, rater)
+    judge(judged, 36, score=3)
+    skip = {"id": uuid4(), "type": "skip", "text": "Not English", "seconds": 72}
+    for _ in range(2):
+        rater_client(rater).post(f"/api/v1/items/{mask(skipped.pk)}/notes/", skip)
+
+    figures = progress_of(campaign).raters[rater.pk]
+    assert (figures.active_seconds, figures.words_per_hour) == (108, pytest.approx(100 * WORDS_EACH))
+    [row] = pay_rows(api, campaign)
+    assert [row[name] for name in ("Items", "Words", "Hours", "Skipped: Hours")] == ["1", "7", "0.03", "0.02"]
+
+
+def test_a_vanishing_time_gives_no_speed(start, api):
+    campaign = start()
+    [rater] = raters_of(campaign)
+    url = f"/api/v1/items/{mask(items_of(campaign, rater)[0].pk)}/judgement/"
+    rater_client(rater).put(url, {"id": uuid4(), "score": 3, "seconds": 5e-324})
+    total = api.get(f"/api/v1/campaigns/{campaign.pk}/progress/").json()["total"]
+    assert (total["judged"], total["words_per_hour"]) == (1, None)

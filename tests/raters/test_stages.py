@@ -113,3 +113,17 @@ def test_a_paused_campaign_and_a_stranger_have_nothing_open(start, project):
     set_state(campaign, "paused", by=None)
     paused = standing(campaign, *raters_of(campaign))
     assert (paused.kinds, "paused" in paused.message) == ((), True)
+
+
+def test_a_rater_who_is_added_again_meets_the_test_as_it_is_now(start):
+    campaign = start(raters=2)
+    away, _ = raters_of(campaign)
+    [first] = teach(campaign, "test", {"score": 0})
+    for change, stage in (
+        (lambda: known.withdraw(first, by=None), "finished"),
+        (lambda: teach(campaign, "test", {"score": 6}), "test"),
+    ):
+        staffing.remove_rater(campaign, away, by=None)
+        change()
+        staffing.add_raters(campaign, [away], by=None)
+        assert standing(campaign, away).stage == stage

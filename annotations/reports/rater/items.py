@@ -12,6 +12,7 @@ from annotations.models.corpus import Line, Segment, Translation
 from annotations.models.judgements import Judgement, Kind
 from annotations.models.notes import Note
 from annotations.models.work import Item, ItemQuerySet
+from annotations.protocols import PROTOCOLS
 from annotations.reports.rater.work import Work
 from annotations.workflow.drafts import draft_of
 from annotations.workflow.quality import feedback
@@ -79,7 +80,7 @@ def states(work: Work, items: Sequence[Item]) -> dict[int, dict[str, Any]]:
             "id": mask(item.pk),
             "judgement": shown_judgement(item.judgement),
             "draft": draft_of(item),
-            "reviewing": _under_review(item),
+            "reviewing": _under_review(work.campaign, item),
             "returned": item.returned,
             "skipped": item.skipped,
             "locked": REVIEWED if item.review_id else "",
@@ -94,12 +95,9 @@ def shown_note(note: Note) -> dict[str, str]:
     return {"id": str(note.uuid), "type": note.type, "text": note.text, "answer": note.answer}
 
 
-def _under_review(item: Item) -> dict[str, Any] | None:
-    """An imported body can hold more than the protocol's fields, such as another tool's checks."""
-    if not (item.reviews and item.reviews.judgement):
-        return None
-    body = item.reviews.judgement.body
-    return {name: body[name] for name in ("post_edit", "errors", "score") if name in body}
+def _under_review(campaign: Campaign, item: Item) -> dict[str, Any] | None:
+    reviewed = item.reviews and item.reviews.judgement
+    return PROTOCOLS[campaign.protocol].own_part(reviewed.body) if reviewed else None
 
 
 def item_page(work: Work, state: str, after: int | None, size: int) -> tuple[list[dict[str, Any]], bool]:

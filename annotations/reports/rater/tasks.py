@@ -1,6 +1,7 @@
 """A task as the editor shows it: its whole document, row by row."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Container, Sequence
 from typing import Any
 
 from django.urls import reverse
@@ -14,7 +15,7 @@ from annotations.reports.rater.items import Beside, states, tag_labels, with_tex
 from annotations.reports.rater.work import Work
 from annotations.workflow.quality import LESSONS
 from annotations.workflow.standing import shown_kind
-from scoring.text import TAG
+from scoring.text import FIRST_TAG, TAG
 
 
 def task_url(task_id: int, rater_id: int) -> str:
@@ -79,13 +80,28 @@ def _context(task: Task) -> dict[tuple[int, int], Translation]:
 def _offer(item: Item, earlier: Earlier | None) -> dict[str, str] | None:
     if earlier is None:
         return None
-    here = item.translation.text + item.translation.segment.source
+    # The source's tags have the same code points in both. The others are numbered by each file for itself.
+    in_source = {tag: tag for tag in TAG.findall(item.translation.segment.source)}
+    here = _by_markup(item.translation.text, item.translation.tags, in_source)
+    there = _by_markup(earlier.translation, earlier.tags, in_source)
+    renumbered = in_source | {there[markup]: here[markup] for markup in there.keys() & here.keys()}
 
     def with_own_tags(text: str) -> str:
-        return TAG.sub(lambda tag: tag[0] if tag[0] in here else "", text)
+        return TAG.sub(lambda tag: renumbered.get(tag[0], ""), text)
 
     return {
         "id": str(earlier.uuid),
         "translation": with_own_tags(earlier.translation),
         "post_edit": with_own_tags(earlier.post_edit),
     }
+
+
+def _by_markup(text: str, table: Sequence[Any], besides: Container[str]) -> dict[tuple[str, int], str]:
+    """The text's tags, by their markup and how often that has come."""
+    seen: Counter[str] = Counter()
+    found = {}
+    for number, entry in enumerate(table):
+        if entry and (tag := chr(FIRST_TAG + number)) in text and tag not in besides:
+            seen[entry["markup"]] += 1
+            found[entry["markup"], seen[entry["markup"]]] = tag
+    return found
