@@ -3,6 +3,7 @@
 `value` and `size` have one row for each resampled unit (a document or a segment) and one column a system.
 """
 
+import math
 from collections.abc import Iterator
 from statistics import NormalDist
 
@@ -16,6 +17,8 @@ TRIALS = 9_999
 LEVEL = 0.05
 POWER = 0.8
 MIN_DOCUMENTS = 20
+# However clear a difference, the test cannot reach its level with fewer units than this.
+MIN_UNITS = math.ceil(math.log2(2 / LEVEL))
 # More units than this are dealt at random into this many blocks, which are resampled in their place.
 MAX_UNITS = 2_000
 # Differences below this share of the scores are rounding error.
@@ -122,6 +125,4 @@ def growth_needed(value: Floats, size: Floats) -> Floats:
     gap[gap <= TOLERANCE * np.abs(share).sum(0).max()] = 0
     z = NormalDist().inv_cdf(1 - LEVEL / 2) + NormalDist().inv_cdf(POWER)
     growth = divide(z**2 * variance * divide(len(value), len(value) - 1), gap**2)
-    # However clear the difference, the test cannot reach its level with fewer units than this.
-    fewest = np.ceil(np.log2(2 / LEVEL))
-    return np.maximum(growth, fewest / len(value))
+    return np.maximum(growth, MIN_UNITS / len(value))

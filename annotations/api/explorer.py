@@ -14,8 +14,8 @@ from annotations.api.base import ManagerView
 from annotations.api.paging import Cursor
 from annotations.models.campaigns import Campaign
 from annotations.reports.explorer.cards import cards_of
-from annotations.reports.explorer.selection import Selection, scored_revision
-from annotations.reports.sheet import load_sheet
+from annotations.reports.explorer.selection import Selection
+from annotations.reports.sheet import load_sheet, scored_revision
 from annotations.views.explorer_form import Ids, QueryForm
 from scoring.errors import InputError
 

@@ -111,6 +111,7 @@ class SystemScoreSerializer(Serializer):
         help_text="Against the last complete version before it; null until this one is complete.",
     )
     per_1000_words = figure("For MQM: the penalty per 1,000 source words.")
+    per_100_characters = figure("For MQM: the penalty per 100 source characters.")
     passed = BooleanField(
         allow_null=True, help_text="For MQM with a pass mark, or failure on critical errors."
     )

@@ -1,6 +1,7 @@
 """What the parts of a report are computed from."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,7 +22,6 @@ from scoring.resampling import SEED
 class Contender:
     """One version of a system, pooled over its test sets: a row of the ranking."""
 
-    # The name, with the version where the campaign has several.
     label: str
     outputs: list[Output]
 
@@ -29,18 +29,29 @@ class Contender:
     def test_sets(self) -> set[int]:
         return {output.test_set_id for output in self.outputs}
 
+    @property
+    def output_ids(self) -> list[int]:
+        return [output.pk for output in self.outputs]
 
-def contenders_of(outputs: list[Output]) -> list[Contender]:
-    grouped: dict[tuple[int, str], list[Output]] = {}
+
+def contenders_of(outputs: Sequence[Output]) -> list[Contender]:
+    grouped: dict[tuple[str, str], list[Output]] = {}
     for output in outputs:
-        grouped.setdefault((output.system_id, output.version), []).append(output)
-    versions = Counter(system for system, _ in grouped)
+        grouped.setdefault((output.system.name, output.version), []).append(output)
+    return list(map(Contender, labels_of(list(grouped)), grouped.values()))
 
-    def label(output: Output) -> str:
-        version = f" v{output.version}" if output.version[:1].isdigit() else f" ({output.version})"
-        return output.system.name + version * (versions[output.system_id] > 1)
 
-    return [Contender(label(own[0]), own) for own in grouped.values()]
+def labels_of(systems: Sequence[tuple[str, str]]) -> list[str]:
+    """For each (name, version): the name, with the version where that system has several."""
+    versions = Counter(name for name, _ in systems)
+    return [
+        name
+        if versions[name] == 1
+        else f"{name} v{version}"
+        if version[:1].isdigit()
+        else f"{name} ({version})"
+        for name, version in systems
+    ]
 
 
 class Basis:
@@ -73,6 +84,12 @@ class Basis:
         """Each row's part in its segment's score: a third where three raters judged it."""
         cell = self.ratings.cell_codes()[0]
         return 1 / np.bincount(cell)[cell]
+
+    @cached_property
+    def characters(self) -> Ints:
+        """Of each row's source."""
+        segments = self.snapshot.segments
+        return segments[np.searchsorted(segments[:, 0], self.sheet.segment), 4]
 
     def totals(
         self, values: np.ndarray | float, group: Ints | None = None, groups: int | None = None

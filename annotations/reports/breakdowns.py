@@ -75,6 +75,7 @@ def by_error(basis: Basis, ranked: Mask) -> Data:
         # On the segments that decide the ranking.
         "shared_rates": rates(shared_rows(basis.ratings, ranked) | ~ranked[system]),
         "words": basis.totals(sheet.words).tolist(),
+        "per_100_characters": listed(divide(100 * basis.totals(sheet.value), basis.totals(basis.characters))),
         "penalties": basis.totals(sheet.value).tolist(),
         "cap": _at_the_cap(basis),
     }

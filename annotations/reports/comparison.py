@@ -99,16 +99,17 @@ class Comparison:
         return found
 
     def steps(self) -> list[Data]:
-        """Each complete version against the complete one that came before it on the same texts."""
-        contenders, ready = self.basis.contenders, np.flatnonzero(self.complete & self.rated).tolist()
+        """Each complete version against the complete one that was uploaded before it on the same texts."""
+        contenders = self.basis.contenders
+        ready = np.flatnonzero(self.complete & self.rated).tolist()
+        ready.sort(key=lambda n: min(contenders[n].output_ids))
         pairs = {frozenset((pair["better"], pair["worse"])): pair for pair in self.ranking["pairs"]}
         steps = []
-        for new in ready:
+        for place, new in enumerate(ready):
             earlier = [
                 old
-                for old in ready
-                if old < new
-                and contenders[old].outputs[0].system_id == contenders[new].outputs[0].system_id
+                for old in ready[:place]
+                if contenders[old].outputs[0].system_id == contenders[new].outputs[0].system_id
                 and contenders[old].test_sets & contenders[new].test_sets
             ]
             if earlier and (pair := pairs.get(frozenset((earlier[-1], new))) or self._duel(earlier[-1], new)):

@@ -57,6 +57,7 @@ def widest_gaps(basis: Basis) -> list[Data]:
     )
     for gap in widest:
         found = np.flatnonzero((ratings.segment == gap.segment) & (ratings.system == gap.system))
+        found = found[~np.isnan(rates[found])]
         found = found[np.argsort(rates[found])]
         judgements = [
             {

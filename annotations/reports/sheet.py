@@ -57,7 +57,7 @@ def make_sheet(
 ) -> Sheet:
     """`items` and `segments` are as in a `Snapshot`. Without `reviews` each item has its own judgement."""
     item, output, segment, translation, original, review, reused = items.T
-    _, _, document, in_batch, words = segments[np.searchsorted(segments[:, 0], segment)].T
+    document, in_batch, words = segments[np.searchsorted(segments[:, 0], segment), 1:4].T
     reviewed = (review > 0) & reviews
     judgement = np.where(reviewed, review, original)
     rows = judged.rows(judgement)
@@ -104,6 +104,11 @@ def load_sheet(campaign: Campaign) -> Sheet | None:
     """As of the latest report; None before the first. Other requests share it, so change nothing in it."""
     digest = StoredSheet.objects.filter(pk=campaign.pk).values_list("digest", flat=True).first()
     return _loaded(campaign.pk, digest) if digest else None
+
+
+def scored_revision(campaign: Campaign) -> int:
+    """The revision that the campaign's sheet covers; 0 before the first."""
+    return StoredSheet.objects.filter(pk=campaign.pk).values_list("revision", flat=True).first() or 0
 
 
 @lru_cache(maxsize=3)

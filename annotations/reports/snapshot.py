@@ -12,7 +12,7 @@ import numpy as np
 from django.db import connection
 from django.db.models import QuerySet, Value
 from django.db.models.expressions import Combinable
-from django.db.models.functions import Coalesce
+from django.db.models.functions import Coalesce, Length
 
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Output
@@ -28,7 +28,7 @@ class Snapshot:
     items: np.ndarray
     # Finished translations from nothing: judgement, source words.
     scratch: np.ndarray
-    # The sample, by id: id, test set, document, whether that is a batch, words.
+    # The sample, by id: id, document, whether that is a batch, and the source's words and characters.
     segments: np.ndarray
     taken_out: list[int]
     left_out: int
@@ -56,10 +56,10 @@ def read_snapshot(campaign_id: int) -> Snapshot | None:
             segments=_matrix(
                 campaign.sample.all(),
                 "segment",
-                "segment__test_set",
                 "segment__document",
                 "segment__document__is_batch",
                 "segment__words",
+                Length("segment__source"),
             ),
             taken_out=sorted(campaign.sample.exclude(taken_out="").values_list("segment", flat=True)),
             left_out=campaign.participants.filter(left_out=True).count(),

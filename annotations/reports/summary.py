@@ -3,7 +3,7 @@
 from annotations.models.campaigns import Campaign
 from annotations.protocols import PROTOCOLS
 from annotations.reports.basis import contenders_of
-from annotations.reports.figures.passing import outcome, passed
+from annotations.reports.figures.passing import outcome, passed, per_characters
 from annotations.reports.figures.ranking import Shown, choices
 from annotations.reports.figures.verdict import in_words
 from annotations.reports.reading import Data, Reading
@@ -87,7 +87,11 @@ def _with_metrics(reading: Reading, system: int) -> list[Data]:
 
 def _of_protocol(reading: Reading, system: int) -> Data:
     if reading.protocol.measure == "errors":
-        return {"per_1000_words": outcome(reading, system).rate, "passed": passed(reading, system)}
+        return {
+            "per_1000_words": outcome(reading, system).rate,
+            "per_100_characters": per_characters(reading, system),
+            "passed": passed(reading, system),
+        }
     if "edits" not in reading.data:
         return {}
     counts = reading.counts(reading.outputs(system))

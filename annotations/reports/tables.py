@@ -1,6 +1,6 @@
 """One description of a table, written as HTML, CSV or LaTeX."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby
@@ -14,6 +14,8 @@ from annotations.templatetags.layout import number, percent
 
 # Opens a box that scales a table down where it is wider than its column.
 _SHRINK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+# The most rows that LaTeX gets in one table, which has to fit on a page.
+LATEX_ROWS = 40
 _LATEX = str.maketrans(
     {
         **{sign: f"\\{sign}" for sign in "&%$#_{}"},
@@ -110,26 +112,37 @@ class Table:
         return to_csv([header, *([cell.value for cell, _ in self._cells(row, "csv")] for row in self.rows)])
 
     def latex(self) -> str:
-        def line(texts: Iterator[str]) -> str:
-            return " & ".join(text.translate(_LATEX) for text in texts) + r" \\"
+        """A long table comes in parts, a page each: `longtable` does not work in a paper of two columns."""
+        parts = [self._latex_part(start) for start in range(0, len(self.rows) or 1, LATEX_ROWS)]
+        return "% Needs \\usepackage{booktabs, graphicx}\n" + "\\clearpage\n".join(parts)
 
-        def text(cell: Cell, column: Column) -> str:
-            return column.show(cell.value) + (f" ({cell.badge})" if cell.badge else "")
-
+    def _latex_part(self, start: int) -> str:
         columns = self._columns("tex")
         alignment = "".join("l" if column.places is None else "r" for column in columns)
-        lines = [r"% Needs \usepackage{booktabs, graphicx}", r"\begin{table}", r"\centering\small", _SHRINK]
-        lines += [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule"]
+        lines = [
+            r"\begin{table}",
+            r"\centering\small",
+            _SHRINK,
+            rf"\begin{{tabular}}{{{alignment}}}",
+            r"\toprule",
+        ]
         if groups := _groups(columns):
             spans = (rf"\multicolumn{{{span}}}{{c}}{{{name.translate(_LATEX)}}}" for name, span in groups)
             lines.append(" & ".join(spans) + r" \\")
-        lines += [line(column.label for column in columns), r"\midrule"]
-        for index, row in enumerate(self.rows):
-            if index in self.rules:
+        lines.append(_latex_row(column.label for column in columns))
+        for index, row in enumerate(self.rows[start : start + LATEX_ROWS], start):
+            if index == start or index in self.rules:
                 lines.append(r"\midrule")
-            lines.append(line(text(*pair) for pair in self._cells(row, "tex")))
-        caption = f"{self.title}. {self.note}".strip().translate(_LATEX)
-        lines += [r"\bottomrule", r"\end{tabular}}", rf"\caption{{{caption}}}", rf"\label{{tab:{self.key}}}"]
+            cells = self._cells(row, "tex")
+            lines.append(
+                _latex_row(
+                    column.show(cell.value) + (cell.badge and f" ({cell.badge})") for cell, column in cells
+                )
+            )
+        caption = f"{self.title}, continued." if start else f"{self.title}. {self.note}".strip()
+        lines += [r"\bottomrule", r"\end{tabular}}", rf"\caption{{{caption.translate(_LATEX)}}}"]
+        if not start:
+            lines.append(rf"\label{{tab:{self.key}}}")
         return "\n".join([*lines, r"\end{table}", ""])
 
     def html(self, links: bool = True) -> SafeString:
@@ -172,6 +185,10 @@ class Table:
         for value, column in zip(row, self.columns, strict=True):
             if column.within(medium):
                 yield value if isinstance(value, Cell) else Cell(value), column
+
+
+def _latex_row(texts: Iterable[str]) -> str:
+    return " & ".join(text.translate(_LATEX) for text in texts) + r" \\"
 
 
 def _groups(columns: Sequence[Column]) -> list[tuple[str, int]]:

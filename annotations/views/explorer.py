@@ -12,13 +12,14 @@ from annotations.models.campaigns import Campaign
 from annotations.protocols import PROTOCOLS
 from annotations.reports.explorer.cards import by_segment, cards_of
 from annotations.reports.explorer.filters import FLAGS
-from annotations.reports.explorer.selection import Selection, scored_revision
-from annotations.reports.sheet import load_sheet
+from annotations.reports.explorer.selection import Selection
+from annotations.reports.sheet import load_sheet, scored_revision
 from annotations.reports.tables import Cell, Column, Table
 from annotations.views.explorer_form import QueryForm, sorts_for
 from annotations.views.figures import download
 
 SHOWN = 20
+DRAWN_WITH = ("rater", "translation__segment", "campaign", "made_for__output__system")
 # The filters that are folded away until one of them is in use.
 MORE = ("kind", "group", "min_score", "max_score", "min_words", "max_words", *FLAGS, "segment", "item")
 
@@ -47,7 +48,7 @@ def segments(request: Any, pk: int) -> HttpResponse:
         context |= {
             "table": table,
             "page": page,
-            "groups": by_segment(cards_of(sheet, list(page))),
+            "groups": by_segment(cards_of(sheet, list(page), DRAWN_WITH)),
             "query": selection.query,
             "partial": selection.partial,
         }

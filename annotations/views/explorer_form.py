@@ -1,6 +1,6 @@
 """The explorer's query string, for its page and its API alike."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django import forms
@@ -9,12 +9,13 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from annotations.models.campaigns import Campaign
-from annotations.models.corpus import Document, Output, System
+from annotations.models.corpus import Document, System
 from annotations.protocols import PROTOCOLS
 from annotations.reports.drawing import OPERATIONS
 from annotations.reports.explorer.filters import FLAGS, Query
 from annotations.reports.explorer.selection import sides_of
 from annotations.reports.sheet import Sheet
+from annotations.reports.snapshot import outputs_of
 
 MAX_IDS = 1000
 SORTS = {
@@ -68,8 +69,12 @@ class QueryForm(forms.Form):
     domain = forms.CharField(widget=Options)
     rater = Ids(help_text="Ids of raters.")
     group = forms.CharField(widget=Options, help_text="A group of raters.")
-    category = forms.CharField(widget=Options, help_text="Count only these errors: `Accuracy/Omission`.")
-    severity = forms.CharField(widget=Options, help_text="Count only these errors: `major`.")
+    category = forms.CharField(
+        widget=Options, help_text="Count only these errors: `Accuracy/Omission`. Commas join several."
+    )
+    severity = forms.CharField(
+        widget=Options, help_text="Count only these errors: `major`, or `major,critical`."
+    )
     operation = forms.ChoiceField(
         label="Edit",
         choices=[(name, name) for name in OPERATIONS],
@@ -102,11 +107,7 @@ class QueryForm(forms.Form):
     def __init__(self, data: QueryDict, campaign: Campaign) -> None:
         super().__init__(data, label_suffix="")
         self.campaign = campaign
-        self.outputs: Sequence[Output] = list(
-            Output.objects.filter(entries__campaign=campaign)
-            .select_related("system", "test_set")
-            .order_by("pk")
-        )
+        self.outputs = outputs_of(campaign)
         for field in self.fields.values():
             field.required, field.help_text = False, ""
 

@@ -99,14 +99,18 @@ def _print_ranking(report: dict[str, Any]) -> None:
 
 
 def _notes(report: dict[str, Any]) -> list[str]:
+    from scoring.resampling import MIN_DOCUMENTS, MIN_UNITS
+
     notes = ["Penalty per segment; lower is better."]
     if not report["shared_segments"]:
         return [*notes, "No segment is rated for every system, so they are not ranked."]
     if report["pairs"]:
         notes.append(f"Ranked on the {report['shared_segments']:,} segments that all systems share.")
         notes.append("Every system in a cluster beats every system in the clusters below at p < 0.05.")
-    if report["resampled"] == "segments":
-        notes.append("With fewer than 20 documents, the result holds for these documents only.")
+    if report["units"] < MIN_UNITS:
+        notes.append(f"Too few segments to compare systems: a test takes at least {MIN_UNITS}.")
+    elif report["resampled"] == "segments":
+        notes.append(f"With fewer than {MIN_DOCUMENTS} documents, the result holds for these documents only.")
     if any(pair["mixed_raters"] for pair in report["pairs"]):
         notes.append("Systems had different raters: a difference counts only if it holds after correction.")
     return notes

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 from lxml import etree, html
@@ -40,6 +41,17 @@ def test_latex_escapes_names():
     latex = table(r"[a] 50%_\input{x}").latex()
     assert r"{[}a] 50\%\_\textbackslash{}input\{x\} & -1,234.57 & -- \\" in latex
     assert r"\multicolumn{2}{c}{MQM}" in latex
+
+
+def test_a_long_latex_table_comes_in_parts_that_fit_a_page():
+    parts = Table("t", "Long", [Column("N", 0)], [[n] for n in range(100)]).latex().split(r"\clearpage")
+    rows = [re.findall(r"^(\d+) \\\\$", part, re.MULTILINE) for part in parts]
+    assert rows == [list(map(str, range(*span))) for span in [(0, 40), (40, 80), (80, 100)]]
+    assert [(r"N \\" in part, r"\label" in part) for part in parts] == [
+        (True, True),
+        (True, False),
+        (True, False),
+    ]
 
 
 @pytest.mark.parametrize("value", [None, 0.0, -3.0, 1e-12, 2.5, 4e7])

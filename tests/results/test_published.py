@@ -34,12 +34,21 @@ def test_the_side_by_side_ratings_give_the_expected_scores_and_agreement(project
     campaign = import_sxs(project)
     report, reading = report_of(campaign), refreshed(campaign)
     assert {one["name"]: one["score"] for one in report["systems"]} == pytest.approx(expected["systems"])
+    per_characters = {one["name"]: one["per_100_characters"] for one in report["systems"]}
+    assert per_characters == pytest.approx(expected["systems_per_100_source_characters"])
     corrected = {row["System"]: row["MQM"] for row in rows_of(reading, "ranking-z-scored")}
     assert corrected == pytest.approx(expected["systems_rater_z_scored"])
     figures = {name: expected[name] for name in ("alpha", "pearson", "kendall", "span_f1")}
     figures |= {"raw": expected["binned"]["raw"], "kappa": expected["binned"]["cohen_kappa"]}
     figures |= {"alpha_z_scored": expected["alpha_rater_z_scored"]}
     assert {name: report["agreement"][name] for name in figures} == pytest.approx(figures)
+    assert {
+        frozenset((row["Rater"], row["With"])): (row["Items"], row["Pearson"], row["Kendall"])
+        for row in rows_of(reading, "rater-pairs")
+    } == {
+        frozenset((pair["a"], pair["b"])): pytest.approx((pair["n"], pair["pearson"], pair["kendall_b"]))
+        for pair in expected["rater_pairs"]
+    }
     for row in rows_of(reading, "raters"):
         found = {"n": row["Ratings"], "mean": row["MQM: Mean"], "ratio": row["MQM: Ratio"]}
         assert found == pytest.approx(expected["raters"][row["Rater"]])

@@ -115,6 +115,51 @@ def test_a_worse_version_is_reported_as_worse(project):
     assert (previous["change"], previous["difference"], previous["significant"]) == ("worse", 5, True)
 
 
+def test_versions_follow_the_order_of_upload_whatever_their_order_in_the_campaign(project):
+    [first] = make_outputs(project, "A")
+    campaign = make_campaign([make_output(first.test_set, "A", ["Falsch"] * 12)], "mqm")
+    add_output(campaign, first, by=None)
+    judge_all(campaign, lambda item: {"errors": [error()] * (item.translation.text == "Falsch")})
+    old, new = report_of(campaign)["systems"]
+    assert (old["previous"], new["previous"]["version"], new["previous"]["change"]) == (None, "1", "worse")
+
+
+@pytest.mark.parametrize(
+    ("segments", "verdict"),
+    [
+        (
+            2,
+            "Too few segments to compare A and B: they share 2 judged segments, and a test takes at least 6.",
+        ),
+        (6, "A is better than B (5.00 apart, p = 0.03"),
+    ],
+)
+def test_a_comparison_takes_six_segments(project, segments, verdict):
+    assert report_of(make_marked(project, {"A": [], "B": [error()]}, segments=segments))[
+        "verdict"
+    ].startswith(verdict)
+
+
+@pytest.mark.parametrize("segments", [3, 8])
+def test_an_open_verdict_names_a_change_of_rater(project, segments):
+    first, second = make_outputs(project, "AB", segments)
+    campaign = make_campaign([first], "da")
+    judge_all(campaign, lambda item: {"score": 50 + item.segment.position})
+    staffing.remove_rater(campaign, project.raters.get(), by=None)
+    staffing.add_raters(campaign, make_raters(project), by=None)
+    add_output(campaign, second, by=None)
+    judge_all(campaign, lambda item: {"score": 60 - 2 * item.segment.position})
+    assert report_of(campaign)["verdict"].endswith("; the raters also changed between them.")
+
+
+def test_a_disagreement_names_no_editor_whose_post_edit_has_no_hter(project):
+    campaign = make_campaign(make_outputs(project, "A", 1), raters=3, raters_per_item=3)
+    edits = {"Rater 1": "", "Rater 2": "A sagt Satz 0", "Rater 3": "A sagt Wort 0"}
+    judge_all(campaign, lambda item: {"post_edit": edits[item.rater.name]})
+    [row] = rows_of(refreshed(campaign), "disagreements")
+    assert (row["Lowest: Rater"], row["Highest: Rater"], row["Highest: HTER"]) == ("Rater 2", "Rater 3", 25)
+
+
 def test_work_in_progress_gets_a_provisional_comparison_on_shared_segments(project):
     a, b = make_outputs(project)
     campaign = make_campaign([a, b], "sqm")

@@ -81,6 +81,8 @@ def page_of(client, campaign, **query):
         ({"category": "Accuracy"}, {"A": 2.5 / 3, "B": 5 / 3}, "A1 B2"),
         ({"severity": "minor", "domain": "news"}, {"A": 0.5, "B": 0.25}, "B0 A1"),
         ({"category": "Fluency/Grammar", "severity": "major"}, {"A": 0, "B": 0}, ""),
+        ({"category": "Style,Fluency", "severity": "major,minor"}, {"A": 1 / 3, "B": 0.5 / 3}, "B0 A1"),
+        ({"q": "(.*"}, {}, ""),
         ({"min_score": 5}, {"A": 6, "B": 5}, "A1 B2"),
         ({"max_score": 0, "max_words": 2}, {"A": 0, "B": 0}, "A0 B0"),
         ({"q": "BÄUME."}, {"A": 3.5, "B": 0}, "A1 B1"),

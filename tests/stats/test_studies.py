@@ -10,6 +10,7 @@ from annotations.formats.records import File
 from annotations.models.people import Membership, User
 from annotations.models.scores import ScoreSet, Study
 from annotations.reports.metrics import study as computing
+from annotations.workflow.campaigns import add_output
 from annotations.workflow.scores import upload_scores
 from annotations.workflow.studies import start_study
 from tests.factories.api import api_client
@@ -206,6 +207,19 @@ def test_a_study_says_when_newer_judgements_have_come(pages, project, manager, r
     assert "have changed since" not in pages.get(url).text
     judge(rated.items.first(), score=0)
     assert "have changed since" in pages.get(url).text
+
+
+def test_a_half_done_version_is_left_out_of_a_study(pages, project, manager, outputs):
+    campaign = make_campaign(outputs, "da", reuse="text")
+    judge_all(campaign, lambda item: {"score": quality(item)})
+    texts = [f"A{n} {q}" for n, q in enumerate(QUALITY["A"])]
+    add_output(campaign, make_output(outputs[0].test_set, "A", [*texts[:5], "Worse 0"]), by=None)
+    study = computed(project, manager, f"campaign:{campaign.pk}")
+    assert [system["version"] for system in study.data["systems"]] == ["1"] * 3
+    assert "until completely judged: A v2." in pages.get(study.get_absolute_url()).text
+
+    judge_all(campaign, lambda item: {"score": quality(item)})
+    assert computed(project, manager, f"campaign:{campaign.pk}").data["people"]["scores"][3] == 39 / 6
 
 
 def test_protocols_are_turned_so_that_higher_is_better(project, manager, outputs, rated):

@@ -1,5 +1,6 @@
 """One page of results, with its texts and judgements fetched."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -33,23 +34,19 @@ class Card:
     judgements: list[Judged]
 
 
-def cards_of(sheet: Sheet, results: list[list[Listed]]) -> list[Card]:
-    """In two queries. An item that has gone since the report was made is passed over."""
+def cards_of(sheet: Sheet, results: list[list[Listed]], related: Sequence[str] = ()) -> list[Card]:
+    """`related` is fetched with each judgement. An item that has gone since the report is passed over."""
     listed = [one for result in results for one in result]
     rows = [row for one in listed for row in one.rows]
-    judgements = Judgement.objects.select_related("rater", "translation__segment").in_bulk(
-        sheet.judgement[rows].tolist()
+    items = Item.objects.in_bulk(sheet.item[rows].tolist())
+    stored = Judgement.objects.select_related(*related) if related else Judgement.objects.all()
+    own = {item.judgement_id for item in items.values() if item.judgement_id}
+    judgements = stored.in_bulk(own.union(sheet.judgement[rows].tolist()))
+    for item in items.values():
+        item.judgement = judgements.get(item.judgement_id)
+    translations = Translation.objects.select_related("segment__document").in_bulk(
+        set(sheet.translation[rows].tolist())
     )
-    found = Item.objects.select_related(
-        "segment__document",
-        "translation",
-        "judgement__rater",
-        "judgement__campaign",
-        "judgement__translation__segment",
-        "judgement__made_for__output__system",
-    )
-    items = found.in_bulk(sheet.item[rows].tolist())
-
     cards = []
     for one in listed:
         judged = [
@@ -58,9 +55,8 @@ def cards_of(sheet: Sheet, results: list[list[Listed]]) -> list[Card]:
             if (item := items.get(sheet.item[row]))
         ]
         if judged:
-            cards.append(
-                Card(one.side, judged[0].item.segment, judged[0].item.translation, one.score, judged)
-            )
+            translation = translations[sheet.translation[one.rows[0]]]
+            cards.append(Card(one.side, translation.segment, translation, one.score, judged))
     return cards
 
 

@@ -100,8 +100,8 @@ def _among(column: Ints, found: QuerySet[Any]) -> Mask:
 
 def _holding(campaign: Campaign, sheet: Sheet, scope: Mask, outputs: Sequence[Output], text: str) -> Mask:
     """The rows whose source, translation or post-edit holds the text, whatever its case."""
-    # SQLite's LIKE ignores case in ASCII alone.
-    plain = text.isascii() or connection.vendor != "sqlite"
+    # LIKE is the faster on SQLite only, where it ignores case in ASCII alone.
+    plain = connection.vendor == "sqlite" and text.isascii()
     lookup, pattern = ("icontains", text) if plain else ("iregex", re.escape(text))
     test_sets = {output.test_set_id for output in outputs}
     searched: list[tuple[Ints, QuerySet[Any], str]] = [
@@ -128,13 +128,18 @@ def findings(sheet: Sheet, query: Query) -> tuple[Mask, Floats] | None:
         return edits > 0, 100 * edits.astype(float)
     if not query.category and not query.severity:
         return None
+    # A comma joins several categories, unless it is part of one's name.
+    whole = any(in_category(category, query.category) for category, _ in sheet.kinds)
+    names = [query.category] if whole else [name for name in query.category.split(",") if name]
+    severities = query.severity.lower().split(",")
     asked = np.array(
         [
-            in_category(category, query.category) and query.severity.lower() in ("", severity)
+            any(in_category(category, name) for name in names)
+            and (not query.severity or severity in severities)
             for category, severity in sheet.kinds
         ],
         dtype=bool,
     )[sheet.error_kind]
     rows, count = sheet.error_row[asked], len(sheet.item)
-    weights = np.asarray(sheet.kind_weights)[sheet.error_kind[asked]]
+    weights = sheet.kind_weights[sheet.error_kind[asked]]
     return np.bincount(rows, minlength=count) > 0, settled(sums(rows, weights, count))

@@ -8,12 +8,12 @@ import numpy as np
 
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Output
-from annotations.models.reports import StoredSheet
 from annotations.protocols import PROTOCOLS
+from annotations.reports.basis import contenders_of
 from annotations.reports.explorer.filters import Query, findings, in_scope
 from annotations.reports.sheet import Sheet
 from scoring.agreement import extremes
-from scoring.arrays import Floats, Ints, defined, divide, settled, sums
+from scoring.arrays import Floats, Ints, Mask, defined, divide, settled, sums
 
 
 @dataclass(frozen=True)
@@ -35,20 +35,8 @@ class Listed:
     rows: list[int]
 
 
-def scored_revision(campaign: Campaign) -> int:
-    """The revision that the campaign's sheet covers; 0 before the first."""
-    return StoredSheet.objects.filter(pk=campaign.pk).values_list("revision", flat=True).first() or 0
-
-
 def sides_of(outputs: Sequence[Output]) -> list[Side]:
-    grouped: dict[tuple[str, str], list[int]] = {}
-    for output in outputs:
-        grouped.setdefault((output.system.name, output.version), []).append(output.pk)
-    names = [name for name, _ in grouped]
-    return [
-        Side(f"{name}, version {version}" if names.count(name) > 1 else name, ids)
-        for (name, version), ids in grouped.items()
-    ]
+    return [Side(contender.label, contender.output_ids) for contender in contenders_of(outputs)]
 
 
 class Selection:
@@ -61,18 +49,18 @@ class Selection:
         self.sides = sides_of(outputs)
         if query.versus:
             self.sides = [_joined(self.sides, ids) for ids in (query.output, query.versus)]
-        side = np.full(max(sheet.output.max(initial=0), *(one.pk for one in outputs), 0) + 1, -1)
-        for number, one in enumerate(self.sides):
-            side[one.outputs] = number
-        system = side[sheet.output]
-
+        system = _side_of(sheet.output, self.sides)
         scope, value = in_scope(campaign, sheet, outputs, query) & (system >= 0), sheet.value
         shown = np.ones(len(scope), bool)
         # The errors asked for are counted over all in scope, so that a score is the one that linked here.
         self.partial = False
         if found := findings(sheet, query):
+            having, points = found
             self.partial = protocol.measure != "score"
-            scope, shown, value = (scope, *found) if self.partial else (scope & found[0], shown, value)
+            if self.partial:
+                shown, value = having, points
+            else:
+                scope &= having
         if query.versus:
             scope &= self._on_both_sides(scope, system)
 
@@ -83,7 +71,7 @@ class Selection:
         self._rates = settled(divide(self._cells.value, self._cells.size))
         self._results, self._keys = self._pairs() if query.versus else self._translations()
 
-    def _on_both_sides(self, scope: Any, system: Ints) -> Any:
+    def _on_both_sides(self, scope: Mask, system: Ints) -> Mask:
         first, second = (scope & (system == side) for side in (0, 1))
         both = np.isin(self.sheet.segment, self.sheet.segment[first])
         both &= np.isin(self.sheet.segment, self.sheet.segment[second])
@@ -92,7 +80,7 @@ class Selection:
             both &= ~np.isin(self.sheet.translation, same)
         return both
 
-    def _with_shown(self) -> Any:
+    def _with_shown(self) -> Mask:
         return sums(self._cells.of_rating, self._shown, len(self._rates)) > 0
 
     def _translations(self) -> tuple[Ints, Floats]:
@@ -158,6 +146,15 @@ class Selection:
             for n in order
             if segments[n]
         ]
+
+
+def _side_of(outputs: Ints, sides: list[Side]) -> Ints:
+    """The place in `sides` of each of these outputs, or -1."""
+    highest = max((pk for side in sides for pk in side.outputs), default=0)
+    place = np.full(outputs.max(initial=highest) + 1, -1)
+    for number, side in enumerate(sides):
+        place[side.outputs] = number
+    return place[outputs]
 
 
 def _joined(sides: list[Side], ids: Sequence[int]) -> Side:

@@ -14,6 +14,7 @@ from scoring.arrays import Mask, defined, divide, settled
 from scoring.mqm import in_category
 
 SEVERE = ("major", "critical")
+ACCURACY = ("Accuracy", "Non-translation")
 # How far from the average a system must be to be marked as strong or weak.
 NOTABLE = 0.15
 
@@ -65,7 +66,7 @@ class Errors:
             rows.append(
                 [
                     self._name(name) if name else Cell("All categories", css="strong"),
-                    int(counts[mask].sum()),
+                    Cell(int(counts[mask].sum()), link(category=name)),
                     defined(divide(counts[mask].sum(), counts.sum())),
                     *(
                         Cell(int(counts[mask & own].sum()), link(category=name, severity=severity))
@@ -137,15 +138,13 @@ class Errors:
     def parts(self) -> Table:
         """The ranking by one severity or one category alone."""
         reading, severe = self.reading, self.where(lambda _, severity: severity in SEVERE)
-        accuracy = self.where(
-            lambda name, _: in_category(name, "Accuracy") or in_category(name, "Non-translation")
-        )
+        accuracy = self.where(lambda category, _: any(in_category(category, name) for name in ACCURACY))
         fluency = self.where(lambda name, _: in_category(name, "Fluency"))
         parts: list[tuple[str, Mask, Data]] = [
             ("MQM", severe | ~severe, {}),
-            ("Major", severe, {"severity": "major"}),
-            ("Minor", ~severe, {"severity": "minor"}),
-            ("Accuracy", accuracy, {"category": "Accuracy"}),
+            ("Major", severe, {"severity": ",".join(SEVERE)}),
+            ("Minor", ~severe, {"severity": ",".join(sorted({"minor", *self.severities} - set(SEVERE)))}),
+            ("Accuracy", accuracy, {"category": ",".join(ACCURACY)}),
             ("Fluency", fluency, {"category": "Fluency"}),
         ]
         points = np.array(self.data["shared_rates"]) * self.data["weights"]

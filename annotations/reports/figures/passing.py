@@ -31,6 +31,12 @@ def outcome(reading: Reading, system: int) -> Outcome:
     return Outcome(rate, critical, "Pass" if passed else "Fail")
 
 
+def per_characters(reading: Reading, system: int) -> float | None:
+    """Points per 100 source characters. A final report is never computed again, so it may lack them."""
+    rates = reading.data["errors"].get("per_100_characters")
+    return rates[system] if rates else None
+
+
 def passed(reading: Reading, system: int) -> bool | None:
     """None where there is nothing to pass, or it is too early to say."""
     result = outcome(reading, system).result if _rules(reading.data["profile"]) else "Undecided"
@@ -47,20 +53,34 @@ def per_words_table(reading: Reading) -> Table:
     rules, rows = _rules(reading.data["profile"]), []
     for n in reading.order:
         rate, critical, result = outcome(reading, n)
-        row = [reading.name(n), reading.standings[n]["score"], reading.data["errors"]["words"][n]]
-        row += [
-            Cell(rate, css="strong"),
-            Cell(critical, reading.link(n, severity="critical") * bool(critical)),
+        link = reading.link(n, sort="worst")
+        row = [
+            reading.name(n),
+            Cell(reading.standings[n]["score"], link),
+            reading.data["errors"]["words"][n],
+            Cell(rate, link, "strong"),
+            Cell(per_characters(reading, n), link),
+            Cell(critical, reading.link(n, severity="critical") if critical else ""),
         ]
-        rows.append(row + [Cell(result, css=STYLES.get(result, "worse"))] * bool(rules))
-    columns = [Column("System"), Column("Per segment", 2), Column("Source words", 0)]
-    columns += [Column("Per 1,000 words", 1), Column("Critical errors", 0), *[Column("Result")] * bool(rules)]
+        rows.append([*row, Cell(result, css=STYLES.get(result, "worse"))] if rules else row)
+    columns = [
+        Column("System"),
+        Column("Per segment", 2),
+        Column("Source words", 0),
+        Column("Per 1,000 words", 1),
+        Column("Per 100 characters", 2),
+        Column("Critical errors", 0),
+    ]
+    if rules:
+        columns.append(Column("Result"))
     note = f"To pass: {rules}." if rules else "No pass mark is set."
     return Table("per-words", "Penalty per 1,000 source words", columns, rows, f"Lower is better. {note}")
 
 
 def _rules(profile: Data) -> str:
-    rules = (
-        [] if profile["pass_mark"] is None else [f"at most {profile['pass_mark']:g} points per 1,000 words"]
-    )
-    return " and ".join(rules + ["no critical error"] * profile["fail_on_critical"])
+    rules = []
+    if profile["pass_mark"] is not None:
+        rules.append(f"at most {profile['pass_mark']:g} points per 1,000 words")
+    if profile["fail_on_critical"]:
+        rules.append("no critical error")
+    return " and ".join(rules)

@@ -1,6 +1,7 @@
 """Mayor et al.'s two tables, and what else post-edits show."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -51,10 +52,8 @@ def _operation_rows(reading: Reading, system: int, variant: int) -> list[list[An
         ]
         score = Cell(rates[-1], reading.link(output=part["output"], sort="worst"), "strong")
         rows.append([reading.name(system), name, part["name"], *cells, score, "", ""])
-    pooled, known = (
-        reading.counts(reading.outputs(system), variant),
-        [one for one in rates if one is not None],
-    )
+    pooled = reading.counts(reading.outputs(system), variant)
+    known = [one for one in rates if one is not None]
     mean = sum(known) / len(known) if known else None
     rows[0][-2:] = Cell(mean, css="strong"), rate(pooled["edits"], pooled["tokens"])
     return rows
@@ -65,7 +64,7 @@ def beside_hter_table(reading: Reading) -> Table:
     rows = [
         [
             reading.name(system),
-            reading.standings[system]["score"],
+            Cell(reading.standings[system]["score"], reading.link(system, sort="worst")),
             edits["weighted"][system],
             Cell(edits["unedited"][system], reading.link(system, max_score=0)),
         ]
@@ -86,16 +85,18 @@ def beside_hter_table(reading: Reading) -> Table:
 def frequent_table(reading: Reading) -> Table:
     found = reading.details["frequent"]
     systems = reading.order if len(reading.order) > 1 else []
-    rows = [
-        [
-            operation.capitalize(),
-            before,
-            "" if operation == "shift" else after,
-            Cell(sum(counts), reading.link(operation=operation, q=before or after), "strong"),
-            *(counts[system] for system in systems),
-        ]
-        for operation, before, after, counts in found["edits"]
-    ]
+    rows = []
+    for operation, before, after, counts in found["edits"]:
+        link = partial(reading.link, operation=operation, q=before or after)
+        rows.append(
+            [
+                operation.capitalize(),
+                before,
+                "" if operation == "shift" else after,
+                Cell(sum(counts), link(), "strong"),
+                *(Cell(counts[system], link(system) if counts[system] else "") for system in systems),
+            ]
+        )
     columns = [Column("Operation"), Column("Translation"), Column("Post-edit"), Column("Times", 0)]
     columns += [Column(reading.label(system), 0) for system in systems]
     sampled = (
@@ -155,14 +156,14 @@ def reversals(reading: Reading, metrics: Data) -> list[str]:
                     if (a[2][scope][metric] or 0) < (b[2][scope][metric] or 0)
                 ]
                 if turned:
-                    more = len(turned) - MOST_REVERSALS
-                    listed = ", ".join(turned[:MOST_REVERSALS]) + f", and {counted(more, 'more pair')}" * (
-                        more > 0
-                    )
-                    found.append(
-                        f"On {where}, {name} contradicts {reading.protocol.score_name}: it puts {listed}."
-                    )
+                    claim = f"On {where}, {name} contradicts {reading.protocol.score_name}"
+                    found.append(f"{claim}: it puts {_first_few(turned)}.")
     return found
+
+
+def _first_few(pairs: list[str]) -> str:
+    listed, more = ", ".join(pairs[:MOST_REVERSALS]), len(pairs) - MOST_REVERSALS
+    return f"{listed}, and {counted(more, 'more pair')}" if more > 0 else listed
 
 
 def _by_test_set(reading: Reading, metrics: Data) -> Iterator[tuple[str, list[tuple[int, Data, Data]]]]:

@@ -194,7 +194,7 @@ def test_set_table(reading: Reading) -> Table:
         parts = {
             p["test_set"]: Cell(p["score"], reading.link(output=p["output"])) for p in contender["test_sets"]
         }
-        both = [contender["mean"], reading.standings[system]["score"]]
+        both = [contender["mean"], Cell(reading.standings[system]["score"], reading.link(system))]
         rows.append([reading.name(system), *(parts.get(pk) for pk in reading.test_sets), *both])
     columns = [
         Column("System"),

@@ -87,9 +87,11 @@ def _against_hter(reading: Reading) -> list[Table | Chart]:
     note = f"Pearson's r between HTER and seconds a word is {r}, on {counted(count, 'post-edit')}."
     dots = {"Post-edit": [(hter, seconds, "") for hter, seconds in effort["dots"]]}
     sample = f"A random {len(effort['dots']):,} of {count:,} post-edits." * (len(effort["dots"]) < count)
+    plotted = [Column("HTER", 2), Column("Seconds a word", 2)]
     return [
         scatter_chart(
             "time-dots", "Time against HTER", dots, "The segment's HTER", "Seconds a source word", note=sample
         ),
+        Table("time-points", "Time against HTER", plotted, effort["dots"], sample, limit=20, folded=True),
         Table("time", "Time by HTER", [Column("HTER"), *TALLY, Column("Seconds a word", 1)], rows, note),
     ]

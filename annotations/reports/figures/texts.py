@@ -1,5 +1,8 @@
 """Scores by document, domain and length."""
 
+from math import inf
+from typing import NamedTuple
+
 import numpy as np
 
 from annotations.reports.charts import Point, line_chart
@@ -8,42 +11,66 @@ from annotations.reports.svg import PALETTE, Chart
 from annotations.reports.tables import Cell, Column, Table
 
 MOST_POINTS = 200
-SIDES = {"Machine translation": 5, "Human translation": 4}
+SIDES = {"machine": "Machine translation", "human": "Human translation"}
+
+
+class Document(NamedTuple):
+    """A row of the report's `documents`."""
+
+    id: int
+    name: str
+    domain: str
+    segments: int
+    human: float | None
+    machine: float | None
 
 
 def document_figures(reading: Reading) -> list[Table | Chart]:
     """The worst document for machines first."""
-    documents = reading.details["documents"]
-    if len(documents) < 2:
+    documents = [Document(*row) for row in reading.details["documents"]]
+    kinds = [kind for kind in SIDES if any(getattr(one, kind) is not None for one in documents)]
+    if len(documents) < 2 or not kinds:
         return []
-    sides = {name: n for name, n in SIDES.items() if any(document[n] is not None for document in documents)}
-    by, sign = next(iter(sides.values()), 4), -1 if reading.protocol.lower_is_better else 1
-    documents = sorted(documents, key=lambda one: (one[by] is None, sign * (one[by] or 0)))
+    sign = -1 if reading.protocol.lower_is_better else 1
+    documents.sort(key=lambda one: inf if (score := getattr(one, kinds[0])) is None else sign * score)
+    return [_document_chart(reading, documents, kinds), _document_table(reading, documents, kinds)]
+
+
+def _document_chart(reading: Reading, documents: list[Document], kinds: list[str]) -> Chart:
+    places = np.unique(np.linspace(0, len(documents) - 1, MOST_POINTS).round().astype(int)).tolist()
+    series = {SIDES[kind]: [Point(getattr(documents[place], kind)) for place in places] for kind in kinds}
+    labels = [documents[place].name if len(documents) <= 6 else str(place + 1) for place in places]
+    note = f"{len(places)} of the {len(documents):,} documents, evenly spaced."
+    return line_chart(
+        "documents-line",
+        "Scores by document",
+        labels,
+        series,
+        reading.protocol.score_name,
+        across="Documents, worst first",
+        note=note if len(places) < len(documents) else "",
+    )
+
+
+def _document_table(reading: Reading, documents: list[Document], kinds: list[str]) -> Table:
+    # Each link lacks only its id: there can be thousands.
     start = reading.link(document="0").removesuffix("0")
     rows = [
-        [Cell(one[1], f"{start}{one[0]}"), one[2], one[3], *(one[n] for n in sides.values())]
+        [
+            Cell(one.name, f"{start}{one.id}"),
+            one.domain,
+            one.segments,
+            *(Cell(getattr(one, kind), f"{start}{one.id}&kind={kind}") for kind in kinds),
+        ]
         for one in documents
     ]
-    columns = [Column("Document"), Column("Domain", only="" if any(one[2] for one in documents) else "csv")]
-    columns += [Column("Segments", 0), *(Column(name, 2) for name in sides)]
-    places = np.unique(np.linspace(0, len(documents) - 1, MOST_POINTS).round().astype(int)).tolist()
-    series = {name: [Point(documents[place][n]) for place in places] for name, n in sides.items()}
-    labels = [documents[place][1] if len(documents) <= 6 else str(place + 1) for place in places]
-    note = f"{len(places)} of the {len(documents):,} documents, evenly spaced." * (
-        len(places) < len(documents)
-    )
-    title, name = "Scores by document", reading.protocol.score_name
-    return [
-        line_chart("documents-line", title, labels, series, name, across="Documents, worst first", note=note),
-        Table(
-            "documents",
-            title,
-            columns,
-            rows,
-            f"{reading.axis}. Means over the systems of each kind.",
-            limit=15,
-        ),
+    columns = [
+        Column("Document"),
+        Column("Domain", only="" if any(one.domain for one in documents) else "csv"),
     ]
+    columns += [Column("Segments", 0), *(Column(SIDES[kind], 2) for kind in kinds)]
+    note = f"{reading.axis}. Means over the systems of each kind."
+    return Table("documents", "Scores by document", columns, rows, note, limit=15)
 
 
 def domain_figures(reading: Reading) -> list[Table | Chart]:

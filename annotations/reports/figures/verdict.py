@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from annotations.reports.figures.causes import causes
 from annotations.reports.figures.passing import passing_sentences
 from annotations.reports.reading import Data, Reading
-from scoring.resampling import LEVEL, MIN_DOCUMENTS
+from scoring.resampling import LEVEL, MIN_DOCUMENTS, MIN_UNITS
 
 MOST_NAMED = 3
 
@@ -42,16 +42,20 @@ def _verdict(reading: Reading, ranking: Data) -> tuple[str, str]:
         return _contest(reading, ranking, field)
     if not field:
         return _unranked(reading, ranking)
-    one = ranking["standings"][0]
-    interval = (
-        "" if None in (one["low"], one["high"]) else f" (95% interval {one['low']:.2f} to {one['high']:.2f})"
-    )
-    others = "no other output is ready to compare it with"
-    if len(reading.contenders) == 1:
-        others = "add another system or version to compare it with" * (not reading.campaign.imported)
+    return _alone(reading, ranking["standings"][0])
+
+
+def _alone(reading: Reading, one: Data) -> tuple[str, str]:
+    grounds = f" on {counted(one['segments'], 'segment')}"
+    if one["segments"] >= MIN_UNITS and None not in (one["low"], one["high"]):
+        grounds = f" (95% interval {one['low']:.2f} to {one['high']:.2f}){grounds}"
+    if len(reading.contenders) > 1:
+        grounds += "; no other output is ready to compare it with"
+    elif not reading.campaign.imported:
+        grounds += "; add another system or version to compare it with"
     return (
         f"{reading.label(one['system'])} scores {one['score']:.2f} {reading.protocol.score_name}",
-        f"{interval} on {counted(one['segments'], 'segment')}{others and f'; {others}'}.",
+        f"{grounds}.",
     )
 
 
@@ -86,12 +90,20 @@ def _contest(reading: Reading, ranking: Data, field: list[int]) -> tuple[str, st
         return f"{best} is the best of {rivals}", f", ahead of {other} ({_evidence(pair)})."
     if pair["p"] < LEVEL:
         return "No winner", f": {best} scores better than {other}, but {_rater_change(pair)}."
+    raters = "; the raters also changed between them" if pair["mixed_raters"] else ""
     if not pair["difference"]:
-        return "No winner", f": {best} and {other} have the same score."
+        return "No winner", f": {best} and {other} have the same score{raters}."
+    if ranking["units"] < MIN_UNITS:
+        compared = rivals if len(field) > 2 else f"{best} and {other}"
+        shared = counted(ranking["shared_segments"], "judged segment")
+        return (
+            f"Too few segments to compare {compared}",
+            f": they share {shared}, and a test takes at least {MIN_UNITS}{raters}.",
+        )
     place = f" at the top of {rivals}" if len(field) > 2 else ""
     more = pair["more_segments"] and counted(rounded_up(pair["more_segments"]), "more segment")
     needed = f"; a gap this small would take about {more} to show" if more else ""
-    return f"{best} and {other} are too close to call", f"{place} ({_evidence(pair)}){needed}."
+    return f"{best} and {other} are too close to call", f"{place} ({_evidence(pair)}){needed}{raters}."
 
 
 def _evidence(pair: Data) -> str:
@@ -121,7 +133,7 @@ def _findings(reading: Reading) -> Iterator[str]:
             f"{parts[name][best]:.2f} against {parts[name][other]:.2f}."
         )
     human = next((n for n in reading.order if reading.standings[n]["rank"] and n not in field), None)
-    if human is not None:
+    if human is not None and reading.ranking["units"] >= MIN_UNITS:
         yield _human_gap(reading, human, pairs[frozenset((human, field[0]))])
     latest = {reading.contenders[step["new"]]["system"]: step for step in reading.data["steps"]}
     yield from (_step(reading, step) for step in latest.values() if {step["new"], step["old"]} != set(field))
@@ -183,7 +195,12 @@ def _limits(reading: Reading, ranking: Data) -> Iterator[str]:
             f"The order and the tests use the {counted(shared, 'segment')} that all ranked outputs share. "
             "Each score is over the output's own segments."
         )
-    if shared and ranking["resampled"] == "segments":
+    if 0 < shared < MIN_UNITS:
+        yield (
+            f"With fewer than {MIN_UNITS} segments an interval says little, and no difference can be "
+            "significant. Have more segments judged."
+        )
+    elif shared and ranking["resampled"] == "segments":
         yield (
             f"With fewer than {MIN_DOCUMENTS} documents, segments were resampled: the intervals and tests "
             "hold for these documents only."

@@ -1,12 +1,12 @@
 """A study's tables and charts, from its stored data."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlencode
 
 from django.urls import reverse
 
+from annotations.reports.basis import labels_of
 from annotations.reports.charts import Point, bar_chart, interval_chart, scatter_chart
 from annotations.reports.svg import Chart
 from annotations.reports.tables import Cell, Column, Table
@@ -70,13 +70,7 @@ class StudyFigures:
                 zip(data["against"], self.compared["figures"], strict=True)
             )
         ]
-        versions = Counter(system["name"] for system in data["systems"])
-        self.labels = [
-            f"{system['name']}, version {system['version']}"
-            if versions[system["name"]] > 1
-            else system["name"]
-            for system in data["systems"]
-        ]
+        self.labels = labels_of([(system["name"], system["version"]) for system in data["systems"]])
 
     def best_first(self, figure: str) -> list[dict[str, Any]]:
         """The sources that have this figure."""
@@ -99,8 +93,11 @@ class StudyFigures:
                 yield f"{found} best ({value}), and significantly better than the rest."
 
     def warnings(self) -> Iterator[str]:
+        for one in [self.people, *self.sources]:
+            if names := one.get("incomplete"):
+                yield f"Left out of {one['name']} until completely judged: {', '.join(names)}."
         for one in self.sources:
-            if not one["systems"]:
+            if not one["systems"] and not one.get("incomplete"):
                 yield f"{one['name']} scores none of these translations. Check its systems' names."
             elif one["key"].startswith("scores") and (one["pearson"] or 0) < -0.1:
                 yield f"{one['name']} runs against the human scores. Is lower better? Set that on its page."

@@ -12,10 +12,10 @@ from annotations.formats.names import is_reference
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Line, Output, Segment, System
 from annotations.models.scores import DOUBLES, ScoreSet
-from annotations.reports.explorer.selection import scored_revision
 from annotations.reports.metrics.sources import Source
+from annotations.reports.reading import read_report
 from annotations.reports.references import output_statistics
-from annotations.reports.sheet import load_sheet
+from annotations.reports.sheet import load_sheet, scored_revision
 from scoring import bleu
 from scoring.arrays import Floats, Ints, divide, settled
 from scoring.metaeval import Scores
@@ -48,6 +48,8 @@ class Loaded:
     source: Source
     outputs: list[Scored]
     signature: str = ""
+    # The labels of the systems that were left out because they are not completely judged.
+    incomplete: Sequence[str] = ()
 
     @property
     def sign(self) -> int:
@@ -63,9 +65,11 @@ def load(source: Source, people: Loaded | None = None) -> Loaded:
 
 
 def _campaign(source: Source) -> Loaded:
+    """Without incomplete systems: a half-done new version has just the segments that did not change."""
     campaign = Campaign.objects.get(pk=source.ref)
-    revision = scored_revision(campaign)
-    if (sheet := load_sheet(campaign)) is None:
+    # The report first, so that what it calls complete is so in the sheet too.
+    revision, reading, sheet = scored_revision(campaign), read_report(campaign), load_sheet(campaign)
+    if reading is None or sheet is None:
         raise Conflict(
             "no_report", f"The report on {campaign.name} is not ready. Compute this again shortly."
         )
@@ -75,12 +79,16 @@ def _campaign(source: Source) -> Loaded:
         ratings = ratings.where(np.isin(ratings.rater, list(members)))
     cells = ratings.cells()
     rates = settled(divide(cells.value, cells.size))
+    complete = [
+        pk for n, one in enumerate(reading.contenders) if one["complete"] for pk in reading.outputs(n)
+    ]
     outputs = [
         Scored(o.system.name, o.version, o, o.test_set_id, cells.segment[own], rates[own], cells.size[own])
-        for o in Output.objects.filter(entries__campaign=campaign).select_related("system").order_by("pk")
+        for o in Output.objects.filter(pk__in=complete).select_related("system").order_by("pk")
         if (own := (cells.system == o.pk) & (cells.size > 0)).any()
     ]
-    return Loaded(replace(source, revision=revision), outputs)
+    incomplete = [one["label"] for one in reading.contenders if one["waiting"]]
+    return Loaded(replace(source, revision=revision), outputs, incomplete=incomplete)
 
 
 def _uploaded(source: Source) -> Loaded:

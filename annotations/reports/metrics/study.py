@@ -24,9 +24,10 @@ def study_data(
     people: Source, against: Sequence[Source], test: str, progress: Callable[[float], None]
 ) -> dict[str, Any]:
     frame = Frame(load(people))
-    human = frame.table(frame.people)
     if not frame.systems:
-        raise InputError(f"{people.name} has no scores yet.")
+        reason = "no completely judged system" if frame.people.incomplete else "no scores"
+        raise InputError(f"{people.name} has {reason} yet. Compute this again once it has.")
+    human = frame.table(frame.people)
     _refuse_slow_tests(test, len(against), int(np.sum(~np.isnan(human.segments))))
 
     described, tables = [], []
@@ -68,6 +69,7 @@ def _describe(loaded: Loaded, by_system: Floats) -> dict[str, Any]:
     return {
         **{name: getattr(loaded.source, name) for name in names},
         "signature": loaded.signature,
+        "incomplete": list(loaded.incomplete),
         "scores": [defined(loaded.sign * score + 0.0) for score in by_system],
     }
 
