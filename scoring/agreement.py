@@ -76,7 +76,7 @@ def agreement(
 
     undefined = np.full(count, np.nan)
     both, each = (undefined, undefined) if marks is None else _marked(marks, kept[first], kept[second], pair)
-    raw, kappa = (undefined, undefined) if bins is None else _binned(pair, x, y, count, bins)
+    raw, kappa = (undefined, undefined) if bins is None else binned_agreement(pair, x, y, count, bins)
     pearson, kendall = pearson_by(pair, x, y, count), kendall_by(pair, x, y, count)
     figures = [_pair_alphas(pair, x, y, count), pearson, kendall, divide(2 * both, each), raw, kappa]
     who = [rated.rater[first[sample]], rated.rater[second[sample]], np.bincount(pair)]
@@ -158,12 +158,11 @@ def _marked(marks: Sequence[int], first: Ints, second: Ints, pair: Ints) -> tupl
     return sums(pair, both, 0), sums(pair, each[first] + each[second], 0)
 
 
-def _binned(pair: Ints, x: Floats, y: Floats, count: int, bins: Sequence[float]) -> tuple[Floats, Floats]:
-    return binned_agreement(pair, np.searchsorted(bins, x), np.searchsorted(bins, y), count)
-
-
-def binned_agreement(group: Ints, x: Ints, y: Ints, groups: int) -> tuple[Floats, Floats]:
-    """Raw agreement and Cohen's kappa in each group, between two columns of bin numbers."""
+def binned_agreement(
+    group: Ints, first: Floats, second: Floats, groups: int, bins: Sequence[float]
+) -> tuple[Floats, Floats]:
+    """Raw agreement and Cohen's kappa in each group, between two columns of scores put in `bins`."""
+    x, y = np.searchsorted(bins, first), np.searchsorted(bins, second)
     raw = means(group, x == y, groups)
     chance = sum((means(group, x == n, groups) * means(group, y == n, groups) for n in np.unique(x)), 0.0)
     return raw, divide(raw - chance, 1 - chance)

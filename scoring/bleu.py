@@ -64,27 +64,18 @@ class ReferenceScorer:
 
     def statistics(self, translations: Sequence[str | None]) -> Ints:
         """A row for each segment. It is -1 throughout, and counts nowhere, where either text is missing."""
-        return self.statistics_of_each([translations])[0]
-
-    def statistics_of_each(self, outputs: Sequence[Sequence[str | None]]) -> Ints:
-        """The same for several outputs, reading each reference and each distinct translation once."""
-        found = np.full((len(outputs), len(self._references), _CHRF.stop), -1)
-        for place, (references, *texts) in enumerate(zip(self._references, *outputs, strict=True)):
-            if references:
-                rows = self._segment(references, {text for text in texts if text is not None})
-                for number, text in enumerate(texts):
-                    found[number, place] = rows.get(text, -1)
+        found = np.full((len(self._references), _CHRF.stop), -1)
+        for place, (references, text) in enumerate(zip(self._references, translations, strict=True)):
+            if references and text is not None:
+                found[place] = self._segment(references, without_tags(text))
         return found
 
-    def _segment(self, references: list[str], translations: set[str]) -> dict[str, list[int]]:
-        rows: dict[str, list[int]] = {text: [] for text in translations}
+    def _segment(self, references: list[str], translation: str) -> list[int]:
+        row: list[int] = []
         for metric in self._metrics.values():
             known = metric._extract_reference_info([metric._preprocess_segment(text) for text in references])
-            for text, row in rows.items():
-                row += metric._compute_segment_statistics(
-                    metric._preprocess_segment(without_tags(text)), known
-                )
-        return rows
+            row += metric._compute_segment_statistics(metric._preprocess_segment(translation), known)
+        return row
 
 
 def bleu(statistics: Ints) -> float | None:

@@ -196,8 +196,7 @@ def between_schemes(first: Floats, second: Floats) -> dict[str, dict[str, float 
     x, y = shared(first, second)
 
     def figures(x: Floats, y: Floats) -> dict[str, float | None]:
-        bins = (np.searchsorted(MQM_BINS, settled(penalties)) for penalties in (x, y))
-        raw, kappa = binned_agreement(np.zeros(len(x), np.int64), next(bins), next(bins), 1)
+        raw, kappa = binned_agreement(np.zeros(len(x), np.int64), settled(x), settled(y), 1, MQM_BINS)
         return {
             "translations": len(x),
             "pearson": pearson(x, y),

@@ -76,9 +76,8 @@ def consistency(basis: Basis) -> tuple[Data, dict[tuple[int, int], float | None]
         "ter": defined(divide(100 * counts.edits.sum(), counts.tokens.sum())),
         "ter_pairs": len(chosen),
     }
-    return overall, dict(
-        zip(zip(a[sample].tolist(), b[sample].tolist(), strict=True), listed(rates), strict=True)
-    )
+    editors = zip(a[sample].tolist(), b[sample].tolist(), strict=True)
+    return overall, dict(zip(editors, listed(rates), strict=True))
 
 
 def _texts(ids: Ints) -> dict[int, tuple[str, str]]:

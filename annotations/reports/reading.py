@@ -109,9 +109,9 @@ class Reading:
 
     def name(self, system: int) -> Cell:
         """The first cell of a system's row."""
-        badges = ["human"] * self.is_human(system) + ["incomplete"] * (
-            not self.contenders[system]["complete"]
-        )
+        badges = ["human"] if self.is_human(system) else []
+        if not self.contenders[system]["complete"]:
+            badges.append("incomplete")
         return Cell(self.label(system), self.link(system), badge=", ".join(badges))
 
     def link(self, system: int | None = None, **filters: Any) -> str:

@@ -15,8 +15,6 @@ from scoring.arrays import sums
 from scoring.mqm import load_weights
 from scoring.ranking import weight_stability
 
-CHANGED = "The campaign changed before the study began. Run it again."
-
 
 def stability_job(campaign: Campaign, revision: int) -> Job | None:
     return find_job(study_weights, campaign.project, campaign=campaign.pk, revision=revision)
@@ -38,18 +36,18 @@ def request_stability(campaign: Campaign, *, by: User | None) -> Job:
 def study_weights(job: Job, campaign: int, revision: int) -> list[dict[str, Any]]:
     stored = Campaign.objects.get(pk=campaign)
     sheet = load_sheet(stored)
-    data = (
+    report = (
         stored.reports.filter(revision=revision, campaign__sheet__revision=revision)
-        .values_list("data")
+        .only("campaign", "data")
         .first()
     )
-    if sheet is None or data is None:
-        raise Conflict("changed", CHANGED)
-    contenders, standings = data[0]["contenders"], data[0]["ranking"]["standings"]
+    if sheet is None or report is None:
+        raise Conflict("changed", "The campaign changed before the study began. Run it again.")
+    contenders, standings = report.data["contenders"], report.data["ranking"]["standings"]
     system = np.full(len(sheet.item), -1)
     for n in (one["system"] for one in standings if one["rank"]):
         system[np.isin(sheet.output, [part["output"] for part in contenders[n]["test_sets"]])] = n
-    weights = load_weights(data[0]["profile"]["weights"])
+    weights = load_weights(report.data["profile"]["weights"])
     major = np.array([weights.is_major(*kind) for kind in sheet.kinds], bool)[sheet.error_kind]
     majors = sums(sheet.error_row, major, len(system))
     rest = sums(sheet.error_row, sheet.kind_weights[sheet.error_kind] * ~major, len(system))

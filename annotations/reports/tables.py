@@ -1,5 +1,6 @@
 """One description of a table, written as HTML, CSV or LaTeX."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -140,7 +141,7 @@ class Table:
                 )
             )
         caption = f"{self.title}, continued." if start else f"{self.title}. {self.note}".strip()
-        lines += [r"\bottomrule", r"\end{tabular}}", rf"\caption{{{caption.translate(_LATEX)}}}"]
+        lines += [r"\bottomrule", r"\end{tabular}}", rf"\caption{{{_latex_caption(caption)}}}"]
         if not start:
             lines.append(rf"\label{{tab:{self.key}}}")
         return "\n".join([*lines, r"\end{table}", ""])
@@ -185,6 +186,11 @@ class Table:
         for value, column in zip(row, self.columns, strict=True):
             if column.within(medium):
                 yield value if isinstance(value, Cell) else Cell(value), column
+
+
+def _latex_caption(text: str) -> str:
+    """A signature has no spaces, so its lines may break after its commas."""
+    return re.sub(r",(?=[a-z])", r",\\allowbreak{}", text.translate(_LATEX))
 
 
 def _latex_row(texts: Iterable[str]) -> str:

@@ -1,5 +1,6 @@
 """The Segments tab: the judgements behind any number."""
 
+import re
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -11,7 +12,7 @@ from annotations import access
 from annotations.models.campaigns import Campaign
 from annotations.protocols import PROTOCOLS
 from annotations.reports.explorer.cards import by_segment, cards_of
-from annotations.reports.explorer.filters import FLAGS
+from annotations.reports.explorer.filters import FLAGS, Query
 from annotations.reports.explorer.selection import Selection
 from annotations.reports.sheet import load_sheet, scored_revision
 from annotations.reports.tables import Cell, Column, Table
@@ -72,6 +73,13 @@ def _changed(query: QueryDict, **changes: Any) -> str:
     return changed.urlencode(safe=",/")
 
 
+def _counted(query: Query) -> str:
+    if query.operation:
+        return f"{query.operation}s"
+    errors = f"{query.severity} errors in {query.category}" if query.category else f"{query.severity} errors"
+    return re.sub(r",(?=\S)", " or ", errors).strip()
+
+
 def _score_table(campaign: Campaign, selection: Selection, asked: QueryDict) -> Table:
     protocol, query = PROTOCOLS[campaign.protocol], selection.query
     columns = [
@@ -88,12 +96,7 @@ def _score_table(campaign: Campaign, selection: Selection, asked: QueryDict) -> 
             rows[-1].append(Cell(side["wins"], "?" + _changed(asked, sort=["losses"] * number)))
     note = f"{'Lower' if protocol.lower_is_better else 'Higher'} is better. "
     if selection.partial:
-        counted = (
-            f"{query.operation}s" if query.operation else f"{query.severity} {query.category} errors".strip()
-        )
-        note += (
-            f"Only {' '.join(counted.split())} are counted, over every segment that the other filters leave. "
-        )
+        note += f"Only {_counted(query)} are counted, over every segment that the other filters leave. "
     note += (
         "On the segments that both have." if query.versus else "Each system is scored on its own segments."
     )

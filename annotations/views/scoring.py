@@ -44,17 +44,26 @@ class RuleForm(forms.Form):
             {"aria-label": "Category", "list": "categories", "placeholder": "Any category"}
         ),
     )
-    severity = forms.ChoiceField(
-        required=False,
-        choices=[("", "Any severity"), *((name, name) for name in SEVERITIES)],
-        widget=forms.Select({"aria-label": "Severity"}),
-    )
+    severity = forms.ChoiceField(required=False, widget=forms.Select({"aria-label": "Severity"}))
     weight = forms.FloatField(
         required=False, min_value=0, max_value=MAX_WEIGHT, widget=forms.NumberInput({"aria-label": "Weight"})
     )
 
+    def __init__(self, *args: Any, severities: list[str], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        choices = [("", "Any severity"), *((name, name) for name in severities)]
+        self.fields["severity"].choices = choices  # type: ignore[attr-defined]
+
 
 RuleForms = forms.formset_factory(RuleForm, extra=0, max_num=MAX_RULES + SPARE_RULES, validate_max=True)
+
+
+def _rule_forms(campaign: Campaign, data: Any, weights: Weights) -> forms.BaseFormSet:
+    """A scheme can have severities of its own, and a rule must keep its own through the form."""
+    own = campaign.scheme.severities if campaign.scheme else []
+    severities = list(dict.fromkeys([*SEVERITIES, *own, *Profile.of(campaign).weights.severities]))
+    rules = [rule | {"weight": f"{rule['weight']:g}"} for rule in weights.to_json()]
+    return RuleForms(data, initial=[{}] * SPARE_RULES + rules, form_kwargs={"severities": severities})
 
 
 class ScoringForm(forms.Form):
@@ -92,9 +101,8 @@ class ScoringForm(forms.Form):
             self.fields[name] = forms.FloatField(
                 min_value=0, max_value=HIGHEST_COST, initial=cost, label=COST_NAMES.get(name)
             )
-        rules = [rule | {"weight": f"{rule['weight']:g}"} for rule in (weights or profile.weights).to_json()]
         self.rules = (
-            RuleForms(data, initial=[{}] * SPARE_RULES + rules) if "weights" in self.settings else None
+            _rule_forms(campaign, data, weights or profile.weights) if "weights" in self.settings else None
         )
 
     def cost_fields(self) -> list[forms.BoundField]:

@@ -5,10 +5,11 @@ from lxml import html
 
 from annotations.models.judgements import Judgement
 from annotations.reports.profile import Profile
+from annotations.workflow.schemes import copy_scheme, preset_scheme
 from scoring.mqm import PRESETS
 from tests.factories.api import api_client
 from tests.factories.campaigns import judge_all, make_campaign
-from tests.factories.reports import error, make_marked, make_outputs, refreshed, report_of
+from tests.factories.reports import error, make_marked, make_outputs, refreshed, report_of, rows_of
 
 MINORS_COST_MORE = [
     {"severity": name, "weight": 7 if name == "minor" else 5} for name in ("minor", "major", "neutral")
@@ -61,6 +62,22 @@ def test_the_page_shows_the_effect_of_weights_before_they_are_stored(pages, mark
 def test_a_preset_goes_through_the_form_unchanged(pages, marked, preset):
     pages.post(scoring(marked), filled(pages, f"{scoring(marked)}?preset={preset}", save=""))
     assert report_of(marked)["signature"].startswith(f"MQM|weights:{preset}|")
+
+
+def test_a_schemes_own_severities_keep_their_weights_and_their_own_column(pages, project):
+    severities = [
+        {"name": "blocker", "weight": 20},
+        {"name": "major", "weight": 5},
+        {"name": "minor", "weight": 1},
+        {"name": "neutral", "weight": 0},
+    ]
+    scheme = copy_scheme(preset_scheme(project), {"severities": severities}, by=None)
+    campaign = make_marked(
+        project, {"A": [error("blocker"), error("minor", start=1, end=2)]}, segments=2, scheme=scheme
+    )
+    assert pages.post(scoring(campaign), filled(pages, scoring(campaign), save="")).status_code == 302
+    [row] = rows_of(refreshed(campaign), "parts")
+    assert [row[f"{name}: Score"] for name in ("MQM", "Blocker", "Major", "Minor")] == [21, 20, 0, 1]
 
 
 def test_a_rule_typed_without_its_weight_is_refused_rather_than_dropped(pages, marked):

@@ -33,6 +33,18 @@ def test_levels_hold_when_documents_are_resampled(documents):
     assert found == pytest.approx((0.95, 0.05), abs=0.02)
 
 
+def test_intervals_on_20_documents_cover_within_a_point_of_95_percent(monkeypatch):
+    """With the product's own draws, and 7,500 systems for a standard error of 0.25%."""
+    monkeypatch.undo()
+    rng, covered = np.random.default_rng(5), []
+    for _ in range(150):
+        value = np.column_stack([penalties(rng, 20, 10, 1)[1].reshape(20, 10).sum(1) for _ in range(50)])
+        low, high = resampling.intervals(value, np.full(value.shape, 10.0))
+        covered.append((low <= 1.9) & (high >= 1.9))
+    print(f"covered {np.mean(covered):.1%}")
+    assert np.mean(covered) == pytest.approx(0.95, abs=0.01)
+
+
 def test_with_few_documents_levels_hold_for_those_documents():
     pool_document, pool = penalties(np.random.default_rng(0), documents=5, length=4000, systems=1)
 

@@ -42,8 +42,8 @@ def cards_of(sheet: Sheet, results: list[list[Listed]], related: Sequence[str] =
     stored = Judgement.objects.select_related(*related) if related else Judgement.objects.all()
     own = {item.judgement_id for item in items.values() if item.judgement_id}
     judgements = stored.in_bulk(own.union(sheet.judgement[rows].tolist()))
-    for item in items.values():
-        item.judgement = judgements.get(item.judgement_id)
+    for fetched in items.values():
+        fetched.judgement = judgements.get(fetched.judgement_id)
     translations = Translation.objects.select_related("segment__document").in_bulk(
         set(sheet.translation[rows].tolist())
     )

@@ -1,6 +1,6 @@
 """Freitag et al.'s analyses of MQM errors."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from scoring.arrays import Mask, defined, divide, settled
 from scoring.mqm import in_category
 
 SEVERE = ("major", "critical")
+SLIGHT = ("minor", "neutral")
 ACCURACY = ("Accuracy", "Non-translation")
 # How far from the average a system must be to be marked as strong or weak.
 NOTABLE = 0.15
@@ -35,9 +36,6 @@ class Errors:
         self.categories = list(self._categories())
         severity = np.array([severity for _, severity in self.kinds])
         self.severities = {name: severity == name for name in sorted(set(severity.tolist()), key=_gravity)}
-
-    def where(self, test: Callable[[str, str], bool]) -> Mask:
-        return np.array([test(category, severity) for category, severity in self.kinds], bool)
 
     def _categories(self) -> Iterator[tuple[str, Mask]]:
         """The costliest category first, each followed by its subcategories."""
@@ -100,7 +98,7 @@ class Errors:
 
     def _leaves(self) -> list[tuple[str, Mask]]:
         """The subcategories, and the errors that were given a category alone."""
-        alone = self.where(lambda name, _: not name.partition("/")[2].strip())
+        alone = np.array([not category.partition("/")[2].strip() for category, _ in self.kinds], bool)
         leaves = [(name, mask if "/" in name else mask & alone) for name, mask in self.categories]
         return [(name, mask) for name, mask in leaves if mask.any()]
 
@@ -137,16 +135,20 @@ class Errors:
 
     def parts(self) -> Table:
         """The ranking by one severity or one category alone."""
-        reading, severe = self.reading, self.where(lambda _, severity: severity in SEVERE)
-        accuracy = self.where(lambda category, _: any(in_category(category, name) for name in ACCURACY))
-        fluency = self.where(lambda name, _: in_category(name, "Fluency"))
-        parts: list[tuple[str, Mask, Data]] = [
-            ("MQM", severe | ~severe, {}),
-            ("Major", severe, {"severity": ",".join(SEVERE)}),
-            ("Minor", ~severe, {"severity": ",".join(sorted({"minor", *self.severities} - set(SEVERE)))}),
-            ("Accuracy", accuracy, {"category": ",".join(ACCURACY)}),
-            ("Fluency", fluency, {"category": "Fluency"}),
-        ]
+        reading = self.reading
+        # A scheme's own severities are neither major nor minor, so each stands alone.
+        alone: dict[str, tuple[str, ...]] = {
+            name.capitalize(): (name,) for name in self.severities if name not in (*SEVERE, *SLIGHT)
+        }
+        parts: list[tuple[str, Mask, Data]] = [("MQM", np.ones(len(self.kinds), bool), {})]
+        for title, names in ({"Major": SEVERE, "Minor": SLIGHT} | alone).items():
+            mask = np.array([severity in names for _, severity in self.kinds], bool)
+            parts.append((title, mask, {"severity": ",".join(names)}))
+        for title, names in {"Accuracy": ACCURACY, "Fluency": ("Fluency",)}.items():
+            mask = np.array(
+                [any(in_category(category, name) for name in names) for category, _ in self.kinds], bool
+            )
+            parts.append((title, mask, {"category": ",".join(names)}))
         points = np.array(self.data["shared_rates"]) * self.data["weights"]
         rows: list[list[Any]] = [[reading.name(system)] for system in reading.order]
         for _, mask, filters in parts:

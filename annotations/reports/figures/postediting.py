@@ -29,14 +29,14 @@ def operations_table(reading: Reading) -> Table:
     columns += [*(Column(label, 0 if whole else 1) for label in LABELS), Column("HTER", 2)]
     if len(reading.test_sets) > 1:
         columns += [Column("Mean", 2), Column("Pooled", 2)]
-    notes = [
-        "Operations are named from the editor's side: a deletion is a token that the editor removed.",
-        "Segmented HTER counts a stem and its ending as two tokens." * (len(variants) > 1),
-        "Counts are averaged over the editors of a segment." * (not whole),
-        "; ".join(variant["signature"] for variant in variants),
-    ]
+    notes = ["Operations are named from the editor's side: a deletion is a token that the editor removed."]
+    if len(variants) > 1:
+        notes.append("Segmented HTER counts a stem and its ending as two tokens.")
+    if not whole:
+        notes.append("Counts are averaged over the editors of a segment.")
+    notes.append("; ".join(variant["signature"] for variant in variants))
     rows = [row[: len(columns)] for row in rows]
-    return Table("operations", "HTER by operation", columns, rows, " ".join(filter(None, notes)), rules[1:])
+    return Table("operations", "HTER by operation", columns, rows, " ".join(notes), rules[1:])
 
 
 def _operation_rows(reading: Reading, system: int, variant: int) -> list[list[Any]]:
@@ -107,7 +107,7 @@ def frequent_table(reading: Reading) -> Table:
         "The most frequent edits",
         columns,
         rows,
-        sampled * (found["from"] < found["of"]),
+        sampled if found["from"] < found["of"] else "",
         limit=20,
     )
 

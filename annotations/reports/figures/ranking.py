@@ -34,15 +34,13 @@ class Shown:
         if view == "provisional":
             self.ranking, self.title = reading.data[view], "Provisional comparison of the work so far"
         elif view:
-            self.ranking, self.title = (
-                reading.details["alternatives"][view],
-                f"Ranking: {choices(reading)[view]}",
-            )
+            self.ranking = reading.details["alternatives"][view]
+            self.title = f"Ranking: {choices(reading)[view]}"
         else:
             self.ranking, self.title = reading.ranking, "Ranking"
         self.suffix = view and f"-{view}"
-        self.unit = f"{reading.protocol.score_name} in deviations from each rater's mean, {reading.direction}"
-        self.unit = self.unit if view == "z-scored" else reading.axis
+        z_unit = f"{reading.protocol.score_name} in deviations from each rater's mean, {reading.direction}"
+        self.unit = z_unit if view == "z-scored" else reading.axis
         standings = [one for one in self.ranking["standings"] if one["segments"] or not view]
         self.rows = sorted(standings, key=lambda one: self._section(one)[0])
         self.rules = [n + 1 for n, (a, b) in enumerate(pairwise(map(self._section, self.rows))) if a != b]
@@ -87,7 +85,8 @@ class Shown:
             note = (
                 f"On the {shared} judged for all of these outputs. It will change as the work goes on. {note}"
             )
-        note += f" {reading.data['signature']}" * ("|" in reading.data["signature"])
+        if reading.data["signature"] != reading.protocol.score_name:
+            note += f" {reading.data['signature']}"
         heads, values = zip(*columns, strict=True)
         rows = list(zip(*values, strict=True))
         return Table(
@@ -157,7 +156,10 @@ class Shown:
         reading, better, worse = self.reading, pair["better"], pair["worse"]
         hint = f"{reading.label(better)} ahead of {reading.label(worse)} by {pair['difference']:.2f}"
         return Cell(
-            value, reading.side_by_side(better, worse, **self.filters), "better strong" * called, hint
+            value,
+            reading.side_by_side(better, worse, **self.filters),
+            "better strong" if called else "",
+            hint,
         )
 
     def close_pairs(self) -> Table:

@@ -106,7 +106,7 @@ def agreement_tables(reading: Reading) -> list[Table | Chart]:
     cut = len(pairs) < agreement["rater_pairs"]
     return [
         overall,
-        Table("rater-pairs", "Agreement by pair of raters", columns, by_pair, note * cut, limit=50),
+        Table("rater-pairs", "Agreement by pair of raters", columns, by_pair, note if cut else "", limit=50),
     ]
 
 

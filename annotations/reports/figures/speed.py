@@ -86,7 +86,9 @@ def _against_hter(reading: Reading) -> list[Table | Chart]:
     r = "undefined" if effort["pearson"] is None else f"{effort['pearson']:.2f}"
     note = f"Pearson's r between HTER and seconds a word is {r}, on {counted(count, 'post-edit')}."
     dots = {"Post-edit": [(hter, seconds, "") for hter, seconds in effort["dots"]]}
-    sample = f"A random {len(effort['dots']):,} of {count:,} post-edits." * (len(effort["dots"]) < count)
+    sample = (
+        f"A random {len(effort['dots']):,} of {count:,} post-edits." if len(effort["dots"]) < count else ""
+    )
     plotted = [Column("HTER", 2), Column("Seconds a word", 2)]
     return [
         scatter_chart(
