@@ -11,7 +11,7 @@ from annotations.models.quality import KNOWN_KINDS, KnownAnswer
 def with_outcomes(campaign: Campaign, answers: Iterable[KnownAnswer]) -> list[KnownAnswer]:
     """The answers, each with how often it was `tried` and `passed`."""
     by_id = {known.pk: known for known in answers}
-    items = campaign.items.filter(kind__in=KNOWN_KINDS, known__in=by_id).values("known")
+    items = campaign.items.live().filter(kind__in=KNOWN_KINDS, known__in=by_id).values("known")
     for row in items.annotate(tried=Count("passed"), right=Count("pk", filter=Q(passed=True))):
         by_id[row["known"]].tried, by_id[row["known"]].passed = row["tried"], row["right"]
     return list(by_id.values())

@@ -25,12 +25,10 @@ def available(campaign: Campaign, rater: Rater) -> Task | None:
     if participant is None or campaign.state != Campaign.State.OPEN:
         return None
     tasks = campaign.tasks.filter(Exists(_takeable(participant).filter(task=OuterRef("pk"))))
-    if PROTOCOLS[campaign.protocol].edits_text:
-        # An editor who has seen a source is faster and less neutral the second time.
-        seen = campaign.tasks.filter(rater=rater, document=OuterRef("document"))
-        tasks = tasks.order_by(Exists(seen), "position", "pk")
-    else:
-        tasks = tasks.order_by("position", "pk")
+    seen = Exists(campaign.tasks.filter(rater=rater, document=OuterRef("document")))
+    # An editor who has seen a source is faster and less neutral the second time, whereas
+    # ratings of two versions compare best when they are one rater's.
+    tasks = tasks.order_by(seen if PROTOCOLS[campaign.protocol].edits_text else seen.desc(), "position", "pk")
     since = timezone.now() - ABANDONED_AFTER
     working = campaign.judgements.filter(rater=OuterRef("rater"), created_at__gte=since)
     abandoned = tasks.filter(~Exists(working), claimed_at__lt=since).exclude(rater=rater)

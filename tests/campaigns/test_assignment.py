@@ -142,3 +142,12 @@ def test_a_review_stands_beside_the_judgement_wherever_that_is_used(project, ver
     assert not items.exclude(review=None).exists()
     staffing.bring_back(campaign, reviewer, by=None)
     assert items.filter(review=review).count() == 3
+
+
+def test_in_a_pool_a_later_version_is_offered_first_to_whoever_rated_the_document(project, version):
+    raters = make_raters(project, 3)
+    campaign = make_campaign([version()], "sqm", raters, assignment="pool")
+    had = {rater: pool.claim(campaign, rater).document for rater in raters}
+    judge_all(campaign, lambda item: {"score": 3})
+    add_output(campaign, version(0), by=None)
+    assert {rater: pool.claim(campaign, rater).document for rater in reversed(raters)} == had
