@@ -33,7 +33,8 @@ def _mqm_tsv(selection: Selection) -> Download:
 
 
 def _jsonl(selection: Selection) -> Download:
-    return Download(_name(selection, "jsonl"), "application/jsonl", jsonl.write(judgements_of(selection)))
+    lines = jsonl.write(judgements_of(selection, everything=True))
+    return Download(_name(selection, "jsonl"), "application/jsonl", lines)
 
 
 def _csv(selection: Selection) -> Download:
@@ -86,7 +87,7 @@ EXPORTS = [
     Export(
         "judgements.jsonl",
         "JSON Lines",
-        "Everything: spans, times, reuse, reviews and raters' groups.",
+        "Everything: spans, times, reuse, corrections, reviews, tags, groups and work left out.",
         _jsonl,
     ),
     Export("mt-metrics-eval.zip", "mt-metrics-eval", "Texts and scores in its folders.", scores.as_folders),

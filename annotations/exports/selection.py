@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Output
+from annotations.models.judgements import Kind
 from annotations.models.work import Item
 from scoring.errors import InputError
 
@@ -47,8 +48,10 @@ class Selection:
         versions = Counter(system for system, _ in pairs)
         return {pair: "@".join(pair) if versions[pair[0]] > 1 else pair[0] for pair in pairs}
 
-    def items(self) -> QuerySet[Item]:
-        items = self.campaign.items.scored()
+    def items(self, *, left_out: bool = False) -> QuerySet[Item]:
+        """Those behind the scores; with `left_out`, also finished work that a manager took out of them."""
+        items = self.campaign.items.all()
+        items = items.filter(kind=Kind.WORK, judgement__isnull=False) if left_out else items.scored()
         if self.output_id:
             items = items.filter(output=self.output.pk)
         return items.filter(rater=self.rater_id) if self.rater_id else items

@@ -7,23 +7,33 @@ from typing import Any
 
 from annotations.formats.limits import check_rows
 from annotations.formats.lines import head, read_lines
-from annotations.formats.records import Cell, File, Judged, Sheet
-from annotations.formats.tables import check_width, flattened, named_sheet
+from annotations.formats.names import role_of_heading
+from annotations.formats.records import Cell, File, Judged, Role, Sheet
+from annotations.formats.tables import OWN_COLUMNS, check_width, flattened, named_sheet
 from scoring.errors import InputError
 from scoring.text import clean
 
 LABEL = "JSON Lines"
+# An object or a list, even a faulty one. Not `{name} left` or `[Applause]`.
+_LIKE_JSON = re.compile(r"""^(\{\s*(["']|\w+:)|\[\s*[]["{])""", re.MULTILINE)
 
 
 def recognises(file: File) -> bool:
-    return file.suffix in (".jsonl", ".ndjson", ".json") or bool(
-        re.match(r'\s*\{"\w+":\s*["\d]', head(file.data))
-    )
+    """Under another name it must have a key for a text: a sentence may be JSON, or start like it."""
+    start = head(file.data).lstrip()
+    if file.suffix in (".jsonl", ".ndjson", ".json"):
+        return bool(_LIKE_JSON.search(start))
+    keys = re.findall(r'[{,]\s*"(\w+)":', start.partition("\n")[0])
+    return start.startswith('{"') and any(role_of_heading(key) in (Role.SOURCE, Role.OUTPUT) for key in keys)
 
 
 def read(file: File) -> list[Sheet]:
     check_rows(file.data.count(b"\n"))
-    rows = list(_objects(read_lines(file.data)))
+    rows = [
+        (line, row)
+        for line, row in _objects(read_lines(file.data))
+        if not (row.get("left_out") and OWN_COLUMNS.issubset(row))
+    ]
     names = list(dict.fromkeys(name for _, row in rows for name in row))
     if not names:
         raise InputError("The file has no rows.")
@@ -34,6 +44,7 @@ def read(file: File) -> list[Sheet]:
 
 def _objects(lines: list[str]) -> Iterator[tuple[int, dict[str, Any]]]:
     if next((line for line in lines if line.strip()), "").lstrip().startswith("["):
+        check_rows(sum(line.count("{") for line in lines))
         values = list(enumerate(_parse("\n".join(lines), 1), 1))
     else:
         values = [(number, _parse(line, number)) for number, line in enumerate(lines, 1) if line.strip()]
@@ -63,4 +74,4 @@ def _cell(value: Any) -> Cell | None:
 
 
 def write(judgements: Iterable[Judged]) -> Iterator[str]:
-    return (json.dumps(flattened(one), ensure_ascii=False) + "\n" for one in judgements)
+    return (json.dumps(flattened(one) | one.extras, ensure_ascii=False) + "\n" for one in judgements)

@@ -9,6 +9,8 @@ from typing import Any
 Tag = dict[str, str]
 # A judgement's `post_edit`, `errors` and `score`; attention checks of an MQM file go in `checks`.
 Body = dict[str, Any]
+# Who made judgements whose file does not say.
+SOME_RATER, SOME_EDITOR = "Imported rater", "Imported editor"
 
 
 class Role(StrEnum):
@@ -38,6 +40,8 @@ class File:
     # What a file of one column holds and whose it is, where that is known from elsewhere.
     role: Role | None = None
     system: str = ""
+    # It is a segment a line, whatever it looks like.
+    as_text: bool = False
     # The pair to take from a file of many languages.
     languages: tuple[str, str] = ("", "")
 
@@ -198,6 +202,8 @@ class Judged:
     made_at: str
     reviewer: str
     before_review: Body | None
+    # What only JSON Lines holds.
+    extras: dict[str, Any] = field(default_factory=dict)
 
 
 def column_of(name: str, role: Role | None, texts: list[str]) -> Column:

@@ -122,6 +122,7 @@ def flattened(judged: Judged) -> dict[str, Any]:
     for name in Judged.__slots__:
         value = getattr(judged, name)
         row |= value if name in ("body", "figures") else {name: value}
+    del row["extras"]
     return row
 
 

@@ -126,6 +126,21 @@ def test_json_lines_hold_times_reuse_groups_and_reviews_and_can_hide_names(proje
     assert list(last.values()) == ["zwei", {"post_edit": "zwo"}, "rater2", 15, 1]
 
 
+def test_json_lines_hold_corrections_tags_and_work_left_out_which_is_not_imported_again(project):
+    campaign = make_campaign([stored(project, ("job.sdlxliff", TRADOS)).outputs.get()])
+    first, second = campaign.items.order_by("segment")
+    for item, text in [(first, "Eins"), (first, "Zwei"), (first, f"{OPEN}Start{CLOSE}"), (second, "Grün")]:
+        judge(item, post_edit=text)
+    take_out(campaign, first.segment.test_set.segments.filter(pk=second.segment_id), "Broken", by=None)
+    name, data = exported(campaign, "judgements.jsonl")
+    kept, left_out = map(json.loads, data.splitlines())
+    assert [one["post_edit"] for one in kept["corrected"]] == ["Eins", "Zwei"]
+    assert (kept["post_edit"], kept["inline_tags"]["post_edit"]) == ("Start", "<1>Start</1>")
+    assert kept["inline_tags"]["tags"][0] == {"label": "<1>", "markup": '<g id="5">'}
+    assert (kept["left_out"], left_out["left_out"], left_out["post_edit"]) == (None, "segment", "Grün")
+    assert bodies(import_files(elsewhere(), (name, data))) == [{"post_edit": "Start"}]
+
+
 def test_score_files_keep_every_line_and_turn_the_sign(project):
     campaign = judged(project, "mqm")
     output = campaign.entries.first().output
