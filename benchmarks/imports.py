@@ -56,9 +56,11 @@ class Bench:
         return self.api.post("projects/", json={"name": "Benchmark"}).json()["id"]
 
     def send(self, path, name, data, **fields):
+        start = time.perf_counter()
         made = self.api.post(path, data=fields, files={"file": (name, data)}).raise_for_status().json()
         while made.get("state") == "working":
-            time.sleep(0.25)
+            # Late by 2% at most, without keeping the server busy with asking.
+            time.sleep((time.perf_counter() - start) / 50)
             made = self.api.get(made["url"]).raise_for_status().json()
         assert made.get("state") != "failed", made["error"]
         return made

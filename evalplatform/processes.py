@@ -1,5 +1,6 @@
 """Child processes that are started again when they die, and never outlive their parent."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -12,6 +13,11 @@ log = logging.getLogger(__name__)
 
 # Seconds that a process gets to finish what it has in hand when it is told to stop.
 GRACE = 10
+
+
+def collect_seldom() -> None:
+    """Python looks for cycles after every 700 new objects, and an import or a report makes millions."""
+    gc.set_threshold(50_000, 20, 20)
 
 
 def end_with_parent() -> None:

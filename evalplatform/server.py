@@ -19,7 +19,7 @@ from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
-from evalplatform.processes import GRACE, end_with_parent
+from evalplatform.processes import GRACE, collect_seldom, end_with_parent
 from evalplatform.workers import running_workers
 from scoring.errors import InputError
 from scoring.ter import engine
@@ -32,6 +32,7 @@ THREADS = 8
 def application() -> Any:
     """Called once in each web process."""
     end_with_parent()
+    collect_seldom()
     # A save gives up the GIL at each query, and beside a slow page would wait 5 ms to get it back.
     sys.setswitchinterval(0.001)
     wsgi = get_wsgi_application()

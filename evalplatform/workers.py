@@ -16,7 +16,7 @@ from django.conf import settings
 from django.db import close_old_connections, connection
 from django.utils import timezone
 
-from evalplatform.processes import end_with_parent, supervised
+from evalplatform.processes import collect_seldom, end_with_parent, supervised
 from evalplatform.startup import load_django
 from scoring.ter import engine
 
@@ -57,6 +57,7 @@ def runs_here() -> bool:
 def work(queue: str) -> None:
     """The life of one worker process."""
     end_with_parent()
+    collect_seldom()
     # Ctrl-C reaches every process of the group; the parent passes it on as SIGTERM.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
