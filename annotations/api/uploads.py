@@ -45,6 +45,9 @@ class ReadingSerializer(serializers.Serializer[None]):
     preview = serializers.BooleanField(
         default=False, help_text="Say what would be stored, and store nothing yet."
     )
+    as_text = serializers.BooleanField(
+        required=False, help_text="Read a segment a line, though the file looks like a table or JSON."
+    )
     judge_all = serializers.BooleanField(
         required=False, help_text="Set nothing aside that a CAT tool locked or took from a memory."
     )

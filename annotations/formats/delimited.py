@@ -5,30 +5,71 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from annotations.formats.limits import check_rows
+from annotations.formats.limits import MAX_COLUMNS, check_rows
 from annotations.formats.lines import read_lines, stream_lines
-from annotations.formats.names import role_of_file
+from annotations.formats.names import language_of, role_of_file, role_of_heading
 from annotations.formats.records import File, Judged, Role, Sheet
-from annotations.formats.rows import HEADER_WITHIN, delimiter_of, split_rows
+from annotations.formats.rows import HEADER_WITHIN, QUOTED, delimiter_of, split_rows
 from annotations.formats.tables import sheet_of, table_of
 from annotations.spreadsheet import to_csv
 
 LABEL = "CSV or TSV"
+_TEXTS = (Role.SOURCE, Role.OUTPUT)
+_TITLE_ROWS = 3
 
 
 def recognises(file: File) -> bool:
-    """By its ending, or by its header, as Excel saves a table with tabs as `.txt`."""
-    if file.system:
-        return False
-    first = list(islice(stream_lines(io.BytesIO(file.data)), HEADER_WITHIN))
+    """Sentences have commas, tabs and quotes too, and a name may mislead, so the lines must bear it out."""
+    first = [line for line in islice(stream_lines(io.BytesIO(file.data)), 2 * HEADER_WITHIN) if line.strip()]
     delimiter, names = delimiter_of(first)
     if (file.role or role_of_file(file.path)) == Role.DOCUMENT and not names:
         return file.suffix == ".csv"
+    rows = [_cells(line, delimiter) for line in first]
+    header = next((place for place, cells in enumerate(rows[:HEADER_WITHIN]) if _is_header(cells)), None)
     if file.suffix in (".csv", ".tsv", ".tab"):
+        headed = header is not None and (_is_divided(rows[header]) or len({*map(len, rows[header:])}) == 1)
+        return headed or _has_columns(rows) or _is_one_column(first, file.suffix)
+    # Excel saves a table with tabs as `.txt`.
+    return header is not None and (delimiter == "\t" or names >= 3) and _has_columns(rows[header:])
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    """Roughly, and whatever is wrong with the line's quotes."""
+    if delimiter != "\t":
+        line = QUOTED.sub(lambda quoted: quoted[0].replace(delimiter, ""), line[:5000])
+    return line.split(delimiter, MAX_COLUMNS)
+
+
+def _is_header(cells: list[str]) -> bool:
+    """It names a column of texts, by what it holds or by its language."""
+    names = [cell.strip('" ') for cell in cells if len(cell) < 40]
+    # `It` and `So` are the codes of languages too.
+    languages = [name for name in names if (len(name) > 3 or name.islower()) and language_of(name)]
+    return len(cells) > 1 and (any(role_of_heading(name) in _TEXTS for name in names) or len(languages) > 1)
+
+
+def _is_divided(cells: list[str]) -> bool:
+    """In prose a space follows a comma."""
+    return any(not cell.startswith(" ") for cell in cells[1:])
+
+
+def _has_columns(rows: list[list[str]]) -> bool:
+    """Nearly every row below any title is divided."""
+    divided = [*map(_is_divided, rows)]
+    body = divided[divided.index(True) :] if any(divided[: _TITLE_ROWS + 1]) else []
+    return len(body) > max(1, len(rows) / 2) and sum(body) > 0.8 * len(body)
+
+
+def _is_one_column(lines: list[str], suffix: str) -> bool:
+    """It has a heading, or quotes just where a spreadsheet needs them."""
+    if lines and (
+        role_of_heading(heading := lines[0].strip('" ')) in _TEXTS or heading.lower() == "reference"
+    ):
         return True
-    return names >= 4 or (
-        delimiter == "\t" and names >= 1 and all("\t" in line for line in first[-2:] if line)
-    )
+    signs = '",' if suffix == ".csv" else '"'
+    special = [line for line in lines if any(sign in line for sign in signs)]
+    needed = any(sign in line[1:-1] for line in special for sign in signs)
+    return needed and all(map(QUOTED.fullmatch, special))
 
 
 def read(file: File) -> list[Sheet]:

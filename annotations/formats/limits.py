@@ -11,6 +11,7 @@ MAX_COLUMNS = 200
 # From a worksheet's first cell to its last, empty ones included.
 MAX_CELLS = 20_000_000
 MAX_SEGMENT_CHARACTERS = 20_000
+MAX_ROW_CHARACTERS = MAX_COLUMNS * MAX_SEGMENT_CHARACTERS
 MAX_NAME_CHARACTERS = 200
 # Versions, domains and raters' groups.
 MAX_LABEL_CHARACTERS = 100

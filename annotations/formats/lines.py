@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from annotations.formats.limits import check_rows
 from scoring.errors import InputError
 
 # NUL, or a byte that could not be decoded.
@@ -29,6 +30,7 @@ def stream_lines(stream: BinaryIO) -> Iterator[str]:
                     raise InputError(f"Line {number} {cause}. {_SAVE_AS}", line=number)
                 if number == 1 and not line.endswith("\n") and line.count("\r") > 1:
                     # A whole file with no line feed, as Excel for Mac saves it.
+                    check_rows(line.count("\r"))
                     yield from line.removesuffix("\r").split("\r")
                 else:
                     yield line.rstrip("\r\n")

@@ -1,6 +1,7 @@
 """XML, parsed so that nothing is fetched and no entity is expanded."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from lxml import etree
@@ -19,10 +20,19 @@ _ROOT = re.compile(
 _FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def root_name(file: File) -> str:
-    """The first element's name in lower case; empty where the file does not start like XML."""
-    found = _ROOT.match(head(file.data))
-    return found[1].lower() if found else ""
+def is_document(file: File, roots: Collection[str], *, named: bool = False) -> bool:
+    """Whether it has one of these root elements; `named` says that its name has their format's ending.
+
+    A sentence may start with a tag too, so a bare one with text after it is not enough.
+    """
+    start = head(file.data).lstrip()
+    found = _ROOT.match(start)
+    if not found or found[1].lower() not in roots:
+        return named and (
+            start.startswith(("<?", "<!")) or any(f"<{root} " in start.lower() for root in roots)
+        )
+    bare = found.start(1) == 1 and not re.match(r"\s+[\w:]+\s*=|>\s*<", start[found.end() :])
+    return named or not bare
 
 
 def parse(data: bytes) -> Element:

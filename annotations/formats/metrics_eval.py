@@ -41,7 +41,9 @@ def select(files: list[File], source_language: str, target_language: str) -> tup
             if match := re.fullmatch(re.escape(root) + pattern, file.name):
                 # A reference is among the system outputs too.
                 key = match[1] if role in (Role.REFERENCE, Role.OUTPUT) else file.name
-                chosen.setdefault(key, replace(file, role=role, system=match[1] if role else ""))
+                chosen.setdefault(
+                    key, replace(file, role=role, system=match[1] if role else "", as_text=bool(role))
+                )
     notes = [f"Of the archive's {len(found)} test sets, {root}{wanted[0]['pair']} is taken."]
     return list(chosen.values()), notes if len(found) > 1 else []
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from annotations.formats.reading import check_storable
-from annotations.formats.records import Body, Cell, Rating, Role, Sheet
+from annotations.formats.records import SOME_RATER, Body, Cell, Rating, Role, Sheet
 from annotations.formats.scores import number
 from annotations.formats.spans import cleaned_span, known_severity
 from scoring.errors import InputError
@@ -78,9 +78,9 @@ def _bodies(cells: Cells, line: int) -> Iterator[tuple[str, Body]]:
     scores = cells[Role.SCORE].text if Role.SCORE in cells else ""
     if scores.startswith("["):
         for place, score in enumerate(re.split(r"[,;]\s*", scores.strip("[] ")), 1):
-            yield f"{rater or 'Imported rater'} {place}", body | _score(score, line)
+            yield f"{rater or SOME_RATER} {place}", body | _score(score, line)
     else:
-        yield rater or "Imported rater", body | _score(scores, line)
+        yield rater or SOME_RATER, body | _score(scores, line)
 
 
 def _score(text: str, line: int) -> Body:

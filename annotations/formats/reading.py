@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from annotations.formats import metrics_eval
+from annotations.formats import metrics_eval, plain
 from annotations.formats.archives import is_packed, unpack
 from annotations.formats.limits import MAX_SEGMENT_CHARACTERS
 from annotations.formats.lines import head
 from annotations.formats.names import language_of_file, language_pair
 from annotations.formats.records import Cell, Column, File, Role, ScoreFile, Sheet
-from annotations.formats.registry import FORMATS
+from annotations.formats.registry import FORMATS, Format
 from annotations.formats.scores import is_score_file, read_scores
 from scoring.errors import InputError
 from scoring.text import FIRST_TAG, LAST_TAG
@@ -43,7 +43,11 @@ def naming(name: str) -> Iterator[None]:
 
 
 def read_files(
-    files: list[File], languages: tuple[str, str] = ("", ""), progress: Callable[[float], None] | None = None
+    files: list[File],
+    languages: tuple[str, str] = ("", ""),
+    progress: Callable[[float], None] | None = None,
+    *,
+    as_text: bool = False,
 ) -> Reading:
     """`languages` choose among the pairs of an mt-metrics-eval archive or a TMX file."""
     reading = Reading()
@@ -53,7 +57,7 @@ def read_files(
             if is_score_file(file):
                 reading.scores.append(read_scores(file))
             else:
-                reading.sheets += _sheets(replace(file, languages=languages))
+                reading.sheets += _sheets(replace(file, languages=languages, as_text=as_text or file.as_text))
         if progress:
             progress(done / len(unpacked))
     pairs = (language_pair(file.name) for file in [*unpacked, *files])
@@ -71,7 +75,7 @@ def _sheets(file: File) -> list[Sheet]:
         raise InputError("The file is empty.")
     if is_packed(file.data):
         raise InputError("An archive inside an archive is not unpacked. Upload it by itself.")
-    found = next(one for one in FORMATS if one.recognises(file))
+    found: Format = plain if file.as_text else next(one for one in FORMATS if one.recognises(file))
     sheets = found.read(file)
     for sheet in sheets:
         sheet.format = sheet.format or found.LABEL

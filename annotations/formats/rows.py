@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from annotations.formats.limits import MAX_ROW_CHARACTERS
 from annotations.formats.names import role_of_heading
 from scoring.errors import InputError
 
@@ -14,7 +15,7 @@ Row = tuple[int, list[str]]
 DELIMITERS = "\t,;|"
 # A title may stand above the header.
 HEADER_WITHIN = 20
-_QUOTED = re.compile(r'"[^"]*(""[^"]*)*"')
+QUOTED = re.compile(r'"[^"]*(""[^"]*)*"')
 # Stands in for a carriage return, at which the csv module would end the row. Decoded text never holds it.
 _RETURN = "\ud800"
 
@@ -46,6 +47,10 @@ def delimiter_of(lines: Sequence[str]) -> tuple[str, int]:
 
 def split_rows(lines: Sequence[str], usual: str = "\t") -> list[Row]:
     """The rows of a table. `usual` is the delimiter of a file that shows none."""
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_ROW_CHARACTERS:
+            message = f"Line {number} has {len(line):,} characters. The limit is {MAX_ROW_CHARACTERS:,}."
+            raise InputError(message, line=number)
     delimiter, _ = delimiter_of(lines)
     if not any(delimiter in line for line in lines[:HEADER_WITHIN]):
         delimiter = usual
@@ -58,7 +63,7 @@ def _tab_rows(lines: Sequence[str]) -> list[Row]:
     quoted = [cell for _, cells in rows for cell in cells if '"' in cell]
     if not quoted:
         return rows
-    if all(map(_QUOTED.fullmatch, quoted)):
+    if all(map(QUOTED.fullmatch, quoted)):
         commas = [cell for _, cells in rows for cell in cells if "," in cell]
         by_spreadsheet = (
             any('""' in cell for cell in quoted)

@@ -43,7 +43,7 @@ def number(text: str, line: int) -> float | None:
 
 
 def is_score_file(file: File) -> bool:
-    return bool(re.search(r"\.(seg|sys)\.score$|avg_seg_scores", file.name, re.IGNORECASE))
+    return not file.role and bool(re.search(r"\.(seg|sys)\.score$|avg_seg_scores", file.name, re.IGNORECASE))
 
 
 def read_scores(file: File) -> ScoreFile:

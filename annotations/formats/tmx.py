@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from xml.sax.saxutils import quoteattr
 
 from annotations.formats.inline import TagTable, as_placeholders
-from annotations.formats.markup import XML, Element, parse, root_name
+from annotations.formats.markup import XML, Element, is_document, parse
 from annotations.formats.names import role_of_file, short_name
 from annotations.formats.records import Cell, Column, File, Role, Sheet, column_of
 from annotations.languages import known_tag, same_language
@@ -15,7 +15,7 @@ LABEL = "TMX"
 
 
 def recognises(file: File) -> bool:
-    return root_name(file) == "tmx" or file.suffix == ".tmx"
+    return is_document(file, ["tmx"], named=file.suffix == ".tmx")
 
 
 def read(file: File) -> list[Sheet]:

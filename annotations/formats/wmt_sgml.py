@@ -3,8 +3,8 @@
 import re
 from xml.sax.saxutils import unescape
 
-from annotations.formats.lines import read_lines
-from annotations.formats.markup import root_name
+from annotations.formats.lines import head, read_lines
+from annotations.formats.markup import is_document
 from annotations.formats.names import language_pair, short_name
 from annotations.formats.records import File, Role, Sheet, column_of
 from annotations.languages import known_tag
@@ -18,7 +18,8 @@ _ATTRIBUTE = re.compile(r"""(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
 
 
 def recognises(file: File) -> bool:
-    return root_name(file) in (*ROLES, "mteval") or file.suffix in (".sgm", ".sgml")
+    named = file.suffix in (".sgm", ".sgml")
+    return is_document(file, [*ROLES, "mteval"], named=named) or (named and "<seg" in head(file.data).lower())
 
 
 def read(file: File) -> list[Sheet]:

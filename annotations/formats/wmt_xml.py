@@ -1,6 +1,6 @@
 """WMT's XML, in use since 2021: documents with their source, references and hypotheses."""
 
-from annotations.formats.markup import Element, local, parse, root_name
+from annotations.formats.markup import Element, is_document, local, parse
 from annotations.formats.records import Cell, Column, File, Role, Sheet, column_of
 from annotations.languages import known_tag
 from scoring.errors import InputError
@@ -10,7 +10,7 @@ LABEL = "WMT XML"
 
 
 def recognises(file: File) -> bool:
-    return root_name(file) == "dataset"
+    return is_document(file, ["dataset"])
 
 
 def read(file: File) -> list[Sheet]:

@@ -10,7 +10,7 @@ from zipfile import ZipFile
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from annotations.formats.archives import BROKEN, check_zip_size, is_office_file, is_zip
-from annotations.formats.limits import MAX_CELLS, check_rows
+from annotations.formats.limits import MAX_CELLS, MAX_UNPACKED_BYTES, check_rows
 from annotations.formats.records import File, Judged, Sheet
 from annotations.formats.tables import sheet_of, table_of
 from scoring.errors import InputError
@@ -20,6 +20,9 @@ LABEL = "Workbook"
 MAX_WRITTEN_ROWS = 1_048_575
 _WIDE = {"source", "translation", "post_edit", "marked"}
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,9})"[^<>/]*>')
+_ODS_PART = re.compile(
+    rb"<table:(?P<name>table|table-row|(?:covered-)?table-cell)(?![\w-])(?P<attributes>[^<>]*)>"
+)
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
@@ -61,6 +64,8 @@ def _check_extent(data: bytes) -> None:
     """The reader takes memory for every cell up to the last, and one stray value can make that billions."""
     with ZipFile(io.BytesIO(data)) as archive:
         check_zip_size(archive)
+        if "content.xml" in archive.namelist():
+            _check_repeats(archive.read("content.xml"))
         for name in filter(re.compile(r"xl/worksheets/[^/]+$").match, archive.namelist()):
             column, row = (1, b"A"), 0
             for cell in _FILLED_CELL.finditer(archive.read(name)):
@@ -71,6 +76,28 @@ def _check_extent(data: bytes) -> None:
                     f"A sheet reaches to column {column[1].decode()} and row {row:,}, which is over "
                     f"{MAX_CELLS:,} cells. Delete what stands outside the table."
                 )
+
+
+def _check_repeats(content: bytes) -> None:
+    """In OpenDocument a few bytes can stand for millions of rows or cells, which the reader spells out."""
+    rows = height = column = width = size = 0
+    for found in _ODS_PART.finditer(content):
+        repeated = re.search(rb"""-repeated\s*=\s*["'](\d{1,18})""", found["attributes"])
+        times = int(repeated[1]) if repeated else 1
+        if found["name"] == b"table":
+            rows = width = 0
+        elif found["name"] == b"table-row":
+            rows, height, column = rows + times, times, 0
+        else:
+            column += times
+            if b"value" in found["attributes"]:
+                width = max(width, column)
+                size += (content.find(b"table-cell", found.end()) - found.end()) * times * height
+                if width * rows > MAX_CELLS or size > MAX_UNPACKED_BYTES:
+                    raise InputError(
+                        f"A sheet reaches to row {rows:,} and column {width:,}, which is past the limit on "
+                        "cells or text. Delete what stands outside the table."
+                    )
 
 
 def _rows(book: CalamineWorkbook, name: str) -> list[tuple[int, list[str]]]:

@@ -17,7 +17,7 @@ from annotations.formats.cat_tools import (
     status_of,
 )
 from annotations.formats.inline import TagTable, as_placeholders, fill, with_source_tags
-from annotations.formats.markup import Element, local, parse, root_name, storable
+from annotations.formats.markup import Element, is_document, local, parse, storable
 from annotations.formats.names import role_of_file, short_name
 from annotations.formats.records import Cell, Column, File, Role, Sheet, SourceSegment, column_of
 from annotations.languages import known_tag
@@ -44,7 +44,7 @@ class Place:
 
 
 def recognises(file: File) -> bool:
-    return root_name(file) == "xliff" or file.suffix.endswith(("xliff", "xlf"))
+    return is_document(file, ["xliff"], named=file.suffix.endswith(("xliff", "xlf")))
 
 
 def read(file: File) -> list[Sheet]:

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from annotations import access
-from annotations.formats import limits
+from annotations.formats import delimited, jsonl, limits
 from annotations.formats.archives import CLUTTER
 from annotations.formats.records import File, Role
 from annotations.languages import MAX_TAG_LENGTH, common_languages
@@ -25,6 +25,7 @@ from annotations.workflow import uploads
 from annotations.workflow.choices import Choices, test_sets_of
 from annotations.workflow.schemes import project_schemes
 
+LIKE_TEXT = (delimited.LABEL, jsonl.LABEL)
 ROLE_LABELS = {
     Role.SOURCE: "Source",
     Role.OUTPUT: "A system's output",
@@ -58,6 +59,7 @@ class ChoicesForm(forms.Form):
     source_language = _language_field()
     target_language = _language_field()
     judge_all = forms.BooleanField(required=False, label="Judge locked segments and memory matches too")
+    as_text = forms.BooleanField(required=False, label="These are no tables: read a segment a line")
     protocol = forms.ChoiceField(
         choices=[("", "As the files suggest"), *((name, one.label) for name, one in PROTOCOLS.items())],
         required=False,
@@ -100,6 +102,8 @@ class ChoicesForm(forms.Form):
             column["key"]: {part: data.pop(f"{part}_{place}") for part in ("role", "name", "version")}
             for place, column in enumerate(self.columns)
         }
+        if "as_text" in self.changed_data:
+            columns = {}  # The files will have other columns.
         related = {name: data[name] and data[name].pk for name in ("test_set", "scheme")}
         return replace(Choices(**self.upload.choices), **data | related, columns=columns)
 
@@ -158,6 +162,8 @@ def preview(request: Any, pk: int) -> HttpResponse:
         "upload": upload,
         "preview": found,
         "form": form,
+        "may_be_text": any(column["format"] in LIKE_TEXT for column in found.get("columns", []))
+        or found.get("error"),
         "protocol": PROTOCOLS.get(found.get("protocol", "")),
         "languages": common_languages(),
         "limit": limits.MAX_UPLOAD_BYTES,

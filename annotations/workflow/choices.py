@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from annotations.formats.limits import MAX_NAME_CHARACTERS
 from annotations.formats.names import is_reference, short_name
 from annotations.formats.reading import Reading
-from annotations.formats.records import File, Role
+from annotations.formats.records import SOME_EDITOR, File, Role
 from annotations.formats.roles import TRANSLATIONS, guess_post_edits, guess_roles
 from annotations.languages import clean_tag, same_language
 from annotations.models.corpus import System, TestSet
@@ -35,6 +35,8 @@ class Choices:
     system: str = ""
     version: str = ""
     kind: str = ""
+    # Every line is a segment, though the file looks like a table or JSON.
+    as_text: bool = False
     # Judge what a CAT tool locked or took from a memory, too.
     judge_all: bool = False
     # For judgements; empty to tell it from what they hold.
@@ -72,7 +74,7 @@ def settle_roles(project: Project, reading: Reading, choices: Choices) -> None:
         choice = choices.columns.get(key, {})
         column.role = chosen.get(key, column.role)
         if column.role == Role.POST_EDIT:
-            column.rater = choice.get("name") or "Imported editor"
+            column.rater = choice.get("name") or SOME_EDITOR
             continue
         if column.role == Role.REFERENCE and column.language and not is_reference(column.name):
             column.name = "reference"

@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from annotations.db import insert_rows
 from annotations.formats.limits import MAX_NAME_CHARACTERS
-from annotations.formats.records import Rating
+from annotations.formats.records import SOME_EDITOR, SOME_RATER, Rating
 from annotations.models.campaigns import Campaign, Entry, Participant, SampledSegment
 from annotations.models.corpus import Output, TestSet
 from annotations.models.judgements import Judgement
@@ -69,12 +69,17 @@ def fit_to(protocol: Protocol, ratings: Ratings) -> Ratings:
                 error["category"] = (error["category"] or "Other") if protocol.has_scheme else ""
         _check(protocol, rating)
         repeats[place, rating.rater] += 1
-        if (times := repeats[place, rating.rater]) > 1:
-            # One person never fills two slots of an item, and no rating is dropped.
+        if (times := repeats[place, rating.rater]) > 1 and rating.rater.startswith((SOME_RATER, SOME_EDITOR)):
+            # Where the file names nobody, each rating of one translation is another person's.
             rating.rater = f"{rating.rater} ({times})"
     if kept and max(Counter(place for place, _ in kept).values()) > MAX_RATINGS_PER_ITEM:
         raise InputError(f"A translation can have {MAX_RATINGS_PER_ITEM:,} ratings at most.", field="file")
     return kept
+
+
+def count_repeats(ratings: Ratings) -> int:
+    """How many of an output's ratings are followed by another from the same rater."""
+    return len(ratings) - len({(place, rating.rater) for place, rating in ratings})
 
 
 def _check(protocol: Protocol, rating: Rating) -> None:
@@ -127,7 +132,8 @@ def import_judgements(
             lines = {line.segment_id: line for line in keyed_lines(campaign, output)}
             found = [(lines[segment_ids[place]], rating) for place, rating in ratings]
             slots |= _store(campaign, output, found, raters, automatic)
-            cost = Cost(PAPER_WORDS_PER_HOUR, False, len(found), sum(line.words for line, _ in found))
+            words = {(line.segment_id, rating.rater): line.words for line, rating in found}
+            cost = Cost(PAPER_WORDS_PER_HOUR, False, len(words), sum(words.values()))
             Entry.objects.create(campaign=campaign, output=output, cost=asdict(cost))
         insert_rows(SampledSegment, ["segment_id", "slots"], slots.items(), campaign=campaign)
         campaign.raters_per_item = Counter(slots.values()).most_common(1)[0][0]
@@ -164,7 +170,10 @@ def _store(
     raters: dict[str, int],
     automatic: bool,
 ) -> Counter[int]:
-    """One output's judgements and items. Returns how many each segment has."""
+    """One output's judgements and items. Returns how many items each segment has.
+
+    One person is one rater: their later rating of a translation corrects their earlier one.
+    """
     newest = campaign.judgements.order_by("pk").values_list("pk", flat=True).last() or 0
     shared = ["translation_id", "rater_id", "text_key", "context_key"]
     values = [
@@ -181,11 +190,18 @@ def _store(
         origin=Judgement.Origin.AUTOMATIC if automatic else Judgement.Origin.IMPORTED,
     )
     ids = campaign.judgements.filter(pk__gt=newest).order_by("pk").values_list("pk", flat=True)
+    latest: dict[tuple[int, str], tuple[tuple[object, ...], int]] = {}
+    corrections = []
+    for row, (line, rating), pk in zip(values, ratings, ids, strict=True):
+        if earlier := latest.get((line.segment_id, rating.rater)):
+            corrections.append(Judgement(pk=pk, replaces_id=earlier[1]))
+        latest[line.segment_id, rating.rater] = row, pk
+    Judgement.objects.bulk_update(corrections, ["replaces"], batch_size=200)
     slots: Counter[int] = Counter()
     items = []
-    for row, (line, _), pk in zip(values, ratings, ids, strict=True):
-        items.append((*row, line.segment_id, slots[line.segment_id], pk))
-        slots[line.segment_id] += 1
+    for (segment_id, _), (shared_values, pk) in latest.items():
+        items.append((*shared_values, segment_id, slots[segment_id], pk))
+        slots[segment_id] += 1
     insert_rows(
         Item, [*shared, "segment_id", "slot", "judgement_id"], items, campaign=campaign, output=output
     )

@@ -93,6 +93,11 @@ def prepare(project: Project, files: list[File], reading: Reading, choices: Choi
         prepared.protocol = imports.protocol_for(study.ratings, choices.protocol)
         for output in study.outputs:
             output.ratings = imports.fit_to(prepared.protocol, output.ratings)
+        if repeats := sum(imports.count_repeats(output.ratings) for output in study.outputs):
+            reading.notes.append(
+                f"Ratings that the same rater gave again: {repeats:,}. The last in the file counts, "
+                "and the earlier ones are kept as corrected."
+            )
     elif choices.expect == JUDGEMENTS and not study.scores:
         raise InputError(
             "No judgements were found. Send an MQM TSV, a table with a score or post-edit column, or source, "

@@ -1,6 +1,5 @@
 """An upload's life: received, previewed as often as the manager likes, then stored or thrown away."""
 
-import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -15,7 +14,7 @@ from django.utils import timezone
 from annotations.errors import Conflict
 from annotations.formats.archives import is_packed
 from annotations.formats.limits import MAX_UPLOAD_BYTES, MB
-from annotations.formats.reading import read_files
+from annotations.formats.reading import Reading, read_files
 from annotations.formats.records import File, Role
 from annotations.models.jobs import Job
 from annotations.models.people import Project, User
@@ -53,19 +52,13 @@ def files_of(upload: Upload) -> list[File]:
 
 @contextmanager
 def _in_bulk() -> Iterator[None]:
-    """Keeps the time for an upload in proportion to its size.
-
-    Python's collector would search a million records for cycles again and again, and SQLite's usual 2 MB of
-    cache would write the same index pages out many times.
-    """
+    """SQLite's usual 2 MB of cache would write the same index pages out many times."""
     sqlite = connection.vendor == "sqlite"
     if sqlite:
         connection.cursor().execute("PRAGMA cache_size = -200000")
-    gc.disable()
     try:
         yield
     finally:
-        gc.enable()
         if sqlite and not connection.needs_rollback:
             connection.cursor().execute("PRAGMA cache_size = -2000")
 
@@ -175,9 +168,14 @@ def _start_job(upload: Upload, by: User | None, preview: bool) -> None:
     upload.save(update_fields=["job"])
 
 
+def _read(files: list[File], choices: Choices, progress: Progress | None) -> Reading:
+    languages = choices.source_language, choices.target_language
+    return read_files(files, languages, progress, as_text=choices.as_text)
+
+
 def _prepare(upload: Upload, files: list[File], progress: Progress | None = None) -> ingest.Prepared:
     choices = Choices(**upload.choices)
-    reading = read_files(files, (choices.source_language, choices.target_language), progress)
+    reading = _read(files, choices, progress)
     return ingest.prepare(upload.project, files, reading, choices)
 
 
@@ -187,7 +185,7 @@ def _preview(upload: Upload, files: list[File], progress: Progress | None = None
     found: dict[str, Any] = {"error": "", "columns": [], "score_files": [], "warnings": []}
     reading = None
     try:
-        reading = read_files(files, (choices.source_language, choices.target_language), progress)
+        reading = _read(files, choices, progress)
         if upload.preview is None:
             choices = with_guesses(upload.project, reading, choices)
             upload.choices = asdict(choices)

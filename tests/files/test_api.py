@@ -83,6 +83,64 @@ def test_of_a_table_the_column_of_the_named_system_is_taken(api, test_set):
     assert {line.translation.text for line in Output.objects.get().lines.all()} == {"b", "d"}
 
 
+LOOKALIKES = {
+    "commas": ["Yes, sir", "No, madam", "Well, well"],
+    "some commas": ["Hello", "It costs 1,50 now", "One, two, three"],
+    "semicolons": ["Stop; look", "Go; run", "End"],
+    "a tab": ["No\tthanks", "Good day", "Price\t5"],
+    "quotes": ['"Hello"', '"Never closed', 'He said "no"'],
+    "quoted lines": ['"Hello"', "Good day", '"Bye"'],
+    "braces": ["{name} has left", "{0} files", "{}"],
+    "brackets": ["[Applause]", "[1] See above", "Bye"],
+    "tags": ["<b>Hello</b>", "<seg> is a tag", "<br/>"],
+    "a root's name": ["<dataset> holds the rows", "<xliff> too", "Bye"],
+    "headings": ["No", "Source", "Comment"],
+    "a list of headings": ["Source, system, rater, score", "That is all", "Bye"],
+    "scores": ["A 1.5", "B 2", "C None"],
+    "fences": ["```", "code", "```"],
+}
+NAMES = ["a.txt", "a", "a.csv", "a.tsv", "a.json", "a.xml", "a.xlf", "a.tmx", "a.docs", "a.seg.score"]
+
+
+def read_as(api, project, name, lines, **fields):
+    """The texts that a file gives as a test set, and as an output of it."""
+    text = "".join(f"{line}\n" for line in lines)
+    made = send(api, f"projects/{project.pk}/test-sets/", file=file(name, text), **LANGUAGES, **fields)
+    assert made.status_code == 201, (name, made.json())
+    url = made.json()["url"]
+    output = api.post(url + "outputs/", {"system": "A", "file": file(name, text), **fields}, "multipart")
+    assert output.status_code == 201, (name, output.json())
+    return (
+        [row["source"] for row in all_results(api, url + "segments/")],
+        [row["translation"] for row in all_results(api, output.json()["url"] + "translations/")],
+    )
+
+
+@pytest.mark.parametrize("kind", LOOKALIKES)
+def test_text_that_looks_like_another_format_is_text_whatever_its_name(api, project, kind):
+    lines = LOOKALIKES[kind]
+    for name in NAMES:
+        assert read_as(api, project, name, lines) == (lines, lines), name
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["No\tthanks", "Yes\tplease"],
+        ["system\tscore", "A\t1.5"],
+        ['{"name": "Kim"}', '{"id": 7}'],
+        ["Source", "x"],
+    ],
+)
+def test_a_txt_file_is_a_table_only_where_its_header_names_a_column_of_texts(api, project, lines):
+    assert read_as(api, project, "a.txt", lines) == (lines, lines)
+
+
+def test_a_file_that_is_a_table_too_can_be_declared_text(api, project):
+    lines = ["source\ttarget", "one\teins"]
+    assert read_as(api, project, "a.tsv", lines, as_text=True) == (lines, lines)
+
+
 def test_a_preview_stores_nothing_until_it_is_confirmed_with_its_changes(api, project):
     table = file("t.csv", "Text,Alt,Neu\none,ein,eins\n")
     upload = send(api, f"projects/{project.pk}/test-sets/", file=table, preview="true", **LANGUAGES).json()

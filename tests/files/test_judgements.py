@@ -7,13 +7,17 @@ import pytest
 from annotations.formats.mqm_tsv import read_ratings
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Output, TestSet
+from annotations.reports.mqm_file import report_on
 from annotations.workflow.choices import JUDGEMENTS
 from annotations.workflow.curation import allow_reuse
 from annotations.workflow.reviews import start_review
 from scoring.errors import InputError
-from tests.factories.campaigns import make_campaign, make_raters
+from scoring.mqm import PRESETS
+from tests.factories.api import rater_client
+from tests.factories.campaigns import judge_all, make_campaign, make_raters
 from tests.factories.corpus import make_output, make_test_set
-from tests.factories.imports import import_files
+from tests.factories.imports import import_files, upload_files
+from tests.factories.reports import report_of
 from tests.files.examples import MQM_HEADER, TRADOS, bodies, mqm, workbook
 
 GOOD = ("A good day", "Ein <v>gut</v> Tag", "Fluency/Grammar", "Minor")
@@ -117,9 +121,19 @@ def test_small_whole_scores_are_sqm_unless_the_manager_says_otherwise(project):
     assert [import_files(project, table, protocol=chosen).protocol for chosen in ("", "da")] == ["sqm", "da"]
 
 
-def test_a_rater_who_scored_one_text_twice_keeps_both_ratings(project):
+def test_a_raters_second_rating_corrects_the_first_and_is_no_second_rater(project):
     table = "id,system,source,mt,rater,score\n1,A,one,eins,r1,80\n1,B,one,eins,r1,60\n1,B,one,eins,r1,70\n"
-    assert bodies(import_files(project, ("r.csv", table))) == [{"score": 80}, {"score": 60}, {"score": 70}]
+    preview = upload_files(project, ("r.csv", table), preview=True).preview
+    assert preview["warnings"][0].startswith("Ratings that the same rater gave again: 1.")
+    campaign = import_files(project, ("r.csv", table))
+    assert bodies(campaign) == [{"score": 80}, {"score": 70}]
+    assert campaign.judgements.get(replaced_by__body={"score": 70}).body == {"score": 60}
+    assert [rater.name for rater in project.raters.all()] == ["r1"]
+
+
+def test_ratings_of_one_text_that_name_nobody_are_by_different_raters(project):
+    campaign = import_files(project, ("r.csv", "id,source,mt,score\n1,one,eins,92\n1,one,eins,19\n"))
+    assert (bodies(campaign), project.raters.count()) == ([{"score": 92}, {"score": 19}], 2)
 
 
 def test_the_same_judgements_sent_twice_make_one_campaign(project):
@@ -164,7 +178,32 @@ def test_automatic_spans_join_the_stored_output_and_can_be_reviewed(project):
     campaign = import_files(project, ("spans.jsonl", row), test_set=test_set.pk, automatic=True)
     assert bodies(campaign) == [{"errors": [ERROR | {"category": "Other"}]}]
     assert (campaign.judgements.get().origin, Output.objects.get()) == ("automatic", output)
-    assert start_review(campaign, campaign.items.all(), make_raters(project), by=None) == 1
+    [reviewer] = make_raters(project)
+    assert start_review(campaign, campaign.items.all(), [reviewer], by=None) == 1
+    assert report_of(campaign)["systems"][0]["score"] == 1
+    [item] = (
+        rater_client(reviewer).get(f"/api/v1/campaigns/{campaign.pk}/items/?state=open").json()["results"]
+    )
+    assert item["reviewing"] == {"errors": [ERROR | {"category": "Other"}]}
+    judge_all(campaign, lambda item: {"errors": [ERROR | {"severity": "major"}]})
+    assert report_of(campaign)["systems"][0]["score"] == 5
+
+
+def test_an_import_and_the_mqm_command_agree_where_a_rater_comes_back_to_a_segment(project):
+    rows = [
+        ("A", 1, "r1", "Minor"),
+        ("A", 1, "r2", "Major"),
+        ("A", 2, "r1", "Minor"),
+        ("A", 2, "r2", "Minor"),
+    ]
+    rows += [("B", 1, "r1", "Major"), ("B", 2, "r2", "Major"), rows[0]]
+    line = "{0}\td\t{1}\t{1}\t{2}\tSource {1}\t<v>{0}</v> {1}\tOther\t{3}\n"
+    text = MQM_HEADER + "".join(line.format(*row) for row in rows)
+    imported = report_of(import_files(project, ("r.tsv", text)))
+    direct = report_on(read_ratings(text.split("\n")), PRESETS["default"])
+    for report in (imported, direct):
+        assert [(one["name"], one["score"]) for one in report["systems"]] == [("A", 2.25), ("B", 5)]
+    assert imported["agreement"]["alpha"] == pytest.approx(direct["agreement"]["alpha"])
 
 
 def test_rows_of_units_and_totals_are_no_ratings(project):

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from pathlib import Path
 
 import pytest
 
@@ -10,7 +11,7 @@ from annotations.models.corpus import Output, TestSet
 from annotations.models.uploads import Upload
 from scoring.errors import InputError
 from tests.factories.imports import upload_files
-from tests.files.examples import contents, segments, stored, workbook, zipped
+from tests.files.examples import contents, open_document, segments, stored, workbook, zipped
 
 SOURCE = ("news.src", "one\ntwo\nthree\n")
 ROWS = [["source", "A", "B"], ["Yes, sir", "NA", "007"], ['He said "no"', "None", "Größe; 1,5"]]
@@ -120,6 +121,8 @@ def test_documents_with_their_domains(project):
             "t.xlsx",
             workbook([["English", "A", "B", "Words", "Comment"], *([*row, 2, "ok"] for row in ROWS[1:])]),
         ),
+        ("t.ods", open_document(ROWS)),
+        ("t.xls", Path(__file__).with_name("engines.xls").read_bytes()),
         ("t.jsonl", "".join(json.dumps(dict(zip(ROWS[0], row, strict=True))) + "\n\n" for row in ROWS[1:])),
         ("t.json", json.dumps([dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]], indent=1)),
     ],
@@ -155,6 +158,8 @@ def test_a_table_without_a_header_keeps_its_first_row(project):
         ("t.csv", 'source,A\n"one,eins\ntwo,zwei\n', "Line 2: a cell starts with a quote"),
         ("t.csv", "source,A\n", "a header and no rows"),
         ("t.jsonl", '{"source": "one"}\n{"source": }\n', "Line 2 is not JSON"),
+        ("t.jsonl", '// May\n{"source": "one"}\n', "Line 1 is not JSON"),
+        ("t.xlf", 'Saved in May\n<xliff version="1.2"/>\n', "Line 1: the XML is broken"),
         ("t.jsonl", '{"source": "\\ud800"}\n', "Line 1 holds U[+]D800"),
         ("t.jsonl", '{"source": "a\\u0000"}\n', "Line 1 holds U[+]0000"),
     ],

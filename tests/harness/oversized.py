@@ -6,6 +6,7 @@ import resource
 import time
 
 from annotations.formats import limits
+from tests.files.examples import open_document
 
 SPARE_MEMORY = 2**30
 SPARE_CPU_SECONDS = 30
@@ -20,6 +21,10 @@ def oversized_files():
         "unpacks-to-20-GB.tsv.gz": gzip.compress(b"a" * 2**24) * 1280,
         "long-segment.txt": b"a " * limits.MAX_SEGMENT_CHARACTERS,
         "many-rows.txt": b"a\n" * (limits.MAX_ROWS + 1),
+        "many-rows-from-a-mac.txt": b"a\r" * (10 * limits.MAX_ROWS),
+        "many-rows.json": b"[" + b'{"a":1},' * (2 * limits.MAX_ROWS) + b"{}]",
+        "many-cells.csv.gz": gzip.compress(b"source,A\n") + gzip.compress(b"," * 2**24) * 6,
+        "many-cells.ods": open_document([["source"] * 90, ["a"] * 90], repeated=1_000_000),
         "entities.xlf": (
             f'<!DOCTYPE xliff [<!ENTITY e0 "a">{entities}]>'
             f'<xliff version="1.2">{unit}</trans-unit></body></file></xliff>'
