@@ -71,14 +71,14 @@ def hand_over(campaign: Campaign, items: QuerySet[Item], rater_id: int, *, claim
 
 def take_back(campaign: Campaign, items: QuerySet[Item], **also: object) -> set[str]:
     """Make `items` unplaced, and return their keys for `settle`. None may be a rater's own finished work."""
-    rows = list(items.values_list("pk", "task_id", "text_key", "rater_id", named=True))
+    rows = list(items.values("pk", "task", "text_key", "rater"))
     nobody = {"rater": None, "task": None, "judgement": None, "review": None, "draft": None}
-    for ids in chunks(row.pk for row in rows):
+    for ids in chunks(row["pk"] for row in rows):
         Item.objects.filter(pk__in=ids).update(**nobody, reused=False, skipped=False, returned=False, **also)
     words = Item.objects.filter(task=OuterRef("pk")).values("task").annotate(words=Sum("segment__words"))
-    for ids in chunks({row.task_id for row in rows if row.task_id}):
+    for ids in chunks({row["task"] for row in rows if row["task"]}):
         Task.objects.filter(pk__in=ids, items=None).delete()
         Task.objects.filter(pk__in=ids).update(words=Subquery(words.values("words")))
-    if rater_ids := {row.rater_id for row in rows if row.task_id and row.rater_id}:
+    if rater_ids := {row["rater"] for row in rows if row["task"] and row["rater"]}:
         work_taken.send(Campaign, campaign=campaign, rater_ids=rater_ids)
-    return {row.text_key for row in rows}
+    return {row["text_key"] for row in rows}
