@@ -28,6 +28,7 @@ from annotations.models.scores import Study
 from annotations.models.work import Item
 from annotations.urls import AREAS
 from annotations.workflow.tokens import make_token
+from tests.api.sound_requests import sound_case, sound_requests
 from tests.factories.api import api_client
 from tests.factories.world import RATINGS, make_world
 
@@ -149,14 +150,19 @@ def test_no_request_gives_a_server_error_or_an_answer_outside_the_schema(applica
     world = make_world()
     values, manager_token = real_values(world), make_token(world.manager, "Test")[1]
     faults, succeeded = {}, defaultdict(bool)
+    sound = sound_requests(world)
 
     for operation in operations(application):
         as_rater = "rater's token" in operation.definition.raw.get("description", "")
         token = world.rater.token if as_rater else manager_token
-        for number, case in enumerate(cases_for(operation), 1):
+        cases = cases_for(operation)
+        for number, case in enumerate(cases, 1):
             # Some requests keep the ids that were made up for them.
             if number % 7:
                 point_at_real_objects(case, values, as_rater)
+        if request := sound.get(operation.label.replace("/api/v1/", "")):
+            cases.append(sound_case(operation, *request))
+        for case in cases:
             with transaction.atomic():
                 response = case.call(headers={"Authorization": f"Bearer {token}"})
                 transaction.set_rollback(True)
@@ -170,9 +176,9 @@ def test_no_request_gives_a_server_error_or_an_answer_outside_the_schema(applica
                 )
 
     assert not faults, "\n\n".join("\n".join([label, *lines]) for label, lines in faults.items())
-    # A run that is turned away at every door would find nothing.
+    # A run that is turned away at a door finds nothing behind it.
     refused = [label for label, once in succeeded.items() if not once]
-    assert len(refused) < len(succeeded) / 5, refused
+    assert not refused, "\n".join(refused)
 
 
 def test_other_methods_are_refused_in_the_usual_shape(manager, project):
