@@ -20,6 +20,7 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from evalplatform.processes import GRACE, collect_seldom, end_with_parent
+from evalplatform.running import using
 from evalplatform.workers import running_workers
 from scoring.errors import InputError
 from scoring.ter import engine
@@ -74,7 +75,7 @@ def run_server(host: str, port: int, announce: Callable[[str], None], processes:
         log_dictconfig=deepcopy(settings.LOGGING),
     )
     threading.Thread(target=_announce_when_up, args=[local, port, announce], daemon=True).start()
-    with nullcontext() if settings.REDIS_URL else running_workers():
+    with using(settings.DATA), nullcontext() if settings.REDIS_URL else running_workers():
         server.serve()
 
 

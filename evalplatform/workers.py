@@ -17,6 +17,7 @@ from django.db import close_old_connections, connection
 from django.utils import timezone
 
 from evalplatform.processes import collect_seldom, end_with_parent, supervised
+from evalplatform.running import using
 from evalplatform.startup import load_django
 from scoring.ter import engine
 
@@ -42,7 +43,7 @@ def run_workers() -> None:
     stopping = threading.Event()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: stopping.set())
-    with running_workers():
+    with using(settings.DATA), running_workers():
         log.info("The worker has started")
         stopping.wait()
 

@@ -68,5 +68,5 @@ class IsRater(BasePermission):
 
 
 def may_write(request: Request) -> bool:
-    """False for a token of limited scope, which must not be shown a link that reaches further than it does."""
+    """False for a token of limited scope, which must not see a link that reaches further than it does."""
     return not isinstance(request.auth, ApiToken) or request.auth.scope == ApiToken.Scope.FULL

@@ -1,5 +1,6 @@
 """The ways in: a password, the first account's link, a reset link, and the demo's link."""
 
+from collections.abc import Iterator
 from ipaddress import ip_address
 from typing import Any
 
@@ -9,7 +10,8 @@ from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import SetPasswordForm, UserCreationForm
+from django.contrib.auth.forms import PasswordResetForm, SetPasswordForm, UserCreationForm
+from django.core.cache import cache
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -21,6 +23,7 @@ from annotations.workflow import accounts
 
 PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
 PASSWORD_HELP = "At least 8 characters, and not a common password."
+SECONDS_BETWEEN_RESET_MAILS = 300
 
 
 class PlainPasswordHelp(forms.BaseForm):
@@ -54,7 +57,16 @@ class SignIn(auth_views.LoginView):
         return super().get_context_data(no_account_yet=bool(accounts.first_account_path()), **kwargs)
 
 
+class ResetForm(PasswordResetForm):
+    def get_users(self, email: str) -> Iterator[Any]:
+        """Anybody can ask, so each web process keeps a pause between its mails to one account."""
+        for user in super().get_users(email):
+            if cache.add(f"reset-mail-{user.pk}", True, SECONDS_BETWEEN_RESET_MAILS):
+                yield user
+
+
 class ForgottenPassword(auth_views.PasswordResetView):
+    form_class = ResetForm
     template_name = "accounts/forgotten.html"
     email_template_name = "accounts/reset_mail.txt"
     subject_template_name = "accounts/reset_subject.txt"

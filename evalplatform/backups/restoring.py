@@ -22,6 +22,7 @@ from annotations.db import insert_values
 from annotations.models.people import Project, User
 from evalplatform.backups.layout import APP, FORMAT, MANIFEST, columns, models_at
 from evalplatform.keys import replace_key
+from evalplatform.running import is_in_use
 from evalplatform.startup import open_database
 from scoring.errors import InputError
 
@@ -42,6 +43,8 @@ def restore_backup(path: Path, *, overwrite: bool) -> dict[str, Any]:
                     "This installation already holds accounts or projects. Restore into an empty one, "
                     "or add --overwrite to replace everything in it."
                 )
+            if is_in_use(settings.DATA):
+                raise InputError("A server or worker is running on this data folder. Stop it, then restore.")
             _replace_tables(archive, manifest)
     replace_key(settings.DATA, manifest["secret_key"])
     return manifest

@@ -19,4 +19,3 @@ def restore(
 
     with database_errors():
         typer.echo(f"Restored {contents(restore_backup(file, overwrite=overwrite))}.")
-    typer.echo("Start the server now, or restart it if it is running, so that it takes up the backup's key.")

@@ -88,9 +88,10 @@ def test_a_password_link_works_once(user, client):
     assert "no longer works" in Client().get(link).text
 
 
-def test_a_reset_mail_links_to_the_public_address(user, client, settings, mailoutbox):
+def test_a_reset_mail_is_sent_once_and_links_to_the_public_address(user, client, settings, mailoutbox):
     settings.SENDS_MAIL, settings.PUBLIC_URL = True, "https://eval.example.org"
-    client.post("/password/", {"email": user.email})
+    for _ in range(3):
+        client.post("/password/", {"email": user.email})
     (mail,) = mailoutbox
     choose_password(client, re.search(r"https://eval.example.org(/\S+)", mail.body)[1], "another good one")
     assert signed_in(client)

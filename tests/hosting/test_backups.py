@@ -106,6 +106,8 @@ def test_a_backup_taken_during_saves_is_consistent_and_its_links_work(mode, requ
         )
         assert done == stored == pointed_at >= before
         assert copy.start("--processes", 1).api(next(iter(traffic.study.work))).get("work/").is_success
+        refused = copy.run("restore", "--overwrite", tmp_path / "live.zip", check=False)
+        assert (refused.returncode, "Stop it, then restore" in refused.stderr) == (1, True)
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
