@@ -41,10 +41,8 @@ def lines_of(output: Output, selection: Selection | None = None) -> list[Line]:
     for place, body, review in items.values_list("segment__position", "judgement__body", "review__body"):
         line = lines[place]
         tags = line.text.tags if line.text else []
-        line.text, line.edited = (
-            Cell((review or body)["post_edit"], tags + line.segment.tags[len(tags) :]),
-            True,
-        )
+        line.text = Cell((review or body)["post_edit"], tags + line.segment.tags[len(tags) :])
+        line.edited = True
     return lines
 
 
@@ -95,21 +93,18 @@ def as_xliff(selection: Selection) -> Download:
     """The XLIFF that was uploaded, written back; a ZIP where the job had several; else a new file."""
     output = selection.output
     lines = lines_of(output, selection)
-    files = [
-        Download(
-            file_name(file.path.stem, _system(selection, output), "post-edited")
-            + "."
-            + file_name(file.suffix or "xlf"),
-            XLIFF,
-            [xliff.write_back(file, changes, output.test_set.target_language)],
+    files = []
+    for file, changes in _originals(output, lines):
+        name = file_name(file.path.stem, _system(selection, output), "post-edited", file.suffix or "xlf")
+        files.append(
+            Download(name, XLIFF, [xliff.write_back(file, changes, output.test_set.target_language)])
         )
-        for file, changes in _originals(output, lines)
-    ]
     if not files:
         rows = ((line.segment, line.text, line.edited) for line in lines)
         return Download(_name(selection, "xlf"), XLIFF, xliff.write(rows, _languages(selection)))
-    for number, file in enumerate(files, 1) if len({file.name for file in files}) < len(files) else ():
-        file.name = f"{number}.{file.name}"
+    if len({download.name for download in files}) < len(files):
+        for number, download in enumerate(files, 1):
+            download.name = f"{number}.{download.name}"
     return files[0] if len(files) == 1 else zipped(_name(selection, "zip"), files)
 
 

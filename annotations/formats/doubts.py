@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import accumulate
 from math import log
+from operator import eq
 
 from annotations.formats.study import Study, Translations
 
@@ -23,11 +24,10 @@ def doubts(study: Study) -> Iterator[str]:
         if (twin := seen.setdefault(texts, output)) is not output:
             yield f"{output.system} has exactly the text of {twin.system}."
         pairs = [(place, text) for place, text in enumerate(texts) if text is not None]
-        if len(pairs) > 2 and sum(text == sources[place] for place, text in pairs) > 0.9 * len(pairs):
+        own_sources, translations = [sources[place] for place, _ in pairs], [text for _, text in pairs]
+        if len(pairs) > 2 and sum(map(eq, own_sources, translations)) > 0.9 * len(pairs):
             yield f"{output.system} is nearly all the same as the source."
-        elif (
-            start := shifted_from([sources[place] for place, _ in pairs], [text for _, text in pairs])
-        ) is not None:
+        elif (start := shifted_from(own_sources, translations)) is not None:
             yield (
                 f"{output.system} looks shifted by a line from about line {pairs[start][0] + 1:,}: "
                 "its lengths fit the neighbouring source better. Look for a missing or extra line there."

@@ -1,5 +1,6 @@
 """Put an upload's sheets together: one test set, its outputs, and the judgements of them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from rapidfuzz.distance import Prefix
@@ -174,14 +175,15 @@ def _add_translations(study: Study, placed: _Placed, column: Column, judge_all: 
         study.outputs.append(output)
     output.partial |= placed.sheet.is_partial
     sources = placed.sheet.having(Role.SOURCE)
-    for row, (place, cell) in enumerate(zip(placed.places, column.cells, strict=False)):
-        segment, source = study.segments[place], (sources[0].cells[row] if sources else None) or Cell("")
-        if cell is None and placed.sheet.is_table and not human:
-            cell = Cell("")
-        if cell and not cell.text and not placed.sheet.is_partial and (human or segment.set_aside):
-            cell = None
-        if cell and segment.tags and not placed.sheet.is_partial:
-            cell = replace(with_real_tags(cell, source.text, segment), set_aside=cell.set_aside)
+    for row, (place, written) in enumerate(zip(placed.places, column.cells, strict=False)):
+        source = (sources[0].cells[row] if sources else None) or Cell("")
+        cell = (
+            written
+            if placed.sheet.is_partial
+            else _filled(written, placed.sheet, study.segments[place], human)
+        )
+        if cell and study.segments[place].tags and not placed.sheet.is_partial:
+            cell = replace(with_real_tags(cell, source.text, study.segments[place]), set_aside=cell.set_aside)
         if cell and (cell.set_aside or source.set_aside):
             cell = replace(cell, set_aside="" if judge_all or human else source.set_aside or cell.set_aside)
         earlier = output.cells.get(place)
@@ -191,13 +193,27 @@ def _add_translations(study: Study, placed: _Placed, column: Column, judge_all: 
                 "Give each its own system or version, or mark this one as a post-edit."
             )
         output.cells[place] = earlier or cell
+    output.ratings += _placed_ratings(study, placed, column)
+    return output
+
+
+def _filled(cell: Cell | None, sheet: Sheet, segment: SourceSegment, human: bool) -> Cell | None:
+    """No text is an engine's empty translation, but a gap in a reference or in context."""
+    if cell and cell.text:
+        return cell
+    if human or segment.set_aside:
+        return None
+    return cell or (Cell("") if sheet.is_table else None)
+
+
+def _placed_ratings(study: Study, placed: _Placed, column: Column) -> Iterator[tuple[int, Rating]]:
+    """With their source spans counted in the test set's own spelling of the source."""
     written = placed.sheet.texts(Role.SOURCE)
     for row, rating in column.ratings:
         place = placed.places[row]
         if errors := rating.body.get("errors"):
             rating.body["errors"] = moved_errors(errors, "source", written[row], study.segments[place].source)
-        output.ratings.append((place, rating))
-    return output
+        yield place, rating
 
 
 def _edited(post_edit: Column, own: _Placed, placed: list[_Placed]) -> Column:

@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django_htmx.http import HttpResponseClientRedirect
 
 from annotations import access
 from annotations.formats import delimited, jsonl, limits
@@ -151,24 +152,29 @@ def preview(request: Any, pk: int) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             uploads.revise(upload, form.choices(), by=request.user, preview=action not in ("store", "more"))
-            if not request.htmx and not upload.stored:
-                return redirect(upload)
+            # A change in passing renews only the summary, which will not do where the columns are others.
+            if not upload.stored and (not request.htmx or "as_text" in form.changed_data):
+                return _go(request, upload.get_absolute_url())
     if upload.stored:
-        onward = _onward(request, upload, more=action == "more")
-        return HttpResponse(headers={"HX-Redirect": onward}) if request.htmx else redirect(onward)
+        return _go(request, _onward(request, upload, more=action == "more"))
     found = upload.preview or {}
+    columns = found.get("columns")
+    may_be_text = not columns or any(column["format"] in LIKE_TEXT for column in columns)
     context = {
         "tab": "project-files",
         "upload": upload,
         "preview": found,
         "form": form,
-        "may_be_text": any(column["format"] in LIKE_TEXT for column in found.get("columns", []))
-        or found.get("error"),
+        "may_be_text": may_be_text,
         "protocol": PROTOCOLS.get(found.get("protocol", "")),
         "languages": common_languages(),
         "limit": limits.MAX_UPLOAD_BYTES,
     }
     return render(request, "files/preview.html", context)
+
+
+def _go(request: Any, url: str) -> HttpResponse:
+    return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
 
 
 def _replace_files(request: Any, upload: Upload) -> HttpResponse:

@@ -46,9 +46,9 @@ def describe_contents(prepared: Prepared) -> dict[str, Any]:
     study = prepared.study
     reasons = {place: segment.set_aside for place, segment in enumerate(study.segments) if segment.set_aside}
     for output in study.outputs:
-        reasons |= {
-            place: cell.set_aside for place, cell in output.cells.items() if cell and cell.set_aside
-        } | reasons
+        for place, cell in output.cells.items():
+            if cell and cell.set_aside:
+                reasons.setdefault(place, cell.set_aside)
     ratings = study.ratings
     return {
         "test_set": prepared.test_set.pk if prepared.test_set else None,

@@ -44,6 +44,13 @@ def test_a_new_version_finds_its_test_set_and_system_and_returns_to_the_campaign
     assert "It has 1 line and the test set has 2" in drop(pages, url, {"short.txt": "a"}).text
 
 
+def test_a_manager_can_say_that_what_looks_like_a_table_is_text(pages, project):
+    preview = drop(pages, reverse("project-upload", args=[project.pk]), {"a.tsv": "source\tA\none\teins"})
+    assert "read a segment a line" in preview.text
+    confirm(pages, preview, as_text="on", **LANGUAGES)
+    assert contents(TestSet.objects.get()) == {"source": ["source\tA", "one\teins"]}
+
+
 def test_a_mended_file_replaces_the_broken_one(pages, project):
     preview = drop(
         pages, reverse("project-upload", args=[project.pk]), {"a.src": "one\ntwo", "A.txt": "eins"}
