@@ -54,7 +54,9 @@ class Editor:
 
     @property
     def finished(self):
-        """No document is on the page: the rater has come to the end, or must wait."""
+        """No document is on the page: the rater has come to the end, or must wait for the network."""
+        # This shows until the next document has loaded, which on a busy machine comes after the last key.
+        expect(self.page.get_by_text("One moment…")).to_have_count(0, timeout=20_000)
         return self.page.locator(".pause").is_visible()
 
     def saved(self):
