@@ -43,8 +43,14 @@ def insert_rows(
         field.attname: field for field in model._meta.concrete_fields if not field.primary_key
     }
     template = model(**same)
-    rest = [field for name, field in fields.items() if name not in names]
-    constants = tuple(field.get_db_prep_save(field.pre_save(template, True), connection) for field in rest)
+    # A column that is left out is null, and costs nothing to send.
+    rest = {
+        field: value
+        for name, field in fields.items()
+        if name not in names
+        and (value := field.get_db_prep_save(field.pre_save(template, True), connection)) is not None
+    }
+    constants = tuple(rest.values())
     encoders = {"JSONField": _json, "UUIDField": lambda value: value.hex}
     encoded = [
         (place, encoders[kind])

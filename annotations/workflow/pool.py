@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Case, Exists, F, OuterRef, QuerySet, When
 from django.utils import timezone
 
 from annotations.models.campaigns import Campaign, Participant
@@ -25,10 +25,7 @@ def available(campaign: Campaign, rater: Rater) -> Task | None:
     if participant is None or campaign.state != Campaign.State.OPEN:
         return None
     tasks = campaign.tasks.filter(Exists(_takeable(participant).filter(task=OuterRef("pk"))))
-    seen = Exists(campaign.tasks.filter(rater=rater, document=OuterRef("document")))
-    # An editor who has seen a source is faster and less neutral the second time, whereas
-    # ratings of two versions compare best when they are one rater's.
-    tasks = tasks.order_by(seen if PROTOCOLS[campaign.protocol].edits_text else seen.desc(), "position", "pk")
+    tasks = tasks.order_by(_preference(campaign, rater), "position", "pk")
     since = timezone.now() - ABANDONED_AFTER
     working = campaign.judgements.filter(rater=OuterRef("rater"), created_at__gte=since)
     abandoned = tasks.filter(~Exists(working), claimed_at__lt=since).exclude(rater=rater)
@@ -50,6 +47,20 @@ def claim(campaign: Campaign, rater: Rater) -> Task | None:
             items = items.filter(task__in=whole)
         placing.hand_over(campaign, items, rater.pk, claimed=True)
     return held.first()
+
+
+def _preference(campaign: Campaign, rater: Rater) -> Case:
+    """First a later version of what the rater had, as two versions compare best in one person's hands.
+
+    Last, for an editor, another system's translation of a source that they have seen and know too well.
+    """
+    seen = Exists(campaign.tasks.filter(rater=rater, document=OuterRef("document")))
+    if not PROTOCOLS[campaign.protocol].edits_text:
+        return Case(When(seen, then=0), default=1)
+    same_system = Item.objects.filter(
+        task=OuterRef("pk"), segment__items__rater=rater, segment__items__output__system=F("output__system")
+    )
+    return Case(When(~seen, then=1), When(Exists(same_system), then=0), default=2)
 
 
 def _takeable(participant: Participant) -> QuerySet[Item]:

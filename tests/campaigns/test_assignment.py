@@ -82,6 +82,21 @@ def test_pool_raters_take_whole_documents_and_never_the_same_slot(project, versi
     assert campaign.progress == {"items": 48, "done": 48, "reused": 0, "to_do": 0}
 
 
+def test_a_pool_offers_an_editor_their_own_later_version_first_and_a_rival_of_it_last(project, news, version):
+    [editor] = make_raters(project)
+    campaign = make_campaign([version()], raters=[editor], assignment="pool")
+    first = pool.claim(campaign, editor)
+    judge_all(campaign)
+    rival = add_output(campaign, make_output(news, "B", ["Anders."] * 12), by=None).output
+    later = add_output(campaign, version(0), by=None).output
+    taken = []
+    while task := pool.claim(campaign, editor):
+        taken.append((task.document, task.outputs))
+        judge_all(campaign)
+    assert taken[0] == (first.document, [later.pk])
+    assert taken.index((first.document, [rival.pk])) == 3
+
+
 def test_an_abandoned_document_returns_without_what_was_finished(project):
     output = make_output(make_test_set(project, ["a", "b", "c"]), "A", ["x", "y", "z"])
     gone, other = raters = make_raters(project, 2)
