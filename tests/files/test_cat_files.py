@@ -5,7 +5,8 @@ import pytest
 from annotations.workflow.choices import OUTPUT, TEST_SET
 from scoring.errors import InputError
 from tests.factories.imports import upload_files
-from tests.files.examples import ENGINES, TRADOS, contents, segments, stored, workbook, xliff
+from tests.files.examples import ENGINES, TRADOS, workbook, xliff
+from tests.files.uploaded import contents, segments, stored
 
 MEMORY = "from a translation memory"
 

@@ -20,7 +20,8 @@ from scoring.text import FIRST_TAG, TAG
 from tests.factories.campaigns import judge, judge_all, make_campaign, make_raters
 from tests.factories.corpus import make_output, make_test_set
 from tests.factories.imports import import_files, import_ted
-from tests.files.examples import ENGINES, TRADOS, bodies, contents, stored, workbook, xliff
+from tests.files.examples import ENGINES, TRADOS, workbook, xliff
+from tests.files.uploaded import bodies, contents, stored
 from tests.support import shared
 
 OPEN, CLOSE = chr(FIRST_TAG), chr(FIRST_TAG + 1)

@@ -18,7 +18,8 @@ from tests.factories.campaigns import judge_all, make_campaign, make_raters
 from tests.factories.corpus import make_output, make_test_set
 from tests.factories.imports import import_files, upload_files
 from tests.factories.reports import report_of
-from tests.files.examples import MQM_HEADER, TRADOS, bodies, mqm, workbook
+from tests.files.examples import MQM_HEADER, TRADOS, mqm, workbook
+from tests.files.uploaded import bodies
 
 GOOD = ("A good day", "Ein <v>gut</v> Tag", "Fluency/Grammar", "Minor")
 ERROR = {"side": "target", "start": 4, "end": 7, "category": "Fluency/Grammar", "severity": "minor"}

@@ -7,7 +7,8 @@ from annotations.models.uploads import Upload
 from annotations.workflow import uploads
 from tests.factories.campaigns import make_campaign
 from tests.factories.corpus import make_output, make_test_set
-from tests.files.examples import ENGINES, TRADOS, contents, mqm, workbook
+from tests.files.examples import ENGINES, TRADOS, mqm, workbook
+from tests.files.uploaded import contents
 from tests.harness.background import run_background
 from tests.harness.browser import assert_accessible, assert_fits_a_phone, sign_in
 

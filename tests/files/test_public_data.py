@@ -7,7 +7,7 @@ from annotations.formats.doubts import shifted_from
 from annotations.formats.lines import read_lines
 from annotations.models.corpus import Line
 from tests.factories.imports import SIDE_BY_SIDE, TED, import_files, upload_files, upload_wmt23
-from tests.files.examples import bodies, stored
+from tests.files.uploaded import bodies, stored
 from tests.support import shared
 
 # Files; then segments, documents, segments kept as context, and each output's number of translations.

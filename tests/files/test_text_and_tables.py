@@ -11,7 +11,8 @@ from annotations.models.corpus import Output, TestSet
 from annotations.models.uploads import Upload
 from scoring.errors import InputError
 from tests.factories.imports import upload_files
-from tests.files.examples import contents, open_document, segments, stored, workbook, zipped
+from tests.files.examples import open_document, workbook, zipped
+from tests.files.uploaded import contents, segments, stored
 
 SOURCE = ("news.src", "one\ntwo\nthree\n")
 ROWS = [["source", "A", "B"], ["Yes, sir", "NA", "007"], ['He said "no"', "None", "Größe; 1,5"]]
