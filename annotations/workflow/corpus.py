@@ -2,12 +2,11 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import count, groupby
+from itertools import chain, count, groupby
 
-from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db import connection, transaction
 
-from annotations.db import digest, insert_rows
+from annotations.db import chunks, digest, insert_rows
 from annotations.errors import Conflict
 from annotations.formats.names import is_reference
 from annotations.formats.records import Cell, SourceSegment
@@ -147,24 +146,35 @@ def _system(project_id: int, name: str, kind: str | None) -> System:
 def _store_lines(output: Output, cells: dict[int, Cell]) -> None:
     """`cells` by segment id. A text that another output has for the segment is shared."""
     digests = {segment: _cell_digest(cell) for segment, cell in cells.items()}
-    stored = Translation.objects.filter(segment__test_set=output.test_set_id)
-
-    def matching(found: QuerySet[Translation]) -> dict[int, int]:
-        rows = found.values_list("segment", "digest", "pk")
-        return {segment: pk for segment, text, pk in rows if digests.get(segment) == text}
-
-    # Not narrowed by digest in SQL: SQLite would try every digest with every segment.
-    known = matching(stored)
-    newest = Translation.objects.aggregate(pk=Max("pk", default=0))["pk"]
+    known = _translation_ids(digests)
+    new = {segment: text for segment, text in digests.items() if segment not in known}
     insert_rows(
         Translation,
         ["segment_id", "digest", "text", "tags"],
-        ((pk, digests[pk], cell.text, cell.tags) for pk, cell in cells.items() if pk not in known),
+        ((segment, text, cells[segment].text, cells[segment].tags) for segment, text in new.items()),
     )
-    known |= matching(Translation.objects.filter(pk__gt=newest))
+    known |= _translation_ids(new)
     insert_rows(
         Line,
         ["segment_id", "translation_id", "set_aside"],
         ((pk, known[pk], cell.set_aside) for pk, cell in cells.items()),
         output=output,
     )
+
+
+def _translation_ids(digests: dict[int, str]) -> dict[int, int]:
+    """By segment, the stored translation with that digest. Its time does not grow with the other outputs.
+
+    The ORM cannot join on pairs, and with two `IN` lists SQLite tries every digest with every segment.
+    """
+    found: dict[int, int] = {}
+    with connection.cursor() as cursor:
+        for pairs in chunks(digests.items()):
+            cursor.execute(
+                f"SELECT column1, (SELECT id FROM {Translation._meta.db_table} "
+                "WHERE segment_id = column1 AND digest = column2) "
+                f"FROM (VALUES {', '.join(['(%s, %s)'] * len(pairs))}) AS wanted",
+                [*chain.from_iterable(pairs)],
+            )
+            found |= {segment: pk for segment, pk in cursor.fetchall() if pk}
+    return found
