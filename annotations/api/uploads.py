@@ -48,6 +48,11 @@ class ReadingSerializer(serializers.Serializer[None]):
     as_text = serializers.BooleanField(
         required=False, help_text="Read a segment a line, though the file looks like a table or JSON."
     )
+    header = serializers.BooleanField(
+        required=False,
+        allow_null=True,
+        help_text="Whether a table starts with a header. It is needed where the names could be a segment.",
+    )
     judge_all = serializers.BooleanField(
         required=False, help_text="Set nothing aside that a CAT tool locked or took from a memory."
     )

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from annotations.formats.limits import check_rows
+from annotations.formats.limits import check_cells, check_rows
 from annotations.formats.lines import head, read_lines
 from annotations.formats.names import role_of_heading
 from annotations.formats.records import Cell, File, Judged, Role, Sheet
@@ -38,11 +38,13 @@ def read(file: File) -> list[Sheet]:
     if not names:
         raise InputError("The file has no rows.")
     check_width(len(names))
+    check_cells(len(names) * len(rows))
     columns = [(clean(name), [_cell(row.get(name)) for _, row in rows]) for name in names]
     return [named_sheet(file, columns, [line for line, _ in rows])]
 
 
 def _objects(lines: list[str]) -> Iterator[tuple[int, dict[str, Any]]]:
+    check_cells(sum(line.count('":') for line in lines))
     if next((line for line in lines if line.strip()), "").lstrip().startswith("["):
         check_rows(sum(line.count("{") for line in lines))
         values = list(enumerate(_parse("\n".join(lines), 1), 1))

@@ -8,8 +8,10 @@ MAX_UNPACKED_BYTES = 500 * MB
 MAX_FILES = 5_000
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 200
-# From a worksheet's first cell to its last, empty ones included.
-MAX_CELLS = 20_000_000
+MAX_OUTPUTS = 1_000
+# Lines, cells and XML elements, in all of an upload's files. Each takes about 500 bytes until it is stored.
+MAX_CELLS = 5_000_000
+MAX_SCORES = 20_000_000
 MAX_SEGMENT_CHARACTERS = 20_000
 MAX_ROW_CHARACTERS = MAX_COLUMNS * MAX_SEGMENT_CHARACTERS
 MAX_NAME_CHARACTERS = 200
@@ -20,3 +22,10 @@ MAX_LABEL_CHARACTERS = 100
 def check_rows(count: int) -> None:
     if count > MAX_ROWS:
         raise InputError(f"The file has over {MAX_ROWS:,} rows, which is the limit. Split it.")
+
+
+def check_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise InputError(
+            f"The upload has over {MAX_CELLS:,} lines, cells or XML elements, which is the limit. Split it."
+        )

@@ -6,6 +6,7 @@ from typing import Any
 
 from lxml import etree
 
+from annotations.formats.limits import check_cells
 from annotations.formats.lines import head
 from annotations.formats.records import File
 from scoring.errors import InputError
@@ -40,6 +41,7 @@ def parse(data: bytes) -> Element:
     parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, huge_tree=True)
     if "<!ENTITY" in head(data):
         raise _entities()
+    check_cells(data.count(b"<") - data.count(b"</"))
     try:
         root = etree.fromstring(data.lstrip(b" \t\r\n"), parser)
     except etree.XMLSyntaxError as error:

@@ -1,6 +1,6 @@
 """Turn a row for each rating into a row for each segment, with a column for each system."""
 
-from annotations.formats.limits import MAX_COLUMNS
+from annotations.formats.limits import MAX_COLUMNS, check_cells
 from annotations.formats.names import role_of_system
 from annotations.formats.records import Cell, Column, Rating, Role, Sheet, column_of
 from annotations.formats.spans import check_same_text, moved_errors
@@ -22,6 +22,7 @@ def pivot(name: str, ratings: list[Rating]) -> Sheet:
                 raise InputError(
                     f"Line {rating.line}: a file can name {MAX_COLUMNS} systems.", line=rating.line
                 )
+            check_cells((len(outputs) + 1) * len(segments))
             role = rating.role or role_of_system(rating.system)
             column = Column(rating.system, role, [None] * len(segments), rating.version)
             outputs[rating.system, rating.version] = column

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from annotations.formats import metrics_eval, plain
 from annotations.formats.archives import is_packed, unpack
-from annotations.formats.limits import MAX_SEGMENT_CHARACTERS
+from annotations.formats.limits import MAX_SCORES, MAX_SEGMENT_CHARACTERS, check_cells
 from annotations.formats.lines import head
 from annotations.formats.names import language_of_file, language_pair
 from annotations.formats.records import Cell, Column, File, Role, ScoreFile, Sheet
@@ -48,16 +48,23 @@ def read_files(
     progress: Callable[[float], None] | None = None,
     *,
     as_text: bool = False,
+    header: bool | None = None,
 ) -> Reading:
     """`languages` choose among the pairs of an mt-metrics-eval archive or a TMX file."""
     reading = Reading()
     unpacked, reading.notes = metrics_eval.select(unpack(files), *languages)
+    _check_lines(unpacked)
+    cells = 0
     for done, file in enumerate(unpacked, 1):
         with naming(file.name):
             if is_score_file(file):
                 reading.scores.append(read_scores(file))
             else:
-                reading.sheets += _sheets(replace(file, languages=languages, as_text=as_text or file.as_text))
+                sheets = _sheets(
+                    replace(file, languages=languages, as_text=as_text or file.as_text, header=header)
+                )
+                check_cells(cells := cells + sum(len(sheet) * len(sheet.columns) for sheet in sheets))
+                reading.sheets += sheets
         if progress:
             progress(done / len(unpacked))
     pairs = (language_pair(file.name) for file in [*unpacked, *files])
@@ -68,6 +75,16 @@ def read_files(
         seen[key] += 1
         column.key = key if seen[key] == 1 else f"{key} ({seen[key]})"
     return reading
+
+
+def _check_lines(files: list[File]) -> None:
+    """Many files that are each within the limits are refused before any is read."""
+    lines: Counter[bool] = Counter()
+    for file in files:
+        lines[is_score_file(file)] += file.data.count(b"\n")
+    check_cells(lines[False])
+    if lines[True] > MAX_SCORES:
+        raise InputError(f"The upload has over {MAX_SCORES:,} scores, which is the limit. Split it.")
 
 
 def _sheets(file: File) -> list[Sheet]:

@@ -42,6 +42,8 @@ class File:
     system: str = ""
     # It is a segment a line, whatever it looks like.
     as_text: bool = False
+    # Whether a table starts with a header, where it has none that we know.
+    header: bool | None = None
     # The pair to take from a file of many languages.
     languages: tuple[str, str] = ("", "")
 
@@ -135,6 +137,10 @@ class Sheet:
     is_partial: bool = False
     format: str = ""
     notes: list[str] = field(default_factory=list)
+    # A table whose first row names no column that we know, so that `File.header` decides.
+    unknown_header: bool = False
+    # The first cell of a row that was taken as the header by its looks alone.
+    guessed_header: str | None = None
 
     def __len__(self) -> int:
         return len(self.columns[0].cells)

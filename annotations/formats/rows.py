@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from annotations.formats.limits import MAX_ROW_CHARACTERS
 from annotations.formats.names import role_of_heading
@@ -11,6 +11,7 @@ from scoring.errors import InputError
 
 # A row's first line in the file, and its cells.
 Row = tuple[int, list[str]]
+Check = Callable[[int], None]
 
 DELIMITERS = "\t,;|"
 # A title may stand above the header.
@@ -45,8 +46,11 @@ def delimiter_of(lines: Sequence[str]) -> tuple[str, int]:
     return best, fits[best][0]
 
 
-def split_rows(lines: Sequence[str], usual: str = "\t") -> list[Row]:
-    """The rows of a table. `usual` is the delimiter of a file that shows none."""
+def split_rows(lines: Sequence[str], usual: str = "\t", check: Check = lambda cells: None) -> list[Row]:
+    """The rows of a table. `usual` is the delimiter of a file that shows none.
+
+    `check` is told the number of cells before they fill the memory.
+    """
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_ROW_CHARACTERS:
             message = f"Line {number} has {len(line):,} characters. The limit is {MAX_ROW_CHARACTERS:,}."
@@ -54,7 +58,14 @@ def split_rows(lines: Sequence[str], usual: str = "\t") -> list[Row]:
     delimiter, _ = delimiter_of(lines)
     if not any(delimiter in line for line in lines[:HEADER_WITHIN]):
         delimiter = usual
-    return _tab_rows(lines) if delimiter == "\t" else list(quoted_rows(lines, delimiter))
+    if delimiter == "\t":
+        check(sum(line.count("\t") + 1 for line in lines))
+        return _tab_rows(lines)
+    rows, cells = [], 0
+    for row in quoted_rows(lines, delimiter):
+        check(cells := cells + len(row[1]))
+        rows.append(row)
+    return rows
 
 
 def _tab_rows(lines: Sequence[str]) -> list[Row]:

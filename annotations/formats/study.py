@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from rapidfuzz.distance import Prefix
 
 from annotations.formats.align import align, match_sources, with_real_tags
-from annotations.formats.limits import MAX_LABEL_CHARACTERS, MAX_NAME_CHARACTERS
+from annotations.formats.limits import MAX_LABEL_CHARACTERS, MAX_NAME_CHARACTERS, MAX_OUTPUTS, check_cells
 from annotations.formats.pivot import pivot
 from annotations.formats.rating_rows import ROW_ROLES, ratings_of
 from annotations.formats.reading import Reading, check_lengths, naming
@@ -171,6 +171,9 @@ def _add_translations(study: Study, placed: _Placed, column: Column, judge_all: 
         (one for one in study.outputs if (one.system, one.version) == (column.name, column.version)), None
     )
     if output is None:
+        if len(study.outputs) == MAX_OUTPUTS:
+            raise InputError(f"The upload has over {MAX_OUTPUTS:,} outputs, which is the limit. Split it.")
+        check_cells((len(study.outputs) + 1) * len(study.segments))
         output = Translations(column.name, column.version, human, placed.sheet.name)
         study.outputs.append(output)
     output.partial |= placed.sheet.is_partial

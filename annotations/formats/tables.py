@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from annotations.formats import mqm_tsv
-from annotations.formats.limits import MAX_COLUMNS
+from annotations.formats.limits import MAX_COLUMNS, check_cells
 from annotations.formats.names import language_of, role_of_file, role_of_heading, short_name, squeezed
 from annotations.formats.pivot import pivot
 from annotations.formats.records import Cell, Column, File, Judged, Role, Sheet
@@ -28,11 +28,12 @@ def sheet_of(file: File, rows: list[Row]) -> Sheet:
         raise InputError("The file is empty.")
     if any(mqm_tsv.is_header(cells) for _, cells in filled[:HEADER_WITHIN]):
         return replace(pivot(file.name, mqm_tsv.ratings_in(filled)), format=mqm_tsv.LABEL)
-    header, body = _header_and_body(filled)
+    header, body, sure = _header_and_body(filled, file.header)
     if not body:
         raise InputError("The table has a header and no rows.")
     width = len(header or max((cells for _, cells in body), key=len))
     check_width(width)
+    check_cells(width * len(body))
     if width == 1:
         # With no other column to keep its place, an empty row is an empty line.
         body = [row for row in rows if body[0][0] <= row[0] <= body[-1][0]]
@@ -50,8 +51,9 @@ def sheet_of(file: File, rows: list[Row]) -> Sheet:
     ]
     sheet = named_sheet(file, columns, [line for line, _ in body])
     sheet.is_table = True
-    if header and not any(map(role_of_heading, header)):
-        sheet.notes.append(f"{file.name}: the row that starts with “{header[0]}” was read as the header.")
+    sheet.unknown_header = not sure
+    if header and not sure and file.header is None:
+        sheet.guessed_header = next(filter(None, header))
     return sheet
 
 
@@ -85,24 +87,48 @@ def named_sheet(file: File, named: list[tuple[str, list[Cell | None]]], lines: l
     return sheet
 
 
-def _header_and_body(rows: list[Row]) -> tuple[list[str], list[Row]]:
-    """The first row with a known column name, or else the first full one, if it looks like labels."""
+def _header_and_body(rows: list[Row], told: bool | None) -> tuple[list[str], list[Row], bool]:
+    """The first row with known column names, or else the first full one if it looks like labels.
+
+    The last value says that the table leaves no doubt. Where it does, `told` outweighs the row's looks.
+    """
     top = [[clean(cell) for cell in cells] for _, cells in rows[:HEADER_WITHIN]]
     counts = [sum(map(bool, cells)) for cells in top]
     usual = max(Counter(counts).items(), key=lambda pair: (pair[1], pair[0]))[0]
     if max(counts) > 1:
         usual = max(usual, 2)
     full = next(place for place, count in enumerate(counts) if count >= usual)
-    known = [
-        sum(bool(role_of_heading(cell)) for cell in cells if len(cell) < 40) for cells in top[: full + 3]
+    roles = [
+        {role_of_heading(cell) for cell in cells if len(cell) < 40} - {None} for cells in top[: full + 3]
     ]
-    place = known.index(max(known))
-    if not (known[place] and counts[place] >= min(usual, 2) and (place <= full or known[place] > 1)):
+    place = max(range(len(roles)), key=lambda row: len(roles[row]))
+    known = roles[place] and counts[place] >= min(usual, 2) and (place <= full or len(roles[place]) > 1)
+    if not known:
         place = full
-        if usual == 1 or not all(map(_is_label, top[place])):
-            return [], rows
-    header = top[place]
-    return header, [(line, cells) for line, cells in rows[place + 1 :] if cells != rows[place][1]]
+    if usual == 1 and not known:
+        return [], rows, True
+    labels = known or all(map(_is_label, top[place]))
+    # `No`, `File` and `Date` are names of columns, and segments of a program's texts too.
+    if labels and _is_plainly_header(top[place], top[place + 1 :]):
+        return top[place], [row for row in rows[place + 1 :] if row[1] != rows[place][1]], True
+    if labels if told is None else told:
+        return top[place], rows[place + 1 :], False
+    return [], rows, False
+
+
+def _is_plainly_header(cells: list[str], below: list[list[str]]) -> bool:
+    """It names a column of texts, several kinds of column or two languages, or has a word above numbers."""
+    roles = {role_of_heading(cell) for cell in cells} - {None}
+    # `Human rights` and `Call after noon` only look like a reference and a post-edit.
+    texts = {role_of_heading(cell) for cell in cells if " " not in cell} & {Role.REFERENCE, Role.POST_EDIT}
+    if texts or roles & {Role.SOURCE, Role.OUTPUT} or len(roles) > 1:
+        return True
+    if len({*map(language_of, cells)} - {""}) > 1:
+        return True
+    return any(
+        name and not name[-1].isdecimal() and values and all(map(str.isdecimal, values))
+        for name, *values in zip(cells, *below, strict=False)
+    )
 
 
 def _is_label(cell: str) -> bool:

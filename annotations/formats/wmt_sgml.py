@@ -3,6 +3,7 @@
 import re
 from xml.sax.saxutils import unescape
 
+from annotations.formats.limits import check_cells, check_rows
 from annotations.formats.lines import head, read_lines
 from annotations.formats.markup import is_document
 from annotations.formats.names import language_pair, short_name
@@ -24,7 +25,9 @@ def recognises(file: File) -> bool:
 
 def read(file: File) -> list[Sheet]:
     """A sheet for each system. Those without a source are matched to it by document and segment id."""
+    check_rows(file.data.count(b"\n"))
     text = "\n".join(read_lines(file.data))
+    check_cells(text.count("<") - text.count("</"))
     found: dict[tuple[Role, str], list[tuple[str, str, str, str]]] = {}
     role, whole, doc = Role.OUTPUT, {}, {}
     tags = _TAG.finditer(text)

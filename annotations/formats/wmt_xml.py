@@ -1,5 +1,6 @@
 """WMT's XML, in use since 2021: documents with their source, references and hypotheses."""
 
+from annotations.formats.limits import check_cells
 from annotations.formats.markup import Element, is_document, local, parse
 from annotations.formats.records import Cell, Column, File, Role, Sheet, column_of
 from annotations.languages import known_tag
@@ -29,6 +30,7 @@ def read(file: File) -> list[Sheet]:
         human = local(part) == "ref"
         name = f"ref{part.get('translator', '')}" if human else part.get("system", "hypothesis")
         if name not in outputs:
+            check_cells((len(outputs) + 1) * len(rows))
             outputs[name] = Column(name, Role.REFERENCE if human else Role.OUTPUT, [None] * len(rows))
         for seg in part.iter("seg"):
             if (row := places.get((part.getparent(), seg.get("id")))) is None:

@@ -61,6 +61,10 @@ class ChoicesForm(forms.Form):
     target_language = _language_field()
     judge_all = forms.BooleanField(required=False, label="Judge locked segments and memory matches too")
     as_text = forms.BooleanField(required=False, label="These are no tables: read a segment a line")
+    header = forms.NullBooleanField(
+        label="The first row is",
+        widget=forms.Select(choices=[("", "As it looks"), (True, "The header"), (False, "A segment")]),
+    )
     protocol = forms.ChoiceField(
         choices=[("", "As the files suggest"), *((name, one.label) for name, one in PROTOCOLS.items())],
         required=False,
@@ -97,14 +101,18 @@ class ChoicesForm(forms.Form):
             for place, column in enumerate(self.columns)
         ]
 
+    @property
+    def has_other_columns(self) -> bool:
+        return "as_text" in self.changed_data or "header" in self.changed_data
+
     def choices(self) -> Choices:
         data = dict(self.cleaned_data)
         columns = {
             column["key"]: {part: data.pop(f"{part}_{place}") for part in ("role", "name", "version")}
             for place, column in enumerate(self.columns)
         }
-        if "as_text" in self.changed_data:
-            columns = {}  # The files will have other columns.
+        if self.has_other_columns:
+            columns = {}
         related = {name: data[name] and data[name].pk for name in ("test_set", "scheme")}
         return replace(Choices(**self.upload.choices), **data | related, columns=columns)
 
@@ -153,7 +161,7 @@ def preview(request: Any, pk: int) -> HttpResponse:
         with errors_on(form):
             uploads.revise(upload, form.choices(), by=request.user, preview=action not in ("store", "more"))
             # A change in passing renews only the summary, which will not do where the columns are others.
-            if not upload.stored and (not request.htmx or "as_text" in form.changed_data):
+            if not upload.stored and (not request.htmx or form.has_other_columns):
                 return _go(request, upload.get_absolute_url())
     if upload.stored:
         return _go(request, _onward(request, upload, more=action == "more"))

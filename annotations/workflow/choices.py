@@ -37,6 +37,8 @@ class Choices:
     kind: str = ""
     # Every line is a segment, though the file looks like a table or JSON.
     as_text: bool = False
+    # Whether tables start with a header, where they have none that we know.
+    header: bool | None = None
     # Judge what a CAT tool locked or took from a memory, too.
     judge_all: bool = False
     # For judgements; empty to tell it from what they hold.

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import chain, count, groupby
+from itertools import count, groupby
 
 from django.db import connection, transaction
 
@@ -174,7 +174,7 @@ def _translation_ids(digests: dict[int, str]) -> dict[int, int]:
                 f"SELECT column1, (SELECT id FROM {Translation._meta.db_table} "
                 "WHERE segment_id = column1 AND digest = column2) "
                 f"FROM (VALUES {', '.join(['(%s, %s)'] * len(pairs))}) AS wanted",
-                [*chain.from_iterable(pairs)],
+                [value for pair in pairs for value in pair],
             )
             found |= {segment: pk for segment, pk in cursor.fetchall() if pk}
     return found

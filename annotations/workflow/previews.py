@@ -32,8 +32,21 @@ def describe_files(reading: Reading) -> dict[str, Any]:
             for sheet, column in reading.columns()
         ],
         "score_files": sorted({scores.name for scores in reading.scores}),
-        "warnings": [*reading.notes, *(note for sheet in reading.sheets for note in sheet.notes)],
+        "unknown_header": any(sheet.unknown_header for sheet in reading.sheets),
+        "warnings": [
+            *(f"{doubt} It was read as the header." for doubt in doubts_about_headers(reading)),
+            *reading.notes,
+            *(note for sheet in reading.sheets for note in sheet.notes),
+        ],
     }
+
+
+def doubts_about_headers(reading: Reading) -> list[str]:
+    return [
+        f"{sheet.name}: the row that starts with “{sheet.guessed_header}” could be the header or a segment."
+        for sheet in reading.sheets
+        if sheet.guessed_header
+    ]
 
 
 def _shown(cell: Cell | None) -> str | None:

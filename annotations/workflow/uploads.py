@@ -170,12 +170,18 @@ def _start_job(upload: Upload, by: User | None, preview: bool) -> None:
 
 def _read(files: list[File], choices: Choices, progress: Progress | None) -> Reading:
     languages = choices.source_language, choices.target_language
-    return read_files(files, languages, progress, as_text=choices.as_text)
+    return read_files(files, languages, progress, as_text=choices.as_text, header=choices.header)
 
 
 def _prepare(upload: Upload, files: list[File], progress: Progress | None = None) -> ingest.Prepared:
     choices = Choices(**upload.choices)
     reading = _read(files, choices, progress)
+    # A preview has shown the guess, and a stored test set's number of segments refuses a wrong one.
+    if upload.preview is None and not choices.test_set and (doubts := previews.doubts_about_headers(reading)):
+        raise InputError(
+            f"{doubts[0]} Send header=true or header=false, or head the column of sources “source”.",
+            field="header",
+        )
     return ingest.prepare(upload.project, files, reading, choices)
 
 

@@ -141,6 +141,15 @@ def test_a_file_that_is_a_table_too_can_be_declared_text(api, project):
     assert read_as(api, project, "a.tsv", lines, as_text=True) == (lines, lines)
 
 
+def test_a_table_whose_first_row_is_in_doubt_needs_a_word_on_it(api, project):
+    def sent(**fields):
+        table = file("t.csv", "Hello,Hallo\nGo home,Geh heim\n")
+        return send(api, f"projects/{project.pk}/test-sets/", file=table, **LANGUAGES, **fields)
+
+    assert (sent().status_code, sent().json()["field"]) == (400, "header")
+    assert [sent(header=word).json()["segments"] for word in ("true", "false")] == [1, 2]
+
+
 def test_a_preview_stores_nothing_until_it_is_confirmed_with_its_changes(api, project):
     table = file("t.csv", "Text,Alt,Neu\none,ein,eins\n")
     upload = send(api, f"projects/{project.pk}/test-sets/", file=table, preview="true", **LANGUAGES).json()

@@ -22,7 +22,7 @@ def drop(pages, url, files, **fields):
 
 def confirm(pages, preview, action="store", **changes):
     """Send the preview's form as a browser would."""
-    values = {field.name: field.value() for field in preview.context["form"] if field.value()}
+    values = {field.name: field.value() for field in preview.context["form"] if field.value() is not None}
     return pages.post(preview.request["PATH_INFO"], values | changes | {"action": action})
 
 
@@ -50,6 +50,23 @@ def test_a_manager_can_say_that_what_looks_like_a_table_is_text(pages, project):
     assert "read a segment a line" in preview.text
     confirm(pages, preview, as_text="on", **LANGUAGES)
     assert contents(TestSet.objects.get()) == {"source": ["source\tA", "one\teins"]}
+
+
+def test_text_that_fails_as_a_table_can_be_declared_text(pages, project):
+    preview = drop(pages, reverse("project-upload", args=[project.pk]), {"a.csv": 'source,A\n"one,eins\na,b'})
+    assert "starts with a quote" in preview.text
+    assert "read a segment a line" in preview.text
+
+
+def test_a_manager_can_keep_a_first_row_that_was_taken_as_the_header(pages, project):
+    table = {"a.csv": "Hello,Hallo\nGo home,Geh heim"}
+    preview = drop(pages, reverse("project-upload", args=[project.pk]), table)
+    assert "It was read as the header" in preview.text
+    assert "The first row is" in preview.text
+    again = pages.get(confirm(pages, preview, "check", header="False").url)
+    assert "It was read as the header" not in again.text
+    confirm(pages, again, **LANGUAGES)
+    assert contents(TestSet.objects.get())["source"] == ["Hello", "Go home"]
 
 
 def test_a_mended_file_replaces_the_broken_one(pages, project):

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from annotations.formats import archives
+from annotations.formats import archives, limits
 from annotations.models.corpus import Output, TestSet
 from annotations.models.uploads import Upload
+from annotations.spreadsheet import to_csv
 from scoring.errors import InputError
 from tests.factories.imports import upload_files
 from tests.files.examples import open_document, workbook, zipped
@@ -150,6 +151,63 @@ def test_a_table_without_a_header_keeps_its_first_row(project):
         "source": ["It is late.", "Go home."],
         "Column 2": ["Es ist spät.", "Geh heim."],
     }
+
+
+@pytest.mark.parametrize("first", ["Hello", "File", "No", "Human rights", "Call after noon."])
+@pytest.mark.parametrize(
+    "save", [lambda rows: ("t.csv", to_csv(rows)), lambda rows: ("t.xlsx", workbook(rows))]
+)
+def test_a_first_row_that_may_be_a_segment_is_never_dropped_unasked(project, first, save):
+    table = save([[first, "Hallo"], ["Go home.", "Geh heim."], [first, "Hallo"]])
+    with pytest.raises(InputError, match=f"“{first}” could be the header or a segment"):
+        stored(project, table)
+    assert segments(stored(project, table, header=False)) == [first, "Go home.", first]
+
+
+def test_a_lone_column_whose_first_segment_names_a_column_is_asked_about_too(project):
+    table = "t.xlsx", workbook([["File"], ["Edit"]])
+    with pytest.raises(InputError, match="could be the header or a segment"):
+        stored(project, table)
+    assert segments(stored(project, table, header=False)) == ["File", "Edit"]
+
+
+@pytest.mark.parametrize("names", ["Text,Alt", "The text as it came in,What the old engine made"])
+def test_an_unknown_header_can_be_declared(project, names):
+    table = "t.csv", f"{names}\none,eins\ntwo,zwei\n"
+    assert contents(stored(project, table, header=True)) == {
+        "source": ["one", "two"],
+        names.split(",")[1]: ["eins", "zwei"],
+    }
+
+
+@pytest.mark.parametrize("table", ["en,de\none,eins\ntwo,zwei\n", "Nr,Text,Alt\n1,one,eins\n2,two,zwei\n"])
+def test_languages_or_a_word_above_numbers_leave_no_doubt_about_the_header(project, table):
+    assert segments(stored(project, ("t.csv", table))) == ["one", "two"]
+
+
+def test_outputs_under_their_names_need_no_word_on_the_header(project):
+    test_set = stored(project, SOURCE)
+    stored(project, ("t.csv", "Alt,Neu\na,b\nc,d\ne,f\n"), test_set=test_set.pk)
+    assert contents(test_set)["Neu"] == ["b", "d", "f"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"t.csv": "source,A,B\n" + "a,b,c\n" * 4},
+        {"t.tsv": "source\tA\tB\n" + "a\tb\tc\n" * 4},
+        {"t.jsonl": '{"source": "a", "A": "b", "B": "c"}\n' * 4},
+        {"t.tmx": "<tmx><body>" + "<tu/>" * 9 + "</body></tmx>"},
+        {"t.sgm": "<srcset>" + "<seg>a</seg>" * 10 + "</srcset>"},
+        {"a.src": "a\n" * 4, "A.txt": "b\n" * 4, "B.txt": "c\n" * 4},
+        {"a.csv": "source,A\n" + "a,b\n" * 3, "b.csv": "source,B\n" + "a,b\n" * 3},
+    ],
+    ids=" ".join,
+)
+def test_the_limit_on_cells_holds_for_every_format_and_for_files_together(project, monkeypatch, files):
+    monkeypatch.setattr(limits, "MAX_CELLS", 10)
+    with pytest.raises(InputError, match="over 10 lines, cells or XML elements"):
+        stored(project, *files.items())
 
 
 @pytest.mark.parametrize(

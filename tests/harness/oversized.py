@@ -24,6 +24,8 @@ def oversized_files():
         "many-rows-from-a-mac.txt": b"a\r" * (10 * limits.MAX_ROWS),
         "many-rows.json": b"[" + b'{"a":1},' * (2 * limits.MAX_ROWS) + b"{}]",
         "many-cells.csv.gz": gzip.compress(b"source,A\n") + gzip.compress(b"," * 2**24) * 6,
+        "many-short-cells.csv": b"source" + b",A" * 99 + b"\n" + (b"ab," * 99 + b"ab\n") * 300_000,
+        "many-elements.xlf": b'<xliff version="1.2">' + b"<a/>" * (4 * limits.MAX_CELLS) + b"</xliff>",
         "many-cells.ods": open_document([["source"] * 90, ["a"] * 90], repeated=1_000_000),
         "entities.xlf": (
             f'<!DOCTYPE xliff [<!ENTITY e0 "a">{entities}]>'
