@@ -43,6 +43,8 @@ services:
 
   postgres:
     image: postgres:17
+    # Each thread keeps a connection, so the usual 100 would end at six workers.
+    command: [postgres, -c, max_connections=300]
     restart: unless-stopped
     shm_size: 256mb
     environment:

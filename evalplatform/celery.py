@@ -7,6 +7,7 @@ from celery import Celery
 from django.conf import settings
 
 # Seconds, above the longest task: after that long Redis hands an unacknowledged task out again.
+# Celery's manual requires it under three settings.
 VISIBILITY = {"visibility_timeout": 6 * 3600}
 
 # These outrank any configuration, so one left over from another project would lead us to its broker.
@@ -43,6 +44,7 @@ if settings.REDIS_URL:
             "global_keyprefix": "evalplatform:",
             **VISIBILITY,
         },
+        result_backend_transport_options=VISIBILITY,
         **VISIBILITY,
         # Left to itself, Celery accepts any certificate.
         broker_use_ssl=settings.REDIS_URL.startswith("rediss:") and {"ssl_cert_reqs": ssl.CERT_REQUIRED},
