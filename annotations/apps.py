@@ -7,4 +7,4 @@ class AnnotationsConfig(AppConfig):
 
     def ready(self) -> None:
         # Connects its receivers to `workflow.signals`.
-        import annotations.workflow.quality  # noqa: F401
+        import annotations.workflow.vetting.quality  # noqa: F401

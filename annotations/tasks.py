@@ -8,7 +8,7 @@ from celery import shared_task
 from django.db import close_old_connections
 
 from annotations.refusals import DATABASE_TROUBLE
-from annotations.workflow import jobs, refreshes
+from annotations.workflow.background import jobs, refreshes
 
 log = logging.getLogger(__name__)
 

@@ -42,7 +42,7 @@ def metric_on(campaign, name, seed):
     import numpy as np
 
     from annotations.formats.records import ScoreFile
-    from annotations.workflow.scores import store_score_file
+    from annotations.workflow.files.scores import store_score_file
 
     outputs = [entry.output for entry in campaign.entries.all()]
     values = np.random.default_rng(seed).normal(size=(len(outputs), campaign.sample.count())).tolist()
@@ -56,9 +56,9 @@ def measure(options):
 
     from annotations.models.people import User
     from annotations.reports.refresh import refresh_report
-    from annotations.workflow.jobs import run_job
-    from annotations.workflow.projects import create_project
-    from annotations.workflow.studies import start_study
+    from annotations.workflow.background.jobs import run_job
+    from annotations.workflow.background.studies import start_study
+    from annotations.workflow.people.projects import create_project
     from benchmarks.large import build_campaign
     from scoring.ter import engine
 

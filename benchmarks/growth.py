@@ -16,7 +16,7 @@ SAVES = 600
 
 def finished_campaign_with_more_to_do(manager, judgements):
     from annotations.workflow.campaigns import add_output
-    from annotations.workflow.projects import create_project
+    from annotations.workflow.people.projects import create_project
     from benchmarks.large import build_campaign
     from tests.factories.corpus import make_output
 
@@ -53,8 +53,8 @@ def timed(label, action):
 
 def main(mode="default", judgements=1_000_000):
     with scratch_django(postgres=mode == "team") as installation:
-        from annotations.workflow.accounts import account_named
-        from annotations.workflow.deletion import delete_project
+        from annotations.workflow.people.accounts import account_named
+        from annotations.workflow.people.deletion import delete_project
 
         manager = account_named("manager")
         installation.start()

@@ -26,7 +26,7 @@ LIMITS = {"page": 200, "API": 100}
 
 def running_campaign(manager, protocol, items):
     """Planned as any campaign is, with two raters an item, and then nine tenths done."""
-    from annotations.workflow.projects import create_project
+    from annotations.workflow.people.projects import create_project
     from benchmarks.large import sentences
     from tests.factories.campaigns import make_campaign
     from tests.factories.corpus import make_output, make_test_set
@@ -88,7 +88,7 @@ def addresses(campaign, rater):
 
 
 def time_reads(installation, campaign):
-    from annotations.workflow.accounts import account_named, sign_in_path
+    from annotations.workflow.people.accounts import account_named, sign_in_path
 
     rater = campaign.participants.first().rater
     clients = [installation.api(), installation.api(rater.token)]
@@ -128,7 +128,7 @@ def main():
     options = parser.parse_args()
     with scratch_django(options.postgres) as installation:
         from annotations.models.jobs import Job
-        from annotations.workflow.accounts import account_named
+        from annotations.workflow.people.accounts import account_named
 
         campaigns = [running_campaign(account_named("manager"), options.protocol, size) for size in SIZES]
         time_commands(installation)

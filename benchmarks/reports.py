@@ -32,7 +32,7 @@ def in_a_new_process(function, *arguments):
 
 def build(judgements, protocol, **shape):
     from annotations.models.people import Membership, Project
-    from annotations.workflow.accounts import account_named
+    from annotations.workflow.people.accounts import account_named
     from benchmarks.large import build_campaign
 
     project = Project.objects.create(name="Benchmark")
@@ -104,7 +104,7 @@ def build_apart(judgements, protocol):
 
 
 def read_pages(installation, campaign):
-    from annotations.workflow.accounts import account_named, sign_in_path
+    from annotations.workflow.people.accounts import account_named, sign_in_path
 
     installation.serve()
     client = installation.api()

@@ -66,7 +66,7 @@ def work(queue: str) -> None:
     from annotations import tasks
     from annotations.models.jobs import Heartbeat
     from annotations.refusals import DATABASE_TROUBLE
-    from annotations.workflow.sweep import DueRefreshes, due_jobs
+    from annotations.workflow.background.sweep import DueRefreshes, due_jobs
     from evalplatform.celery import app
 
     task, due = (tasks.refresh_report, DueRefreshes()) if queue == "reports" else (tasks.run_job, due_jobs)

@@ -10,7 +10,7 @@ from annotations.models.campaigns import Campaign, Entry
 from annotations.protocols import PROTOCOLS
 from annotations.reports.estimate import has_estimates
 from annotations.workflow.campaigns import MAX_RATERS_PER_ITEM
-from annotations.workflow.sampling import Unit
+from annotations.workflow.planning.sampling import Unit
 
 
 def id_list(**options: Any) -> serializers.ListField:

@@ -22,7 +22,7 @@ from annotations.models.campaigns import Campaign, Entry
 from annotations.models.people import Project
 from annotations.reports.workload import with_progress
 from annotations.workflow import campaigns, curation
-from annotations.workflow.sampling import Design
+from annotations.workflow.planning.sampling import Design
 
 
 class Campaigns(ManagerView):

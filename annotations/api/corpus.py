@@ -14,8 +14,8 @@ from annotations.api.uploads import FilesSerializer, LanguagesSerializer, Upload
 from annotations.formats.limits import MAX_LABEL_CHARACTERS, MAX_NAME_CHARACTERS
 from annotations.models.corpus import Line, Output, Segment, System, TestSet
 from annotations.models.people import Project
-from annotations.workflow import housekeeping
-from annotations.workflow.choices import OUTPUT, TEST_SET, test_sets_of
+from annotations.workflow.files import housekeeping
+from annotations.workflow.files.choices import OUTPUT, TEST_SET, test_sets_of
 
 
 class TestSetSerializer(serializers.ModelSerializer[TestSet]):

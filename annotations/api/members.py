@@ -12,7 +12,8 @@ from annotations.api.base import ManagerView, UrlField
 from annotations.models.accounts import AuditEntry, Invitation
 from annotations.models.campaigns import Campaign
 from annotations.models.people import Membership, Project
-from annotations.workflow import audit, deletion, members
+from annotations.workflow import audit
+from annotations.workflow.people import deletion, members
 
 
 class MemberSerializer(serializers.ModelSerializer[Membership]):

@@ -16,7 +16,8 @@ from annotations.models.people import Project
 from annotations.models.scores import ScoreSet, Study, SystemScores
 from annotations.reports.metrics.figures import TESTS
 from annotations.reports.metrics.sources import sources_of
-from annotations.workflow import scores, studies
+from annotations.workflow.background import studies
+from annotations.workflow.files import scores
 
 VIA = "test_set__project"
 

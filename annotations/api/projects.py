@@ -7,8 +7,8 @@ from rest_framework.response import Response
 from annotations import access
 from annotations.api.base import ManagerView, UrlField
 from annotations.models.people import Project
-from annotations.workflow.members import rename_project
-from annotations.workflow.projects import create_project
+from annotations.workflow.people.members import rename_project
+from annotations.workflow.people.projects import create_project
 
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):

@@ -16,7 +16,7 @@ from annotations.models.judgements import Kind
 from annotations.models.quality import KNOWN_KINDS, KnownAnswer, Rules
 from annotations.models.work import Item
 from annotations.reports.answers import with_outcomes
-from annotations.workflow import known, planting, quality, typed_answers
+from annotations.workflow.vetting import known, planting, quality, typed_answers
 
 
 class KnownAnswerSerializer(serializers.ModelSerializer[KnownAnswer]):

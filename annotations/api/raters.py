@@ -11,7 +11,7 @@ from annotations import access
 from annotations.api.auth import may_write
 from annotations.api.base import ManagerView, UrlField
 from annotations.models.people import Project, Rater
-from annotations.workflow import raters
+from annotations.workflow.people import raters
 
 
 class RaterSerializer(serializers.ModelSerializer[Rater]):

@@ -23,11 +23,11 @@ from annotations.reports.rater.edits import tracked_edits
 from annotations.reports.rater.items import item_page, shown_note
 from annotations.reports.rater.tasks import shown_task
 from annotations.reports.rater.work import Work, campaigns_of, own_items
-from annotations.workflow.checks import take_next
 from annotations.workflow.drafts import keep_draft
 from annotations.workflow.notes import add_note
-from annotations.workflow.quality import feedback
 from annotations.workflow.save import save_judgement
+from annotations.workflow.vetting.checks import take_next
+from annotations.workflow.vetting.quality import feedback
 
 
 def _body(request: Request) -> Mapping[str, Any]:

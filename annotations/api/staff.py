@@ -21,8 +21,9 @@ from annotations.models.quality import Crowd
 from annotations.reports import pay
 from annotations.reports.progress import CampaignProgress, campaign_progress
 from annotations.views.figures import figure_file
-from annotations.workflow import crowd as crowds
-from annotations.workflow import quality, staffing
+from annotations.workflow import staffing
+from annotations.workflow.people import crowd as crowds
+from annotations.workflow.vetting import quality
 
 
 class RaterProgressSerializer(serializers.Serializer[Any]):

@@ -17,8 +17,8 @@ from annotations.models.corpus import System
 from annotations.models.people import Project
 from annotations.models.uploads import Upload
 from annotations.protocols import PROTOCOLS
-from annotations.workflow import uploads
-from annotations.workflow.choices import JUDGEMENTS, OUTPUT, TEST_SET, Choices, test_sets_of
+from annotations.workflow.files import uploads
+from annotations.workflow.files.choices import JUDGEMENTS, OUTPUT, TEST_SET, Choices, test_sets_of
 
 # The fields that carry files, and what a file in each holds.
 FILE_FIELDS = {

@@ -12,8 +12,8 @@ from annotations.formats.lines import one_line
 from annotations.formats.records import Cell, File, Role, Sheet, SourceSegment
 from annotations.models import corpus
 from annotations.models.corpus import Output
-from annotations.workflow.ingest import segments_of
-from annotations.workflow.uploads import files_of
+from annotations.workflow.files.ingest import segments_of
+from annotations.workflow.files.uploads import files_of
 from scoring.text import without_tags
 
 TEXT = "text/plain; charset=utf-8"

@@ -12,7 +12,7 @@ from annotations.formats.records import Judged
 from annotations.languages import base_language
 from annotations.models.corpus import Output, System, TestSet
 from annotations.protocols import PROTOCOLS
-from annotations.workflow.ingest import segments_of
+from annotations.workflow.files.ingest import segments_of
 
 # A score is the sum of amounts over the sum of sizes: edits over tokens, or points over segments.
 Share = tuple[float, float]

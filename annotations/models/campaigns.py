@@ -50,7 +50,7 @@ class Campaign(models.Model):
     reuse = models.CharField(max_length=10, choices=Reuse, default=Reuse.OFF)
     raters_per_item = models.PositiveSmallIntegerField(default=1)
     assignment = models.CharField(max_length=10, choices=Assignment, default=Assignment.ADVANCE)
-    # How the sample was drawn: the fields of `workflow.sampling.Design`.
+    # How the sample was drawn: the fields of `workflow.planning.sampling.Design`.
     design = models.JSONField(default=dict)
 
     # The judgements were made elsewhere and came from a file.
@@ -91,7 +91,7 @@ class Entry(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="entries")
     output = models.ForeignKey(Output, models.PROTECT, related_name="entries")
-    # The fields of `workflow.cost.Cost`.
+    # The fields of `workflow.planning.cost.Cost`.
     cost = models.JSONField(default=dict)
     # Provisional HTER, from `reports.estimate`; null until a worker has computed it.
     estimate = models.JSONField(null=True)
@@ -122,7 +122,7 @@ class Participant(models.Model):
     removed = models.BooleanField(default=False)
     # What they did counts in no score and is never reused.
     left_out = models.BooleanField(default=False)
-    # How far they have come: practice, test, work or failed. Kept by `workflow.quality`.
+    # How far they have come: practice, test, work or failed. Kept by `workflow.vetting.quality`.
     stage = models.CharField(max_length=10, default="work")
     # Joined to review, and is dealt no ordinary work.
     reviews_only = models.BooleanField(default=False)

@@ -75,7 +75,7 @@ class Item(models.Model):
     judgement = models.ForeignKey(Judgement, models.PROTECT, null=True, related_name="items")
     reused = models.BooleanField(default=False)
     no_reuse = models.BooleanField(default=False)
-    # From `workflow.keys`; a save copies them to its judgement.
+    # From `workflow.planning.keys`; a save copies them to its judgement.
     text_key = models.CharField(max_length=32, blank=True)
     context_key = models.CharField(max_length=32, blank=True)
 

@@ -14,8 +14,8 @@ from annotations.models.campaigns import Campaign, Entry
 from annotations.models.judgements import Kind
 from annotations.models.work import Item, Task
 from annotations.protocols import PROTOCOLS
-from annotations.workflow.keys import language_key
-from annotations.workflow.reuse import reusable
+from annotations.workflow.planning.keys import language_key
+from annotations.workflow.planning.reuse import reusable
 
 
 class Earlier(NamedTuple):

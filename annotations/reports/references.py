@@ -13,7 +13,7 @@ from annotations.models.corpus import Line, Output, System
 from annotations.models.jobs import Job
 from annotations.models.reports import MetricCache
 from annotations.reports.packing import pack, unpack
-from annotations.workflow.jobs import find_job, set_progress, start_job
+from annotations.workflow.background.jobs import find_job, set_progress, start_job
 from scoring.arrays import Ints
 from scoring.bleu import ReferenceScorer, bleu, chrf
 

@@ -10,7 +10,7 @@ from annotations.models.jobs import Job
 from annotations.models.people import User
 from annotations.protocols import PROTOCOLS
 from annotations.reports.sheet import load_sheet
-from annotations.workflow.jobs import find_job, start_job
+from annotations.workflow.background.jobs import find_job, start_job
 from scoring.arrays import sums
 from scoring.mqm import load_weights
 from scoring.ranking import weight_stability

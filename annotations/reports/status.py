@@ -11,7 +11,7 @@ from django.template.defaultfilters import filesizeformat, pluralize
 from django.utils import timezone
 
 from annotations.models.jobs import Heartbeat, Job
-from annotations.workflow.refreshes import stale_campaigns
+from annotations.workflow.background.refreshes import stale_campaigns
 
 # Several missed beats.
 SILENCE = timedelta(seconds=35)

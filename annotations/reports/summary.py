@@ -8,7 +8,7 @@ from annotations.reports.figures.ranking import Shown, choices
 from annotations.reports.figures.verdict import in_words
 from annotations.reports.reading import Data, Reading
 from annotations.reports.snapshot import outputs_of
-from annotations.workflow.refreshes import refresh_error
+from annotations.workflow.background.refreshes import refresh_error
 
 _OF_STANDING = ("score", "low", "high", "segments", "rank", "cluster", "shared_score")
 _OF_PAIR = ("difference", "p", "mixed_raters", "corrected_p", "significant", "more_segments")

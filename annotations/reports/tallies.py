@@ -11,7 +11,7 @@ from annotations.models.jobs import Job
 from annotations.models.judgements import Judgement, Kind
 from annotations.models.notes import Note
 from annotations.models.quality import Tally
-from annotations.workflow import jobs
+from annotations.workflow.background import jobs
 from annotations.workflow.revisions import COUNTED
 
 # Up to this many items are counted in a few hundredths of a second.

@@ -11,8 +11,8 @@ from annotations.reports.charts import Point, bar_chart, line_chart
 from annotations.reports.reading import Reading, read_report
 from annotations.reports.svg import Chart
 from annotations.reports.tables import Cell, Column, Table
-from annotations.workflow.cost import PAPER_WORDS_PER_HOUR, measured_speed
-from annotations.workflow.keys import language_key
+from annotations.workflow.planning.cost import PAPER_WORDS_PER_HOUR, measured_speed
+from annotations.workflow.planning.keys import language_key
 
 
 @dataclass

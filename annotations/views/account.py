@@ -15,7 +15,7 @@ from annotations import access
 from annotations.models.accounts import ApiToken
 from annotations.models.people import Project, User
 from annotations.views.sign_in import NewPasswordForm, PlainPasswordHelp
-from annotations.workflow.tokens import make_token
+from annotations.workflow.people.tokens import make_token
 
 
 class TokenForm(forms.Form):

@@ -11,7 +11,7 @@ from annotations import access
 from annotations.languages import display_name
 from annotations.protocols import PROTOCOLS
 from annotations.views.forms import errors_on
-from annotations.workflow import crowd as crowds
+from annotations.workflow.people import crowd as crowds
 
 # Ours, Prolific's and Mechanical Turk's.
 WORKER_PARAMETERS = ["worker", "PROLIFIC_PID", "workerId"]

@@ -18,7 +18,7 @@ from annotations.models.work import Item
 from annotations.reports import workload
 from annotations.views.forms import errors_as_messages, errors_on, go_back
 from annotations.workflow import curation, reviews
-from annotations.workflow.raters import invited
+from annotations.workflow.people.raters import invited
 
 SHOWN = 50
 

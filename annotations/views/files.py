@@ -16,8 +16,8 @@ from annotations.models.campaigns import Entry
 from annotations.models.corpus import Output, System, TestSet
 from annotations.models.people import Project
 from annotations.views.forms import errors_as_messages
-from annotations.workflow import housekeeping
-from annotations.workflow.choices import test_sets_of
+from annotations.workflow.files import housekeeping
+from annotations.workflow.files.choices import test_sets_of
 
 SEGMENTS_PER_PAGE = 50
 LISTED = TestSet.objects.filter(hidden=False)

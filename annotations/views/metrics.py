@@ -16,7 +16,7 @@ from annotations.reports.metrics.sources import sources_of
 from annotations.reports.tables import Column, Table
 from annotations.views.figures import download
 from annotations.views.forms import errors_on
-from annotations.workflow import scores
+from annotations.workflow.files import scores
 
 TAB = {"tab": "project-metrics"}
 STUDIES_SHOWN = 50

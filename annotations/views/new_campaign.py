@@ -15,8 +15,8 @@ from annotations.models.people import Project
 from annotations.protocols import PROTOCOLS
 from annotations.views.forms import errors_on
 from annotations.workflow import campaigns
-from annotations.workflow.raters import invited
-from annotations.workflow.sampling import Design, Unit
+from annotations.workflow.people.raters import invited
+from annotations.workflow.planning.sampling import Design, Unit
 from annotations.workflow.schemes import project_schemes
 
 

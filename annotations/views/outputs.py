@@ -15,7 +15,7 @@ from annotations.reports.estimate import has_estimates
 from annotations.reports.workload import with_progress
 from annotations.views.forms import errors_as_messages, errors_on
 from annotations.workflow import campaigns, curation
-from annotations.workflow.keys import language_key
+from annotations.workflow.planning.keys import language_key
 
 
 class OutputField(forms.ModelChoiceField):

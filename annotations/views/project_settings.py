@@ -15,7 +15,7 @@ from annotations.models.accounts import Invitation
 from annotations.models.people import Membership, Project
 from annotations.views.forms import errors_as_messages, errors_on
 from annotations.views.sign_in import PASSWORD_BACKEND, NewAccountForm
-from annotations.workflow import deletion, members
+from annotations.workflow.people import deletion, members
 from scoring.errors import InputError
 
 

@@ -11,7 +11,7 @@ from annotations import access
 from annotations.models.people import Project
 from annotations.protocols import PROTOCOLS
 from annotations.workflow.campaigns import outputs_of
-from annotations.workflow.projects import create_project
+from annotations.workflow.people.projects import create_project
 
 
 class ProjectForm(forms.Form):

@@ -21,7 +21,7 @@ from annotations.protocols import PROTOCOLS
 from annotations.reports.answers import with_outcomes
 from annotations.views.actions import ActionForm, carried_out, offer
 from annotations.views.forms import errors_as_messages, errors_on, go_back
-from annotations.workflow import known, planting, quality, typed_answers
+from annotations.workflow.vetting import known, planting, quality, typed_answers
 
 ANSWERS_ON_A_PAGE = 20
 LABELS = {"post_edit": "Expected post-edit", "score": "Expected score"}

@@ -20,7 +20,7 @@ from annotations.reports.tables import Column, Table
 from annotations.spreadsheet import as_text
 from annotations.views.figures import figure_file
 from annotations.views.forms import errors_on
-from annotations.workflow import raters
+from annotations.workflow.people import raters
 
 RATERS_ON_A_PAGE = 50
 

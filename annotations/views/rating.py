@@ -25,7 +25,7 @@ from annotations.protocols import PROTOCOLS
 from annotations.reports.rater.home import overview
 from annotations.reports.rater.tasks import shown_task, task_url
 from annotations.reports.rater.work import Work
-from annotations.workflow.checks import take_next
+from annotations.workflow.vetting.checks import take_next
 
 COOKIE = "evalplatform_rater"
 COOKIE_LIFE = timedelta(days=365)

@@ -26,7 +26,7 @@ from annotations.reports.reading import Reading, read_report
 from annotations.reports.stability import request_stability
 from annotations.views.figures import attachment, download
 from annotations.views.forms import errors_as_messages
-from annotations.workflow.refreshes import refresh_error
+from annotations.workflow.background.refreshes import refresh_error
 from scoring.errors import InputError
 
 Context = dict[str, Any]

@@ -19,7 +19,7 @@ from django.urls import reverse_lazy
 from django.views.decorators.http import require_GET
 
 from annotations.models.people import User
-from annotations.workflow import accounts
+from annotations.workflow.people import accounts
 
 PASSWORD_BACKEND = "django.contrib.auth.backends.ModelBackend"
 PASSWORD_HELP = "At least 8 characters, and not a common password."

@@ -24,9 +24,10 @@ from annotations.views.actions import ActionForm, carried_out, offer
 from annotations.views.figures import download, figure_file
 from annotations.views.forms import errors_as_messages, errors_on
 from annotations.views.raters import RATERS_ON_A_PAGE, NewRatersForm, groups, links_context, links_table
-from annotations.workflow import crowd as crowds
-from annotations.workflow import quality, staffing
-from annotations.workflow.raters import invited, rater_link
+from annotations.workflow import staffing
+from annotations.workflow.people import crowd as crowds
+from annotations.workflow.people.raters import invited, rater_link
+from annotations.workflow.vetting import quality
 
 ANSWERS_ON_A_PAGE = 20
 

@@ -16,7 +16,7 @@ from annotations.reports.metrics.sources import Source, sources_of
 from annotations.views.figures import download
 from annotations.views.forms import errors_on
 from annotations.views.metrics import TAB
-from annotations.workflow import studies
+from annotations.workflow.background import studies
 
 
 class StudyForm(forms.Form):

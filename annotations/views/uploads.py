@@ -22,8 +22,8 @@ from annotations.models.people import Project
 from annotations.models.uploads import Upload
 from annotations.protocols import PROTOCOLS
 from annotations.views.forms import errors_as_messages, errors_on
-from annotations.workflow import uploads
-from annotations.workflow.choices import Choices, test_sets_of
+from annotations.workflow.files import uploads
+from annotations.workflow.files.choices import Choices, test_sets_of
 from annotations.workflow.schemes import project_schemes
 
 LIKE_TEXT = (delimited.LABEL, jsonl.LABEL)

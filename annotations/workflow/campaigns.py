@@ -12,13 +12,14 @@ from annotations.models.corpus import Output, System, TestSet
 from annotations.models.people import Project, Rater, User
 from annotations.models.schemes import Scheme
 from annotations.protocols import PROTOCOLS
-from annotations.workflow import placing, staffing
-from annotations.workflow.cost import Cost
-from annotations.workflow.keys import language_key
-from annotations.workflow.plan import Plan, carry_out, make_plan
-from annotations.workflow.raters import add_raters
+from annotations.workflow import staffing
+from annotations.workflow.people.raters import add_raters
+from annotations.workflow.planning import placing
+from annotations.workflow.planning.cost import Cost
+from annotations.workflow.planning.keys import language_key
+from annotations.workflow.planning.plan import Plan, carry_out, make_plan
+from annotations.workflow.planning.sampling import Design
 from annotations.workflow.revisions import changing, refuse_if_closed
-from annotations.workflow.sampling import Design
 from annotations.workflow.schemes import preset_scheme
 from scoring.errors import InputError
 

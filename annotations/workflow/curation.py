@@ -10,8 +10,10 @@ from annotations.models.corpus import Segment
 from annotations.models.judgements import Judgement, Kind
 from annotations.models.people import User
 from annotations.models.work import Item
-from annotations.workflow import checks, placing, reuse, staffing, wants
+from annotations.workflow import staffing
+from annotations.workflow.planning import placing, reuse, wants
 from annotations.workflow.revisions import changing, refuse_if_closed
+from annotations.workflow.vetting import checks
 from scoring.errors import InputError
 
 

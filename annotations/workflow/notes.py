@@ -11,9 +11,9 @@ from annotations.models.notes import Note
 from annotations.models.people import Rater, User
 from annotations.models.work import Item
 from annotations.protocols.base import clean_text
-from annotations.workflow import quality
 from annotations.workflow.revisions import COUNTED, changing, lock, refuse_if_closed
 from annotations.workflow.standing import MESSAGES, WORKING, require_open
+from annotations.workflow.vetting import quality
 from scoring.errors import InputError
 
 RATER_TYPES = [Note.Type.COMMENT, Note.Type.QUESTION, Note.Type.SKIP]

@@ -9,10 +9,11 @@ from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Kind
 from annotations.models.people import Rater, User
 from annotations.models.work import Item
-from annotations.workflow import assign, placing, staffing, wants
+from annotations.workflow import staffing
+from annotations.workflow.planning import assign, placing, wants
+from annotations.workflow.planning.sampling import share_of
+from annotations.workflow.planning.wants import Want
 from annotations.workflow.revisions import changing, refuse_if_closed
-from annotations.workflow.sampling import share_of
-from annotations.workflow.wants import Want
 from scoring.errors import InputError
 
 

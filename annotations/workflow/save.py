@@ -13,8 +13,10 @@ from annotations.models.judgements import Judgement, Kind
 from annotations.models.people import Rater
 from annotations.models.work import Item
 from annotations.protocols import PROTOCOLS
-from annotations.workflow import placing, quality, reuse, standing, wants
+from annotations.workflow import standing
+from annotations.workflow.planning import placing, reuse, wants
 from annotations.workflow.revisions import COUNTED, raise_revision
+from annotations.workflow.vetting import quality
 from scoring.errors import InputError
 
 NOT_YOURS = "This item is not yours. The manager may have moved it or taken it out."

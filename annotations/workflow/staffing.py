@@ -10,11 +10,11 @@ from annotations.models.campaigns import Campaign, Participant
 from annotations.models.judgements import Kind
 from annotations.models.people import Rater, User
 from annotations.models.work import Item
-from annotations.workflow import placing, wants
+from annotations.workflow.planning import placing, wants
+from annotations.workflow.planning.sampling import share_of
+from annotations.workflow.planning.wants import Want
 from annotations.workflow.revisions import COUNTED, changing, refuse_if_closed
-from annotations.workflow.sampling import share_of
 from annotations.workflow.signals import rater_joined
-from annotations.workflow.wants import Want
 from scoring.errors import InputError
 
 

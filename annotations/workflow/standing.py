@@ -10,7 +10,7 @@ from annotations.models.judgements import Kind
 from annotations.models.people import Rater
 from annotations.models.quality import Crowd
 from annotations.models.work import Item
-from annotations.workflow import pool
+from annotations.workflow.planning import pool
 from annotations.workflow.revisions import COUNTED
 
 # The kinds that a rater knows as work.

@@ -44,7 +44,7 @@ def _links() -> dict[str, str]:
     from django.urls import reverse
 
     from annotations.models.people import Project
-    from annotations.workflow.accounts import account_named, sign_in_path
+    from annotations.workflow.people.accounts import account_named, sign_in_path
     from evalplatform.demo.build import ANNOTATORS, EDITORS, build_sample
 
     manager = account_named("demo")

@@ -16,7 +16,7 @@ def password(
     from evalplatform.startup import open_database
 
     open_database()
-    from annotations.workflow.accounts import account_named, find_account, password_path
+    from annotations.workflow.people.accounts import account_named, find_account, password_path
 
     user = account_named(name) if new else find_account(name)
     if user is None:

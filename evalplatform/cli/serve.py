@@ -21,7 +21,7 @@ def serve(
 def _announce(url: str) -> None:
     from django.conf import settings
 
-    from annotations.workflow.accounts import first_account_path
+    from annotations.workflow.people.accounts import first_account_path
 
     typer.echo(f"evalplatform is at {url}/ and its data folder is {settings.DATA}")
     if path := first_account_path():

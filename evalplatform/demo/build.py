@@ -12,9 +12,9 @@ from annotations.formats.records import SourceSegment
 from annotations.models.people import Project, User
 from annotations.models.work import Item
 from annotations.workflow.campaigns import Setup, add_output, start_campaign
-from annotations.workflow.corpus import store_output, store_test_set
-from annotations.workflow.projects import create_project
-from annotations.workflow.raters import add_raters
+from annotations.workflow.files.corpus import store_output, store_test_set
+from annotations.workflow.people.projects import create_project
+from annotations.workflow.people.raters import add_raters
 from annotations.workflow.save import save_judgement
 from evalplatform.demo import texts
 

@@ -6,7 +6,7 @@ import pytest
 from django.core.files.base import ContentFile
 
 from annotations.workflow.campaigns import add_output
-from annotations.workflow.raters import add_raters
+from annotations.workflow.people.raters import add_raters
 from tests.access.conftest import ask, signed_in
 from tests.access.routes import address, all_routes
 from tests.factories.corpus import make_output

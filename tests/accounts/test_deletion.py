@@ -1,7 +1,7 @@
 import pytest
 from django.apps import apps
 
-from annotations.workflow.deletion import paths_to_project
+from annotations.workflow.people.deletion import paths_to_project
 from tests.factories.api import api_client, rater_client
 from tests.factories.world import make_world
 

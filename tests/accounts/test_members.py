@@ -7,8 +7,9 @@ from django.utils import timezone
 
 from annotations.models.accounts import Invitation
 from annotations.models.people import Membership, User
-from annotations.workflow import members, staffing
-from annotations.workflow.raters import make_anonymous
+from annotations.workflow import staffing
+from annotations.workflow.people import members
+from annotations.workflow.people.raters import make_anonymous
 from tests.factories.api import all_results, api_client
 from tests.factories.campaigns import make_campaign
 from tests.factories.corpus import make_output, make_test_set

@@ -1,5 +1,5 @@
 from annotations.models.people import Project
-from annotations.workflow.accounts import first_account_path
+from annotations.workflow.people.accounts import first_account_path
 from tests.harness.browser import assert_accessible, assert_fits_a_phone
 
 

@@ -5,7 +5,12 @@ import pytest
 from django.test import Client
 
 from annotations.models.people import User
-from annotations.workflow.accounts import account_named, first_account_path, password_path, sign_in_path
+from annotations.workflow.people.accounts import (
+    account_named,
+    first_account_path,
+    password_path,
+    sign_in_path,
+)
 from evalplatform.logs import WithoutLinks
 from scoring.errors import InputError
 
@@ -134,7 +139,7 @@ def test_pages_load_only_our_own_scripts_and_give_no_path_as_referrer(db, client
 
 
 def test_a_failed_request_is_logged_without_its_link(db, monkeypatch, caplog):
-    monkeypatch.setattr("annotations.workflow.members.invitation_for", lambda token: 1 / 0)
+    monkeypatch.setattr("annotations.workflow.people.members.invitation_for", lambda token: 1 / 0)
     link = "/join/secret.signature/"
     with caplog.at_level(logging.ERROR):
         page = Client(raise_request_exception=False).get(link)

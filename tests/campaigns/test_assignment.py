@@ -6,8 +6,9 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from annotations.models.judgements import Judgement
-from annotations.workflow import pool, staffing
+from annotations.workflow import staffing
 from annotations.workflow.campaigns import add_output
+from annotations.workflow.planning import pool
 from annotations.workflow.reviews import start_review
 from scoring.errors import InputError
 from tests.factories.campaigns import judge, judge_all, make_campaign, make_raters

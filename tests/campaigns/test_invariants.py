@@ -12,11 +12,12 @@ from annotations.errors import Conflict
 from annotations.models.judgements import Judgement
 from annotations.models.quality import Rules
 from annotations.reports.progress import campaign_progress
-from annotations.workflow import checks, curation, known, notes, quality, staffing
+from annotations.workflow import curation, notes, staffing
 from annotations.workflow.campaigns import add_output, set_state
+from annotations.workflow.planning.sampling import Design
 from annotations.workflow.reviews import start_review
 from annotations.workflow.revisions import COUNTED
-from annotations.workflow.sampling import Design
+from annotations.workflow.vetting import checks, known, quality
 from scoring.errors import InputError
 from tests.factories.campaigns import judge, judge_all, make_campaign, make_raters
 from tests.factories.corpus import make_output, make_test_set

@@ -3,9 +3,10 @@
 import pytest
 
 from annotations.reports.earlier import nearest
-from annotations.workflow import curation, pool, staffing
+from annotations.workflow import curation, staffing
 from annotations.workflow.campaigns import add_output
 from annotations.workflow.notes import return_item
+from annotations.workflow.planning import pool
 from annotations.workflow.reviews import start_review
 from tests.factories.campaigns import judge, judge_all, make_campaign, make_raters
 

@@ -4,7 +4,7 @@ import pytest
 
 from annotations.workflow import curation
 from annotations.workflow.campaigns import add_output
-from annotations.workflow.sampling import Design
+from annotations.workflow.planning.sampling import Design
 from scoring.errors import InputError
 from tests.factories.campaigns import judge_all, make_campaign
 from tests.factories.corpus import make_output, make_test_set

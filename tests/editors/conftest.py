@@ -1,6 +1,6 @@
 import pytest
 
-from annotations.workflow.known import add_known_answers, example
+from annotations.workflow.vetting.known import add_known_answers, example
 from tests.editors.driver import Editor
 from tests.factories.campaigns import make_campaign
 from tests.factories.corpus import make_output, make_test_set

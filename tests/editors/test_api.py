@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from annotations.masks import mask
 from annotations.models.judgements import Judgement
 from annotations.workflow.campaigns import add_output
-from annotations.workflow.raters import revoke_link
+from annotations.workflow.people.raters import revoke_link
 from annotations.workflow.staffing import add_raters, move_work, remove_rater
 from scoring.ter import engine
 from scoring.text import FIRST_TAG

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from annotations.models.judgements import Judgement
 from annotations.workflow.campaigns import set_state
-from annotations.workflow.raters import renew_link
+from annotations.workflow.people.raters import renew_link
 from tests.editors.conftest import bodies, spans
 from tests.editors.driver import Editor
 

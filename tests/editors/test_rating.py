@@ -6,11 +6,11 @@ from playwright.sync_api import expect
 from annotations.models.notes import Note
 from annotations.models.quality import Crowd
 from annotations.protocols import PROTOCOLS
-from annotations.workflow.crowd import join, open_crowd
 from annotations.workflow.guidelines import add_guideline_note, set_glossary
 from annotations.workflow.notes import answer_note, return_item
+from annotations.workflow.people.crowd import join, open_crowd
+from annotations.workflow.planning.sampling import Design
 from annotations.workflow.reviews import start_review
-from annotations.workflow.sampling import Design
 from tests.editors.conftest import SOURCES, TRANSLATIONS, bodies, labels, spans, teach
 from tests.editors.driver import Editor
 from tests.factories.campaigns import judge_all, make_campaign, make_raters

@@ -2,9 +2,9 @@
 
 from annotations.formats.records import File
 from annotations.models.campaigns import Campaign
-from annotations.workflow import uploads
-from annotations.workflow.choices import Choices
-from annotations.workflow.jobs import run_job
+from annotations.workflow.background.jobs import run_job
+from annotations.workflow.files import uploads
+from annotations.workflow.files.choices import Choices
 from scoring.errors import InputError
 from tests.support import shared
 

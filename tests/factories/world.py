@@ -7,10 +7,14 @@ from annotations.formats.records import ScoreFile
 from annotations.models.people import User
 from annotations.models.quality import Crowd
 from annotations.reports.metrics.sources import sources_of
-from annotations.workflow import crowd, guidelines, known, members, notes, reviews, schemes, scores, studies
-from annotations.workflow.projects import create_project
-from annotations.workflow.raters import add_raters
-from annotations.workflow.tokens import make_token
+from annotations.workflow import guidelines, notes, reviews, schemes
+from annotations.workflow.background import studies
+from annotations.workflow.files import scores
+from annotations.workflow.people import crowd, members
+from annotations.workflow.people.projects import create_project
+from annotations.workflow.people.raters import add_raters
+from annotations.workflow.people.tokens import make_token
+from annotations.workflow.vetting import known
 from tests.factories.campaigns import judge, judge_all, make_campaign
 from tests.factories.corpus import make_output, make_test_set
 from tests.factories.imports import upload_files

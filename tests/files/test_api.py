@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotations.models.corpus import Output, TestSet
-from annotations.workflow import uploads
+from annotations.workflow.files import uploads
 from tests.factories.api import all_results, api_client
 from tests.factories.campaigns import make_campaign
 from tests.factories.corpus import make_output, make_test_set

@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotations.workflow.choices import OUTPUT, TEST_SET
+from annotations.workflow.files.choices import OUTPUT, TEST_SET
 from scoring.errors import InputError
 from tests.factories.imports import upload_files
 from tests.files.examples import ENGINES, TRADOS, workbook, xliff

@@ -3,7 +3,7 @@ import pytest
 from annotations import languages
 from annotations.errors import Conflict
 from annotations.models.corpus import Output, Translation
-from annotations.workflow.corpus import store_output
+from annotations.workflow.files.corpus import store_output
 from scoring.errors import InputError
 from tests.factories.corpus import make_output, make_test_set
 

@@ -8,8 +8,8 @@ from annotations.formats.mqm_tsv import read_ratings
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Output, TestSet
 from annotations.reports.mqm_file import report_on
-from annotations.workflow.choices import JUDGEMENTS
 from annotations.workflow.curation import allow_reuse
+from annotations.workflow.files.choices import JUDGEMENTS
 from annotations.workflow.reviews import start_review
 from scoring.errors import InputError
 from scoring.mqm import PRESETS

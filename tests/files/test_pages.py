@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from annotations.models.corpus import Output, TestSet
 from annotations.models.uploads import Upload
-from annotations.workflow import uploads
+from annotations.workflow.files import uploads
 from tests.factories.campaigns import make_campaign
 from tests.factories.corpus import make_output, make_test_set
 from tests.files.examples import ENGINES, TRADOS, mqm, workbook

@@ -1,8 +1,8 @@
 """The workers' part, for tests that run in one process."""
 
-from annotations.workflow.jobs import run_job
-from annotations.workflow.refreshes import run_refresh, stale_campaigns
-from annotations.workflow.sweep import due_jobs
+from annotations.workflow.background.jobs import run_job
+from annotations.workflow.background.refreshes import run_refresh, stale_campaigns
+from annotations.workflow.background.sweep import due_jobs
 
 
 def run_background():

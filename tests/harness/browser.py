@@ -3,7 +3,7 @@
 import shutil
 from contextlib import contextmanager
 
-from annotations.workflow.accounts import sign_in_path
+from annotations.workflow.people.accounts import sign_in_path
 
 
 def find_chromium():

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from annotations.models.jobs import Heartbeat, Job, Refresh
 from annotations.reports import refresh
-from annotations.workflow import jobs, refreshes, sweep
-from annotations.workflow.locks import exclusively
+from annotations.workflow.background import jobs, refreshes, sweep
+from annotations.workflow.background.locks import exclusively
 from scoring.errors import InputError
 from tests.factories.api import api_client
 from tests.factories.campaigns import judge, make_campaign

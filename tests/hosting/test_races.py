@@ -12,8 +12,9 @@ from django.http import Http404
 from annotations.errors import Conflict
 from annotations.models.judgements import Judgement
 from annotations.models.people import Membership, User
-from annotations.workflow import members, staffing
+from annotations.workflow import staffing
 from annotations.workflow.campaigns import add_output, set_state
+from annotations.workflow.people import members
 from annotations.workflow.save import save_judgement
 from tests.factories.campaigns import make_campaign
 from tests.factories.corpus import make_output, make_test_set

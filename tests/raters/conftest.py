@@ -1,6 +1,6 @@
 import pytest
 
-from annotations.workflow import known
+from annotations.workflow.vetting import known
 from tests.factories.api import api_client
 from tests.factories.campaigns import make_campaign
 from tests.factories.corpus import make_output, make_test_set

@@ -7,8 +7,9 @@ from django.urls import reverse
 from annotations.masks import mask, unmask
 from annotations.models.quality import KnownAnswer, Rules
 from annotations.reports.progress import campaign_progress
-from annotations.workflow import checks, curation, known, planting, quality, staffing
-from annotations.workflow.deletion import delete_project
+from annotations.workflow import curation, staffing
+from annotations.workflow.people.deletion import delete_project
+from annotations.workflow.vetting import checks, known, planting, quality
 from scoring.errors import InputError
 from tests.factories.api import all_results, rater_client
 from tests.factories.campaigns import judge, judge_all, make_campaign, make_raters

@@ -2,9 +2,9 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from annotations.workflow import checks, known, planting
 from annotations.workflow.campaigns import set_state
 from annotations.workflow.standing import standing
+from annotations.workflow.vetting import checks, known, planting
 from tests.factories.campaigns import judge, judge_all
 from tests.raters.conftest import items_of, raters_of, teach
 

@@ -1,7 +1,7 @@
 import pytest
 
 from annotations.protocols import PROTOCOLS
-from annotations.workflow.grading import passes
+from annotations.workflow.vetting.grading import passes
 
 TEXT = "Der alte Hund bellt jede Nacht sehr laut im Garten hinter dem großen Haus der Nachbarn."
 

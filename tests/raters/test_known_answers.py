@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from annotations.models.people import Project
-from annotations.workflow.typed_answers import typed
+from annotations.workflow.vetting.typed_answers import typed
 from scoring.errors import InputError
 from tests.factories.api import all_results
 from tests.factories.campaigns import judge, make_campaign

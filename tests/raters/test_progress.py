@@ -14,7 +14,7 @@ from annotations.reports import tallies
 from annotations.reports.progress import campaign_progress
 from annotations.workflow import staffing
 from annotations.workflow.campaigns import add_output
-from annotations.workflow.sampling import Design
+from annotations.workflow.planning.sampling import Design
 from tests.factories.api import all_results, rater_client
 from tests.factories.campaigns import judge, judge_all, make_raters
 from tests.factories.corpus import make_output

@@ -3,9 +3,10 @@ from uuid import uuid4
 import pytest
 
 from annotations.errors import Conflict
-from annotations.workflow import checks, known, notes, quality, staffing
+from annotations.workflow import notes, staffing
 from annotations.workflow.campaigns import set_state
 from annotations.workflow.standing import standing
+from annotations.workflow.vetting import checks, known, quality
 from tests.factories.campaigns import judge, make_raters
 from tests.raters.conftest import items_of, raters_of, teach
 

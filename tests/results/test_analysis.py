@@ -4,8 +4,8 @@ import pytest
 from sacrebleu.metrics import BLEU, CHRF
 
 from annotations.reports.figures.sections import analysis_sections
+from annotations.workflow.planning.sampling import Design
 from annotations.workflow.rescoring import set_profile
-from annotations.workflow.sampling import Design
 from annotations.workflow.schemes import preset_scheme
 from scoring.ter.morphemes import missing_segmenter
 from tests.factories.campaigns import judge, judge_all, make_campaign

@@ -8,7 +8,7 @@ from lxml import etree, html
 from annotations.models.jobs import Refresh
 from annotations.models.people import Membership, User
 from annotations.workflow.campaigns import set_state
-from annotations.workflow.raters import make_anonymous
+from annotations.workflow.people.raters import make_anonymous
 from annotations.workflow.rescoring import set_profile
 from tests.factories.api import api_client
 from tests.factories.campaigns import judge, judge_all, make_campaign

@@ -15,8 +15,8 @@ from annotations.reports.figures.sections import all_sections, figures_of
 from annotations.reports.tables import Cell
 from annotations.workflow import curation, staffing
 from annotations.workflow.campaigns import add_output
+from annotations.workflow.planning.sampling import Design
 from annotations.workflow.reviews import start_review
-from annotations.workflow.sampling import Design
 from tests.factories.api import api_client
 from tests.factories.campaigns import judge_all, make_campaign, make_raters
 from tests.factories.corpus import make_output, make_test_set

@@ -10,9 +10,9 @@ from annotations.formats.records import File
 from annotations.models.people import Membership, User
 from annotations.models.scores import ScoreSet, Study
 from annotations.reports.metrics import study as computing
+from annotations.workflow.background.studies import start_study
 from annotations.workflow.campaigns import add_output
-from annotations.workflow.scores import upload_scores
-from annotations.workflow.studies import start_study
+from annotations.workflow.files.scores import upload_scores
 from tests.factories.api import api_client
 from tests.factories.campaigns import judge, judge_all, make_campaign, make_raters
 from tests.factories.corpus import make_output, make_test_set

@@ -15,8 +15,8 @@ from annotations.models.work import Item, ItemQuerySet
 from annotations.protocols import PROTOCOLS
 from annotations.reports.rater.work import Work
 from annotations.workflow.drafts import draft_of
-from annotations.workflow.quality import feedback
 from annotations.workflow.standing import shown_kind
+from annotations.workflow.vetting.quality import feedback
 from scoring.errors import InputError
 from scoring.text import FIRST_TAG
 

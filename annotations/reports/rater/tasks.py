@@ -13,8 +13,8 @@ from annotations.models.work import Item, Task
 from annotations.reports.earlier import Earlier, nearest
 from annotations.reports.rater.items import Beside, states, tag_labels, with_texts
 from annotations.reports.rater.work import Work
-from annotations.workflow.quality import LESSONS
 from annotations.workflow.standing import shown_kind
+from annotations.workflow.vetting.quality import LESSONS
 from scoring.text import FIRST_TAG, TAG
 
 

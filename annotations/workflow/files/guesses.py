@@ -10,8 +10,8 @@ from annotations.formats.records import Column, Role, Sheet
 from annotations.languages import same_language
 from annotations.models.corpus import Output, System, TestSet
 from annotations.models.people import Project
-from annotations.workflow.choices import Choices, languages_of, test_sets_of
-from annotations.workflow.ingest import segments_of
+from annotations.workflow.files.choices import Choices, languages_of, test_sets_of
+from annotations.workflow.files.ingest import segments_of
 
 NEWEST_TEST_SETS = 12
 

@@ -11,9 +11,9 @@ from annotations.db import chunks
 from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Kind
 from annotations.models.work import Item, Task
-from annotations.workflow import assign, reuse, wants
+from annotations.workflow.planning import assign, reuse, wants
+from annotations.workflow.planning.wants import Want
 from annotations.workflow.signals import work_taken
-from annotations.workflow.wants import Want
 
 
 def groups_of(campaign: Campaign) -> set[str]:

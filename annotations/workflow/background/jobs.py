@@ -17,7 +17,7 @@ from annotations.errors import Conflict
 from annotations.models.jobs import Job
 from annotations.models.people import Project, User
 from annotations.refusals import DATABASE_TROUBLE
-from annotations.workflow.locks import exclusively
+from annotations.workflow.background.locks import exclusively
 from scoring.errors import InputError
 
 log = logging.getLogger(__name__)

@@ -14,7 +14,7 @@ from annotations.formats.spans import cleaned_span
 from annotations.models.campaigns import Campaign
 from annotations.protocols import PROTOCOLS
 from annotations.protocols.base import Body, clean_text
-from annotations.workflow.known import MOST, Example, example
+from annotations.workflow.vetting.known import MOST, Example, example
 from scoring.errors import InputError
 
 LARGEST_TABLE = 5 * MB

@@ -11,9 +11,9 @@ from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Kind
 from annotations.models.work import Task
 from annotations.protocols import PROTOCOLS
+from annotations.workflow.planning.wants import Want
 from annotations.workflow.revisions import COUNTED
 from annotations.workflow.signals import work_dealt
-from annotations.workflow.wants import Want
 
 
 class Loads:

@@ -12,8 +12,8 @@ from annotations.models.campaigns import Campaign
 from annotations.models.jobs import Refresh
 from annotations.models.reports import Report
 from annotations.refusals import DATABASE_TROUBLE
-from annotations.workflow.jobs import describe_fault
-from annotations.workflow.locks import exclusively
+from annotations.workflow.background.jobs import describe_fault
+from annotations.workflow.background.locks import exclusively
 
 # Under a stream of saves a refresh rests nine times as long as it worked, and so takes a tenth of a core.
 REST_PER_SECOND = 9

@@ -12,7 +12,9 @@ from annotations.models.campaigns import Campaign
 from annotations.models.people import Rater, User, new_secret
 from annotations.models.quality import CROWD_SALT, Crowd
 from annotations.models.work import Item
-from annotations.workflow import pool, raters, staffing
+from annotations.workflow import staffing
+from annotations.workflow.people import raters
+from annotations.workflow.planning import pool
 from annotations.workflow.revisions import changing, lock, raise_revision, refuse_if_closed
 
 

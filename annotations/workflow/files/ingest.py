@@ -14,8 +14,8 @@ from annotations.models.corpus import Output, System, TestSet
 from annotations.models.people import Project, User
 from annotations.models.uploads import Upload
 from annotations.protocols.base import Protocol
-from annotations.workflow import imports
-from annotations.workflow.choices import (
+from annotations.workflow.files import imports
+from annotations.workflow.files.choices import (
     JUDGEMENTS,
     OUTPUT,
     TEST_SET,
@@ -26,8 +26,8 @@ from annotations.workflow.choices import (
     settle_roles,
     test_sets_of,
 )
-from annotations.workflow.corpus import store_output, store_test_set
-from annotations.workflow.housekeeping import rescore
+from annotations.workflow.files.corpus import store_output, store_test_set
+from annotations.workflow.files.housekeeping import rescore
 from scoring.errors import InputError
 
 
@@ -136,7 +136,7 @@ def _the_output(study: Study, choices: Choices) -> Translations:
 @transaction.atomic
 def store(upload: Upload, prepared: Prepared, *, by: User | None) -> Stored:
     # NumPy, which scores need, stays out of the web server's start-up.
-    from annotations.workflow.scores import store_score_file
+    from annotations.workflow.files.scores import store_score_file
 
     study, choices = prepared.study, prepared.choices
     test_set = prepared.test_set or _test_set(upload, prepared)

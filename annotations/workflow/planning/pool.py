@@ -11,7 +11,7 @@ from annotations.models.judgements import Kind
 from annotations.models.people import Rater
 from annotations.models.work import Item, Task
 from annotations.protocols import PROTOCOLS
-from annotations.workflow import placing
+from annotations.workflow.planning import placing
 from annotations.workflow.revisions import COUNTED, lock
 
 # A document is abandoned when its rater has saved nothing for this long.

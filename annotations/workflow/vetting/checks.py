@@ -25,7 +25,7 @@ from annotations.models.people import Rater
 from annotations.models.quality import KnownAnswer, Rules
 from annotations.models.work import Item, Task
 from annotations.protocols import PROTOCOLS
-from annotations.workflow import pool
+from annotations.workflow.planning import pool
 from annotations.workflow.revisions import lock
 from annotations.workflow.signals import work_dealt, work_taken
 from annotations.workflow.standing import documents_allowed, standing

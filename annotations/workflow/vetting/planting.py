@@ -8,8 +8,8 @@ from annotations.models.corpus import Translation
 from annotations.models.judgements import Kind
 from annotations.protocols import PROTOCOLS
 from annotations.protocols.base import Body
-from annotations.workflow.grading import TOKEN
-from annotations.workflow.known import Example
+from annotations.workflow.vetting.grading import TOKEN
+from annotations.workflow.vetting.known import Example
 from scoring.errors import InputError
 
 FEWEST_WORDS = 6

@@ -11,7 +11,7 @@ from annotations.models.people import Project, User
 from annotations.models.scores import Study
 from annotations.reports.metrics.sources import Source, sources_of
 from annotations.reports.metrics.study import study_data
-from annotations.workflow.jobs import finish, set_progress, start_job
+from annotations.workflow.background.jobs import finish, set_progress, start_job
 from scoring.errors import InputError
 
 MAX_COMPARED = 60

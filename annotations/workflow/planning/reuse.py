@@ -9,8 +9,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from annotations.db import chunks
 from annotations.models.campaigns import Campaign, Participant
 from annotations.models.judgements import Judgement, Kind
-from annotations.workflow.keys import loose_key
-from annotations.workflow.wants import Want, by_cell
+from annotations.workflow.planning.keys import loose_key
+from annotations.workflow.planning.wants import Want, by_cell
 
 
 class Offer(NamedTuple):

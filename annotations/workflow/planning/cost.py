@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Judgement, Kind
-from annotations.workflow.wants import Want
+from annotations.workflow.planning.wants import Want
 
 # Mayor et al. post-edited at this speed.
 PAPER_WORDS_PER_HOUR = 350

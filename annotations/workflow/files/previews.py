@@ -7,8 +7,8 @@ from annotations.formats.doubts import doubts
 from annotations.formats.inline import labelled
 from annotations.formats.reading import Reading
 from annotations.formats.records import Cell, Role
-from annotations.workflow.corpus import output_digest
-from annotations.workflow.ingest import Prepared
+from annotations.workflow.files.corpus import output_digest
+from annotations.workflow.files.ingest import Prepared
 from scoring.text import count_words
 
 SHOWN_ROWS = 3

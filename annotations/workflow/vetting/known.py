@@ -19,8 +19,8 @@ from annotations.models.quality import KnownAnswer
 from annotations.models.work import Item
 from annotations.protocols import PROTOCOLS
 from annotations.protocols.base import Body, clean_text
-from annotations.workflow import checks, quality
 from annotations.workflow.revisions import changing, refuse_if_closed
+from annotations.workflow.vetting import checks, quality
 from scoring.errors import InputError
 from scoring.text import count_words
 

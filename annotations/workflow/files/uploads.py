@@ -19,9 +19,10 @@ from annotations.formats.records import File, Role
 from annotations.models.jobs import Job
 from annotations.models.people import Project, User
 from annotations.models.uploads import Upload, UploadedFile
-from annotations.workflow import ingest, jobs, previews
-from annotations.workflow.choices import OUTPUT, TEST_SET, Choices, languages_of
-from annotations.workflow.guesses import with_guesses
+from annotations.workflow.background import jobs
+from annotations.workflow.files import ingest, previews
+from annotations.workflow.files.choices import OUTPUT, TEST_SET, Choices, languages_of
+from annotations.workflow.files.guesses import with_guesses
 from scoring.errors import InputError
 
 # More than this goes to a worker. Text packs to about a tenth of its size.

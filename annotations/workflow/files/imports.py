@@ -16,8 +16,8 @@ from annotations.models.schemes import Scheme
 from annotations.models.work import Item
 from annotations.protocols import PROTOCOLS
 from annotations.protocols.base import Protocol
-from annotations.workflow.cost import PAPER_WORDS_PER_HOUR, Cost
-from annotations.workflow.keys import KeyedLine, keyed_lines
+from annotations.workflow.planning.cost import PAPER_WORDS_PER_HOUR, Cost
+from annotations.workflow.planning.keys import KeyedLine, keyed_lines
 from annotations.workflow.revisions import changing
 from annotations.workflow.schemes import preset_scheme
 from scoring.errors import InputError

@@ -17,9 +17,10 @@ from annotations.models.people import Rater, User
 from annotations.models.quality import KNOWN_KINDS, KnownAnswer, Rules
 from annotations.models.work import Item, ItemQuerySet, Task
 from annotations.protocols import PROTOCOLS
-from annotations.workflow import checks, grading, staffing
+from annotations.workflow import staffing
 from annotations.workflow.revisions import changing, refuse_if_closed
 from annotations.workflow.signals import rater_joined
+from annotations.workflow.vetting import checks, grading
 
 # In the order in which a rater meets them, before any work.
 LESSONS = [Kind.PRACTICE, Kind.TEST]

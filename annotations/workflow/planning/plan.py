@@ -9,10 +9,10 @@ from annotations.db import chunks, digest, insert_rows
 from annotations.models.campaigns import Campaign, Entry, SampledSegment
 from annotations.models.corpus import Line, Output, TestSet, Translation
 from annotations.models.judgements import Kind
-from annotations.workflow import placing, reuse, sampling, wants
-from annotations.workflow.cost import Cost, cost_of, measured_speed
-from annotations.workflow.keys import KeyedLine, keyed_lines
-from annotations.workflow.wants import Want
+from annotations.workflow.planning import placing, reuse, sampling, wants
+from annotations.workflow.planning.cost import Cost, cost_of, measured_speed
+from annotations.workflow.planning.keys import KeyedLine, keyed_lines
+from annotations.workflow.planning.wants import Want
 
 
 @dataclass

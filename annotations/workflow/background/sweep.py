@@ -5,7 +5,7 @@ import time
 from django.utils import timezone
 
 from annotations.models.jobs import Job
-from annotations.workflow.refreshes import stale_campaigns
+from annotations.workflow.background.refreshes import stale_campaigns
 
 # Seconds without a write after which a campaign is refreshed without waiting out its rest.
 QUIET = 0.4

@@ -1,0 +1,1 @@
+"""Uploads, from their bytes to stored test sets, outputs, judgements and scores."""

@@ -1,0 +1,1 @@
+"""Projects, and the accounts and raters that belong to them."""

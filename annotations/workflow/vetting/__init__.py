@@ -1,0 +1,1 @@
+"""Practice, the test and attention checks: known answers, and how raters fare on them."""
