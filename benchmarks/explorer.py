@@ -79,7 +79,7 @@ def measure(options):
     timed("first page after a new report", get("campaign-segments"), 1)
     for label, query in queries(campaign).items():
         timed(label, get("campaign-segments", query))
-    for label, text in (("a rare word", "zuzo"), ("a common word", "baba")):
+    for label, text in (("a rare word", "zuzo"), ("a common word", "babo"), ("the commonest word", "baba")):
         timed(label, get("campaign-segments", f"q={text}"))
     timed("API, 100 translations", get("api:campaign-segments"))
 

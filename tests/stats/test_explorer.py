@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from annotations.models.people import Membership, User
-from annotations.reports.explorer import filters
+from annotations.reports.explorer import search
 from annotations.workflow.campaigns import add_output
 from annotations.workflow.reviews import start_review
 from tests.factories.api import all_results, api_client
@@ -121,10 +121,12 @@ def test_the_api_pages_through_everything(manager, campaign):
 
 @pytest.mark.parametrize("searched_by_id", [0, 100])
 def test_post_edits_are_filtered_by_edit_text_and_reuse(explore, edited, monkeypatch, searched_by_id):
-    monkeypatch.setattr(filters, "CHUNK", searched_by_id)
+    monkeypatch.setattr(search, "BY_ID", searched_by_id)
     assert explore(edited, q="house")[1] == explore(edited, q="haus")[1] == "A0 B0"
     assert explore(edited, operation="insertion") == ({"A": pytest.approx(200 / 11), "B": 0}, "A2")
     assert explore(edited, q="kätzchen")[1] == explore(edited, q="und")[1] == "A2"
+    assert explore(edited, q="KÄTZCHEN")[1] == explore(edited, q="UND")[1] == "A2"
+    assert explore(edited, q="%")[1] == explore(edited, q="h_us")[1] == explore(edited, q="ä.z")[1] == ""
     assert explore(edited, reused=1)[1] == "B0"
 
 

@@ -1,22 +1,16 @@
 """Which judgements a query asks for."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from django.db import connection
-from django.db.models import QuerySet
 
-from annotations.db import CHUNK
 from annotations.models.campaigns import Campaign
-from annotations.models.corpus import Document, Output, Segment, Translation
-from annotations.models.judgements import Judgement
-from annotations.protocols import PROTOCOLS
+from annotations.models.corpus import Document, Output
 from annotations.reports.drawing import OPERATIONS
+from annotations.reports.explorer.search import among, holding
 from annotations.reports.sheet import Sheet
-from scoring.arrays import Floats, Ints, Mask, divide, settled, sums
+from scoring.arrays import Floats, Mask, divide, settled, sums
 from scoring.mqm import in_category
 from scoring.text import clean
 
@@ -59,7 +53,7 @@ def in_scope(campaign: Campaign, sheet: Sheet, outputs: Sequence[Output], query:
     for condition in _conditions(campaign, sheet, outputs, query):
         scope &= condition
     if query.q:
-        scope &= _holding(campaign, sheet, scope, outputs, clean(query.q))
+        scope &= holding(campaign, sheet, scope, outputs, clean(query.q))
     return scope
 
 
@@ -75,9 +69,9 @@ def _conditions(campaign: Campaign, sheet: Sheet, outputs: Sequence[Output], que
     if query.kind:
         yield np.isin(sheet.output, [one.pk for one in outputs if one.system.kind == query.kind])
     if query.domain:
-        yield _among(sheet.document, Document.objects.filter(test_set__in=test_sets, domain=query.domain))
+        yield among(sheet.document, Document.objects.filter(test_set__in=test_sets, domain=query.domain))
     if query.group:
-        yield _among(sheet.rater, campaign.project.raters.filter(group=query.group))
+        yield among(sheet.rater, campaign.project.raters.filter(group=query.group))
     if query.min_score is not None:
         yield settled(divide(sheet.value, sheet.size)) >= settled(query.min_score)
     if query.max_score is not None:
@@ -92,33 +86,6 @@ def _conditions(campaign: Campaign, sheet: Sheet, outputs: Sequence[Output], que
     for flag in FLAGS:
         if getattr(query, flag):
             yield getattr(sheet, flag)
-
-
-def _among(column: Ints, found: QuerySet[Any]) -> Mask:
-    return np.isin(column, np.fromiter(found.values_list("pk", flat=True), np.int64))
-
-
-def _holding(campaign: Campaign, sheet: Sheet, scope: Mask, outputs: Sequence[Output], text: str) -> Mask:
-    """The rows whose source, translation or post-edit holds the text, whatever its case."""
-    # LIKE is the faster on SQLite only, where it ignores case in ASCII alone.
-    plain = connection.vendor == "sqlite" and text.isascii()
-    lookup, pattern = ("icontains", text) if plain else ("iregex", re.escape(text))
-    test_sets = {output.test_set_id for output in outputs}
-    searched: list[tuple[Ints, QuerySet[Any], str]] = [
-        (sheet.segment, Segment.objects.filter(test_set__in=test_sets), "source"),
-        (sheet.translation, Translation.objects.filter(segment__test_set__in=test_sets), "text"),
-    ]
-    if PROTOCOLS[campaign.protocol].edits_text:
-        alike = campaign.project.campaigns.filter(protocol=campaign.protocol)
-        searched.append((sheet.judgement, Judgement.objects.filter(campaign__in=alike), "body__post_edit"))
-
-    found = np.zeros(len(scope), bool)
-    for column, texts, field in searched:
-        undecided = column[scope & ~found]
-        if len(undecided) <= CHUNK:
-            texts = texts.model.objects.filter(pk__in=np.unique(undecided).tolist())
-        found |= _among(column, texts.filter(**{f"{field}__{lookup}": pattern}))
-    return found
 
 
 def findings(sheet: Sheet, query: Query) -> tuple[Mask, Floats] | None:
