@@ -70,7 +70,7 @@ def bar_chart(
 ) -> Chart:
     """Horizontal bars, one row a label. Series are stacked, or else stand under each other."""
     left = _label_width(labels)
-    shapes, top = legend(list(series), left)
+    shapes, top = legend(list(series), left, always=stacked)
     rows = [[value or 0.0 for value in row] for row in zip(*series.values(), strict=True)]
     thickness = 16 if stacked or len(series) == 1 else 11
     pitch = 8 + thickness * (1 if stacked else len(series))

@@ -107,9 +107,9 @@ def text_width(label: str) -> float:
     return sum(13 if unicodedata.east_asian_width(c) in "WF" else 9 if c.isupper() else 7 for c in label)
 
 
-def legend(names: Sequence[str], left: float) -> tuple[list[str], float]:
-    """The key to the colours, and the height that it takes. One colour needs no key."""
-    if len(names) < 2:
+def legend(names: Sequence[str], left: float, *, always: bool = False) -> tuple[list[str], float]:
+    """The key to the colours, and the height that it takes. One colour has none, unless `always`."""
+    if len(names) < 2 and not always:
         return [], 8
     shapes, x, y = [], left, 14.0
     for index, name in enumerate(map(short, names)):

@@ -33,7 +33,7 @@ class SetupForm(forms.Form):
     )
     new_raters = forms.CharField(
         required=False,
-        widget=forms.Textarea({"rows": 2}),
+        widget=forms.Textarea({"rows": 4}),
         help_text="One name a line. Each gets a personal link, and needs no account.",
     )
     raters_per_item = forms.IntegerField(min_value=1, max_value=campaigns.MAX_RATERS_PER_ITEM, initial=1)

@@ -52,7 +52,7 @@ def test_the_verdict_names_the_winner_and_why(project):
     )
     assert [system["name"] for system in report["systems"]] == ["B", "A"]
     assert report["verdict"].startswith("B is better than A (1.00 apart, p ")
-    assert report["notes"][0] == "B gains most on A in Style: 0.00 against 1.00."
+    assert report["notes"][0] == "The lead of B over A is greatest in Style: 0.00 against 1.00."
 
 
 def test_a_higher_score_wins_on_a_scale(project):

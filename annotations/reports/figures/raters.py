@@ -174,7 +174,7 @@ def strictness_figures(reading: Reading) -> list[Table | Chart]:
         return [table]
     off = {"Off the mean": [None if one["ratio"] is None else 100 * (one["ratio"] - 1) for one, _ in raters]}
     axis = f"Mean {name}, percent above or below the mean of all ratings"
-    return [bar_chart("raters-bars", title, [row[0].value for row in rows], off, axis), table]
+    return [bar_chart("raters-bars", title, [row[0].value for row in rows], off, axis, stacked=False), table]
 
 
 def disagreement_table(reading: Reading) -> Table:

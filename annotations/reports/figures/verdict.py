@@ -129,7 +129,7 @@ def _findings(reading: Reading) -> Iterator[str]:
         best, other = field[0], beaten[0]
         name = max(parts, key=lambda name: parts[name][other] - parts[name][best])
         yield (
-            f"{reading.label(best)} gains most on {reading.label(other)} in {name}: "
+            f"The lead of {reading.label(best)} over {reading.label(other)} is greatest in {name}: "
             f"{parts[name][best]:.2f} against {parts[name][other]:.2f}."
         )
     human = next((n for n in reading.order if reading.standings[n]["rank"] and n not in field), None)
