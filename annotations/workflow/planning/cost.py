@@ -35,10 +35,12 @@ def measured_speed(campaign: Campaign) -> float | None:
     """Source words an hour over the project's latest timed work in this protocol."""
     alike = Campaign.objects.filter(project=campaign.project_id, protocol=campaign.protocol, imported=False)
     timed = Judgement.objects.filter(campaign__in=list(alike.values_list("pk", flat=True)), kind=Kind.WORK)
+    # Chosen apart from the join, which PostgreSQL might otherwise make for every judgement.
+    latest = timed.filter(seconds__gt=0).order_by("-pk").values("pk")[:RECENT_JUDGEMENTS]
     rows = list(
-        timed.filter(seconds__gt=0)
-        .order_by("-pk")
-        .values_list("seconds", "translation__segment__words", "replaces")[:RECENT_JUDGEMENTS]
+        Judgement.objects.filter(pk__in=latest).values_list(
+            "seconds", "translation__segment__words", "replaces"
+        )
     )
     words = sum(words for _, words, replaces in rows if replaces is None)
     return 3600 * words / sum(seconds or 0 for seconds, _, _ in rows) if words else None
