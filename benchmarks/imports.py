@@ -87,6 +87,15 @@ class Bench:
                 lambda f=fields: self.send(f"{made['url']}outputs/", "b.txt", text("Wort"), system="A", **f),
             )
 
+    def table(self, systems):
+        rows = [["source", *(f"System {n}" for n in range(systems))]]
+        rows += ([f"Text {row} of {n}" for n in range(systems + 1)] for row in range(2_000))
+        path, data = f"projects/{self.project()}/uploads/", "\n".join(map(",".join, rows))
+        self.timed(
+            f"Table of 2,000 segments and {systems} systems",
+            lambda: self.send(path, "a.csv", data, **LANGUAGES),
+        )
+
     def exports(self, campaign):
         for name in EXPORTS:
             url = f"campaigns/{campaign}/export/{name}"
@@ -109,6 +118,8 @@ def main():
         )
         for lines in (2_000, 20_000):
             bench.outputs(lines)
+        for systems in (15, 150):
+            bench.table(systems)
         print(f"\nTen times the ratings took {tenfold / once:.1f} times as long.")
 
 
