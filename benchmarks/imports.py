@@ -5,12 +5,14 @@ Add `--postgres` for PostgreSQL, Redis and a worker. It needs the public data in
 
 import sys
 import time
+from statistics import median
 
 from tests.harness.installation import current_report, scratch
 from tests.support import SHARED_DATA
 
 LANGUAGES = {"source_language": "en", "target_language": "de"}
 SIDE_BY_SIDE = "mqm/sxs_mqm_generalMT2023_ende.3ratingsPerSegment.tsv.tar.gz"
+RUNS = 3
 EXPORTS = ["mqm.tsv", "judgements.jsonl", "judgements.csv", "judgements.xlsx", "mt-metrics-eval.zip"]
 
 
@@ -46,7 +48,7 @@ class Bench:
         return result
 
     def settle(self):
-        """A new installation compiles the HTER engine in the background, which would count in later times."""
+        """The HTER engine and BLEU are worked on in the background, which would count in later times."""
         before = -1
         while (now := self.installation.cpu_seconds()) - before > 0.15:
             before = now
@@ -72,6 +74,17 @@ class Bench:
         seconds = self.seconds
         self.timed("  then its report", lambda: current_report(self.api, campaign, 600))
         return campaign, seconds
+
+    def imported_often(self, label, data):
+        """The median seconds of several imports, as one alone varies by half. The last is exported."""
+        runs = []
+        for _ in range(RUNS):
+            self.settle()
+            campaign, seconds = self.imported(label, "ted.tsv", data)
+            runs.append(seconds)
+        self.settle()
+        self.exports(campaign)
+        return median(runs)
 
     def outputs(self, lines):
         def text(word):
@@ -108,11 +121,8 @@ def main():
         bench = Bench(installation.start())
         print(f"{'':52}{'Seconds':>8}{'Server CPU s':>14}")
         bench.imported("7,406 TED ratings, just after the first start", "ted.tsv", ted)
-        bench.settle()
-        campaign, once = bench.imported("them again", "ted.tsv", ted)
-        bench.exports(campaign)
-        campaign, tenfold = bench.imported("74,060 ratings", "ted.tsv", repeated(ted, 10))
-        bench.exports(campaign)
+        once = bench.imported_often("them again", ted)
+        tenfold = bench.imported_often("74,060 ratings", repeated(ted, 10))
         bench.imported(
             "the 30 MB side-by-side archive", "sxs.tar.gz", (SHARED_DATA / SIDE_BY_SIDE).read_bytes()
         )
@@ -120,7 +130,7 @@ def main():
             bench.outputs(lines)
         for systems in (15, 150):
             bench.table(systems)
-        print(f"\nTen times the ratings took {tenfold / once:.1f} times as long.")
+        print(f"\nMedians: {once:.2f} s, and {tenfold:.2f} s or {tenfold / once:.1f} times that for tenfold.")
 
 
 if __name__ == "__main__":
