@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 
 from django.db.models import F, Sum
 
+from annotations.db import chunks
 from annotations.exports.selection import Selection
 from annotations.formats.inline import labelled
 from annotations.formats.records import Body, Judged, Tag
 from annotations.formats.spans import moved_errors
+from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Output, Segment
 from annotations.models.judgements import Judgement
 from annotations.protocols import PROTOCOLS
@@ -65,10 +67,7 @@ class _Reader:
         self.outputs = {output.pk: output for output in selection.outputs}
         self.places = _places(selection)
         self.names = _rater_names(selection)
-        own = self.campaign.judgements
-        corrected = own.filter(replaces__isnull=False, made_for__isnull=False).values("made_for")
-        chains = own.filter(made_for__in=corrected).values_list("made_for", "rater").annotate(Sum("seconds"))
-        self.times = {(item, rater): seconds for item, rater, seconds in chains}
+        self.times = _corrected_times(self.campaign)
 
     def judged(self, row: dict[str, Any]) -> Judged:
         output, place = self.outputs[row["output_id"]], self.places[row["segment_id"]]
@@ -137,6 +136,19 @@ class _Reader:
         if "post_edit" in (body := row["review__body"] or row["judgement__body"]):
             found["post_edit"] = labelled(body["post_edit"], tags)
         return found | {"tags": tags}
+
+
+def _corrected_times(campaign: Campaign) -> dict[tuple[int, int], float | None]:
+    """By item and rater, the seconds of all saves where there has been a correction."""
+    corrections = campaign.judgements.filter(replaces__isnull=False, made_for__isnull=False)
+    # No subquery: PostgreSQL would run it again for each judgement of a campaign that it expects to be tiny.
+    return {
+        (item, rater): seconds
+        for ids in chunks(set(corrections.values_list("made_for", flat=True)))
+        for item, rater, seconds in Judgement.objects.filter(made_for__in=ids)
+        .values_list("made_for", "rater")
+        .annotate(Sum("seconds"))
+    }
 
 
 def _places(selection: Selection) -> dict[int, Place]:

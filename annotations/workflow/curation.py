@@ -51,7 +51,7 @@ def send_back(campaign: Campaign, items: QuerySet[Item], *, by: User | None) -> 
     """Ask for fresh work on reused items. Returns how many that was."""
     with changing(campaign, "Sent reused items back for fresh work", by=by):
         refuse_if_closed(campaign)
-        reused = _replaceable(campaign).filter(pk__in=items.values("pk"))
+        reused = _replaceable(campaign) & items
         count = reused.count()
         if not count:
             raise InputError("Only a reused item that is not under review can be sent back.", field="items")

@@ -50,7 +50,7 @@ def start_review(
 
 def _reviews(campaign: Campaign, items: QuerySet[Item]) -> list[Want]:
     asked = campaign.items.filter(kind=Kind.REVIEW, left_out=False)
-    chosen = campaign.items.scored().filter(pk__in=items.values("pk"), review=None)
+    chosen = campaign.items.scored().filter(review=None) & items
     rows = list(chosen.values_list("judgement", "text_key"))
     unreviewed = {judgement for judgement, _ in rows} - set(
         asked.values_list("reviews__judgement", flat=True)
