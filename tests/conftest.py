@@ -22,3 +22,8 @@ def pages(client, manager):
     """Django's test client, signed in as the project's manager."""
     client.force_login(manager, backend="django.contrib.auth.backends.ModelBackend")
     return client
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Packed bytes hold the time of their making, and parallel workers must agree on every test's name."""
+    return argname if isinstance(val, bytes) else None
