@@ -107,6 +107,20 @@ def test_a_change_of_rater_between_versions_gives_no_winner(project):
     assert report["systems"][0]["previous"]["change"] == "unclear"
 
 
+def test_an_open_verdict_gives_the_p_that_decides(project):
+    [first] = make_outputs(project, "A", 20)
+    strict, lenient = make_raters(project, 2)
+    campaign = make_campaign([first], "mqm", [strict])
+    judge_all(campaign, lambda item: {"errors": [error()] * (item.segment.position % 2)})
+    staffing.add_raters(campaign, [lenient], by=None)
+    staffing.remove_rater(campaign, strict, by=None)
+    add_output(campaign, make_output(first.test_set, "A", [f"Neu {n}" for n in range(20)]), by=None)
+    judge_all(campaign, lambda item: {"errors": [error()] * (item.segment.position % 4 == 0)})
+    [pair] = refreshed(campaign).ranking["pairs"]
+    assert 0.05 < pair["p"] < pair["corrected_p"]
+    assert f"p = {pair['corrected_p']:.3f}" in report_of(campaign)["verdict"]
+
+
 def test_a_worse_version_is_reported_as_worse(project):
     [first] = make_outputs(project, "A")
     campaign = make_campaign([first, make_output(first.test_set, "A", ["Falsch"] * 12)], "mqm")

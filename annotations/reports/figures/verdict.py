@@ -107,7 +107,7 @@ def _contest(reading: Reading, ranking: Data, field: list[int]) -> tuple[str, st
 
 
 def _evidence(pair: Data) -> str:
-    p = deciding_p(pair) if pair["significant"] else pair["p"]
+    p = deciding_p(pair)
     return f"{pair['difference']:.2f} apart, {'p < 0.001' if p < 0.001 else f'p = {p:.3f}'}"
 
 
