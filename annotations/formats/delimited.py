@@ -7,7 +7,7 @@ from itertools import islice
 
 from annotations.formats.limits import MAX_COLUMNS, check_cells, check_rows
 from annotations.formats.lines import read_lines, stream_lines
-from annotations.formats.names import language_of, role_of_file, role_of_heading
+from annotations.formats.names import languages_in, role_of_file, role_of_heading
 from annotations.formats.records import File, Judged, Role, Sheet
 from annotations.formats.rows import HEADER_WITHIN, QUOTED, delimiter_of, split_rows
 from annotations.formats.tables import sheet_of, table_of
@@ -43,8 +43,7 @@ def _cells(line: str, delimiter: str) -> list[str]:
 def _is_header(cells: list[str]) -> bool:
     """It names a column of texts, by what it holds or by its language."""
     names = [cell.strip('" ') for cell in cells if len(cell) < 40]
-    # `It` and `So` are the codes of languages too.
-    languages = [name for name in names if (len(name) > 3 or name.islower()) and language_of(name)]
+    languages = languages_in(names)
     return len(cells) > 1 and (any(role_of_heading(name) in _TEXTS for name in names) or len(languages) > 1)
 
 

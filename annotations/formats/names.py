@@ -1,6 +1,7 @@
 """What the name of a system, a file or a column suggests."""
 
 import re
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from annotations.formats.records import Role
@@ -92,6 +93,11 @@ def language_of(word: str) -> str:
     """The language that a column's name or a part of a file's name is, if it is a common one."""
     tag = "" if word.lower() in _NOT_LANGUAGES else known_tag(word)
     return tag if len(tag.partition("-")[0]) == 2 else ""
+
+
+def languages_in(headings: Iterable[str]) -> list[str]:
+    """Those that a row surely names. `It` and `So` are the codes of languages too."""
+    return [tag for name in headings if (len(name) > 3 or name.islower()) and (tag := language_of(name))]
 
 
 def language_of_file(path: PurePosixPath) -> str:

@@ -8,7 +8,14 @@ from typing import Any
 
 from annotations.formats import mqm_tsv
 from annotations.formats.limits import MAX_COLUMNS, check_cells
-from annotations.formats.names import language_of, role_of_file, role_of_heading, short_name, squeezed
+from annotations.formats.names import (
+    language_of,
+    languages_in,
+    role_of_file,
+    role_of_heading,
+    short_name,
+    squeezed,
+)
 from annotations.formats.pivot import pivot
 from annotations.formats.records import Cell, Column, File, Judged, Role, Sheet
 from annotations.formats.rows import HEADER_WITHIN, Row, is_filler, whole
@@ -123,7 +130,7 @@ def _is_plainly_header(cells: list[str], below: list[list[str]]) -> bool:
     texts = {role_of_heading(cell) for cell in cells if " " not in cell} & {Role.REFERENCE, Role.POST_EDIT}
     if texts or roles & {Role.SOURCE, Role.OUTPUT} or len(roles) > 1:
         return True
-    if len({*map(language_of, cells)} - {""}) > 1:
+    if len(set(languages_in(cell.lower() if cell.isupper() else cell for cell in cells))) > 1:
         return True
     return any(
         name and not name[-1].isdecimal() and values and all(map(str.isdecimal, values))

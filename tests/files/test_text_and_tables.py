@@ -164,6 +164,14 @@ def test_a_first_row_that_may_be_a_segment_is_never_dropped_unasked(project, fir
     assert segments(stored(project, table, header=False)) == [first, "Go home.", first]
 
 
+def test_short_words_that_are_also_language_codes_are_asked_about(project):
+    table = "t.csv", "It,Es\nGo home,Geh heim\n"
+    with pytest.raises(InputError, match="“It” could be the header or a segment"):
+        stored(project, table)
+    assert segments(stored(project, table, header=False)) == ["It", "Go home"]
+    assert segments(stored(project, ("t.csv", "EN,DE\none,eins\n"))) == ["one"]
+
+
 def test_a_lone_column_whose_first_segment_names_a_column_is_asked_about_too(project):
     table = "t.xlsx", workbook([["File"], ["Edit"]])
     with pytest.raises(InputError, match="could be the header or a segment"):
