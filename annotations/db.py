@@ -1,17 +1,20 @@
-"""Hashes for indexed matching, and row writes too many for model instances."""
+"""Database helpers: hashes, indexes and constraints, bulk writes, and consistent reads."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from hashlib import blake2b
 from typing import Any, TypeVar
 
-from django.db import connection, models
+from django.db import InterfaceError, OperationalError, connection, models
 from psycopg2.extras import execute_batch, execute_values
 
 T = TypeVar("T")
 
 # Below SQLite's limit on the parameters of one statement.
 CHUNK = 10_000
+# The database is down, or its disk is full.
+DATABASE_TROUBLE = (OperationalError, InterfaceError)
 
 
 def digest(*parts: str) -> str:
@@ -93,3 +96,26 @@ def update_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[
 
 def _json(value: Any) -> str | None:
     return None if value is None else json.dumps(value, ensure_ascii=False)
+
+
+@contextmanager
+def one_moment() -> Iterator[None]:
+    """A transaction that only reads. On SQLite, `atomic` would take the write lock and hold up saves."""
+    if connection.in_atomic_block:
+        yield
+        return
+    with connection.cursor() as cursor:
+        repeatable = connection.vendor == "postgresql"
+        cursor.execute("BEGIN ISOLATION LEVEL REPEATABLE READ" if repeatable else "BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def one_of(field: str, choices: Iterable[str]) -> models.CheckConstraint:
+    """The database refuses any other value."""
+    values = [str(choice) for choice in choices]
+    return models.CheckConstraint(
+        condition=models.Q((f"{field}__in", values)), name=f"%(class)s_{field}_is_known"
+    )

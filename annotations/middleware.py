@@ -5,8 +5,8 @@ from collections.abc import Callable
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from annotations.refusals import Refusal, refusal_for
 from annotations.views.errors import refuse
+from annotations.web.refusals import Refusal, refusal_for
 
 
 class Guard:

@@ -63,7 +63,7 @@ def strike(page, keys):
 
 
 def in_browser(browser, url, protocol, rater, work, keys):
-    from tests.editors.driver import Editor
+    from tests.editor.driver import Editor
 
     page = browser.new_page(base_url=url)
     page.add_init_script(STOPWATCH)

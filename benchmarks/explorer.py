@@ -20,7 +20,7 @@ def timed(label, action, times=3):
 
 
 def queries(campaign):
-    first, second = campaign.entries.order_by("pk").values_list("output", flat=True)[:2]
+    first, second = campaign.campaign_outputs.order_by("pk").values_list("output", flat=True)[:2]
     item = campaign.items.select_related("segment").first()
     findings = (
         "operation=insertion" if campaign.protocol == "post-edit" else "category=Accuracy&severity=major"
@@ -42,9 +42,9 @@ def metric_on(campaign, name, seed):
     import numpy as np
 
     from annotations.formats.records import ScoreFile
-    from annotations.workflow.files.scores import store_score_file
+    from annotations.workflow.uploads.scores import store_score_file
 
-    outputs = [entry.output for entry in campaign.entries.all()]
+    outputs = [entry.output for entry in campaign.campaign_outputs.all()]
     values = np.random.default_rng(seed).normal(size=(len(outputs), campaign.sample.count())).tolist()
     scores = {output.system.name: row for output, row in zip(outputs, values, strict=True)}
     return f"scores:{store_score_file(outputs[0].test_set, ScoreFile(name, False, scores)).pk}"
@@ -54,10 +54,10 @@ def measure(options):
     from django.test import Client
     from django.urls import reverse
 
+    from annotations.jobs.runner import run_job
     from annotations.models.people import User
-    from annotations.reports.refresh import refresh_report
-    from annotations.workflow.background.jobs import run_job
-    from annotations.workflow.background.studies import start_study
+    from annotations.results.compute.refresh import refresh_report
+    from annotations.results.studies.running import start_study
     from annotations.workflow.people.projects import create_project
     from benchmarks.large import build_campaign
     from scoring.ter import engine

@@ -18,7 +18,7 @@ from pathlib import Path
 import scoring
 from scoring.ter import engine
 from scoring.ter.morphemes import missing_segmenter
-from tests.hter.data import PAIRS, mlqe
+from tests.scoring.ter.data import PAIRS, mlqe
 from tests.support import shared
 
 SHAPES = {"sentences": 1, "paragraphs": 5}

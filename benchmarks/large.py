@@ -7,8 +7,8 @@ import numpy as np
 from django.db import connection, transaction
 
 from annotations.db import insert_rows
-from annotations.models.campaigns import Campaign, Entry, Participant, SampledSegment
-from annotations.models.judgements import Judgement
+from annotations.models.campaigns import Campaign, CampaignOutput, Participant, SampledSegment
+from annotations.models.judgements import Judgement, Origin
 from annotations.models.work import Item
 from annotations.protocols import PROTOCOLS
 from annotations.workflow.revisions import changing
@@ -51,7 +51,7 @@ def build_campaign(
             project=project,
             name=f"{judgements:,} {protocol} judgements",
             protocol=protocol,
-            scheme=preset_scheme(project) if PROTOCOLS[protocol].has_scheme else None,
+            scheme=preset_scheme(project) if PROTOCOLS[protocol].uses_scheme else None,
             source_language="en",
             target_language=language,
             imported=True,
@@ -62,7 +62,7 @@ def build_campaign(
             insert_rows(SampledSegment, ["segment_id"], segments, campaign=campaign, slots=raters_per_item)
             insert_rows(Participant, ["rater_id"], [(pk,) for pk in raters], campaign=campaign)
             for place, output in enumerate(outputs):
-                Entry.objects.create(campaign=campaign, output=output)
+                CampaignOutput.objects.create(campaign=campaign, output=output)
                 _judge(campaign, output, raters, 1 + place / systems, random)
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
@@ -92,13 +92,19 @@ def _judge(campaign, output, raters, faults, random):
     newest = Judgement.objects.order_by("pk").values_list("pk", flat=True).last() or 0
     insert_rows(
         Judgement,
-        ["uuid", "translation_id", "rater_id", "body", "seconds"],
+        ["uuid", "translation_id", "rater_id", "body", "seconds", "total_seconds"],
         (
-            (UUID(int=serial), translation, rater, body(text, [next(draws) for _ in range(n)]), 20.0 + 9 * n)
+            (
+                UUID(int=serial),
+                translation,
+                rater,
+                body(text, [next(draws) for _ in range(n)]),
+                *[20.0 + 9 * n] * 2,
+            )
             for serial, (_, translation, text, _, rater), n in zip(count(newest + 1), work, counts)
         ),
         campaign=campaign,
-        origin=Judgement.Origin.IMPORTED,
+        origin=Origin.IMPORTED,
     )
     ids = Judgement.objects.filter(pk__gt=newest).order_by("pk").values_list("pk", flat=True)
     insert_rows(
@@ -110,6 +116,7 @@ def _judge(campaign, output, raters, faults, random):
         ),
         campaign=campaign,
         output=output,
+        state="done",
     )
 
 

@@ -67,13 +67,13 @@ def addresses(campaign, rater):
     from annotations.masks import mask
     from annotations.urls import AREAS
 
-    output = campaign.entries.first().output
+    output = campaign.campaign_outputs.first().output
     ids = {
         "projects": campaign.project_id,
         "campaigns": campaign.pk,
         "test-sets": output.test_set_id,
         "outputs": output.pk,
-        "systems": output.system_id,
+        "systems": output.version.system_id,
         "raters": rater.pk,
         "rate": rater.pk,
         "tasks": mask(rater.items.open().first().task_id),

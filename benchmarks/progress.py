@@ -68,7 +68,7 @@ def measure(manager, slots):
     from django.test import Client
     from django.urls import reverse
 
-    from annotations.workflow.background.jobs import run_job
+    from annotations.jobs.runner import run_job
     from tests.factories.api import api_client
     from tests.factories.campaigns import judge
 

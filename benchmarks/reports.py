@@ -73,7 +73,7 @@ def after_a_save(protocol):
 def refresh(campaign_id):
     """Wall seconds, CPU seconds and peak megabytes of one refresh."""
     open_database()
-    from annotations.reports.refresh import refresh_report
+    from annotations.results.compute.refresh import refresh_report
     from scoring.ter import engine
 
     engine.warm_up()
@@ -109,7 +109,7 @@ def read_pages(installation, campaign):
     installation.serve()
     client = installation.api()
     client.get(installation.url + sign_in_path(account_named("manager")))
-    first, second = campaign.entries.values_list("output", flat=True)[:2]
+    first, second = campaign.campaign_outputs.values_list("output", flat=True)[:2]
     page = f"{installation.url}/campaigns/{campaign.pk}/"
     addresses = {
         "dashboard": page,

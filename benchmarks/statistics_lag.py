@@ -19,14 +19,14 @@ SHOWN_FROM = 0.5
 def reads(campaign, manager):
     from django.test import Client
 
-    from annotations.exports.registry import exports_of
+    from annotations.results.exports.registry import exports_of
 
     rater = campaign.participants.last().rater
     clients = [Client(SERVER_NAME="127.0.0.1"), Client(SERVER_NAME="127.0.0.1")]
     clients[0].force_login(manager, backend="django.contrib.auth.backends.ModelBackend")
     clients[1].defaults["HTTP_AUTHORIZATION"] = f"Bearer {rater.token}"
     clients[1].get(f"/rate/link/{rater.token}/")
-    output = campaign.entries.first().output_id
+    output = campaign.campaign_outputs.first().output_id
     paths = [path for _, _, path in addresses(campaign, rater)] + [
         f"/api/v1/campaigns/{campaign.pk}/export/{export.name}?output={output}"
         for export in exports_of(campaign)
@@ -39,23 +39,23 @@ def writes(campaign, manager):
     from annotations.models.corpus import Segment
     from annotations.workflow import campaigns, curation, reviews, staffing
     from annotations.workflow.people.deletion import delete_project
-    from annotations.workflow.vetting import known, planting
+    from annotations.workflow.quality_control import generated_checks, known_answers
     from tests.factories.campaigns import make_campaign, make_raters
     from tests.factories.corpus import make_output
 
     first, second, third = (one.rater for one in campaign.participants.order_by("pk")[:3])
-    output = campaign.entries.first().output
+    output = campaign.campaign_outputs.first().output
     texts = list(output.lines.order_by("segment").values_list("translation__text", flat=True))
     version = make_output(output.test_set, output.system.name, ["Changed.", *texts[1:]])
     segments = Segment.objects.filter(document=output.test_set.documents.first())
     steps = [
         (campaigns.add_output, version),
-        (curation.send_back, campaign.items.filter(reused=True, segment__in=segments)),
+        (curation.send_back, campaign.items.filter(state="reused", segment__in=segments)),
         (curation.take_up,),
         (curation.take_out, segments, "Bad source"),
         (curation.put_back, segments),
         (reviews.start_review, campaign.items.filter(rater=first), [second]),
-        (known.add_known_answers, planting.planted_checks(campaign, 20)),
+        (known_answers.add_known_answers, generated_checks.planted_checks(campaign, 20)),
         (staffing.add_raters, make_raters(campaign.project, 11)[-1:]),
         (staffing.move_work, second, third),
         (staffing.leave_out, first),
@@ -69,8 +69,8 @@ def writes(campaign, manager):
 
 
 def steps(campaign, manager):
-    from annotations.reports.refresh import refresh_report
-    from annotations.reports.tallies import count_effort, count_items
+    from annotations.progress.tallies import count_effort, count_items
+    from annotations.results.compute.refresh import refresh_report
 
     yield "refresh_report", partial(refresh_report, campaign.pk)
     yield "count by rater", lambda: (count_items(campaign), count_effort(campaign.judgements.all()))

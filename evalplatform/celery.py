@@ -15,7 +15,7 @@ for name in ["BROKER_URL", "BROKER_READ_URL", "BROKER_WRITE_URL", "RESULT_BACKEN
     os.environ.pop(f"CELERY_{name}", None)
 
 # Without Celery's Django fix-up, which would close the database connection after every task.
-app = Celery("evalplatform", fixups=[], include=["annotations.tasks"])
+app = Celery("evalplatform", fixups=[], include=["annotations.jobs.tasks"])
 # Otherwise other threads get a default app, which dials an AMQP server.
 app.set_default()
 

@@ -35,7 +35,7 @@ def load_django() -> None:
 def open_database() -> None:
     """Load Django and bring the database up to date. Commands that start together take turns."""
     load_django()
-    from annotations.workflow.background.locks import exclusively
+    from annotations.jobs.locks import exclusively
 
     while True:
         with database_errors(), exclusively("migrate") as won:

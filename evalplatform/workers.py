@@ -49,7 +49,7 @@ def run_workers() -> None:
 
 
 def runs_here() -> bool:
-    from annotations.reports.status import live_workers
+    from annotations.jobs.status import live_workers
 
     here = live_workers().filter(worker__startswith=f"{socket.gethostname()}:")
     return set(here.values_list("queue", flat=True)) == set(QUEUES)
@@ -63,10 +63,10 @@ def work(queue: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     load_django()
-    from annotations import tasks
+    from annotations.db import DATABASE_TROUBLE
+    from annotations.jobs import tasks
+    from annotations.jobs.sweep import DueRefreshes, due_jobs
     from annotations.models.jobs import Heartbeat
-    from annotations.refusals import DATABASE_TROUBLE
-    from annotations.workflow.background.sweep import DueRefreshes, due_jobs
     from evalplatform.celery import app
 
     task, due = (tasks.refresh_report, DueRefreshes()) if queue == "reports" else (tasks.run_job, due_jobs)

@@ -9,9 +9,9 @@ from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
-from annotations import access
-from annotations.models.accounts import TOKEN_PREFIX, ApiToken, token_digest
+from annotations.models.accounts import TOKEN_PREFIX, ApiToken, TokenScope, token_digest
 from annotations.models.people import Rater, User
+from annotations.web import access
 
 
 class BearerAuthentication(BaseAuthentication):
@@ -52,10 +52,10 @@ class IsAccount(BasePermission):
     def has_permission(self, request: Request, view: Any) -> bool:
         if not isinstance(request.user, User):
             return False
-        scope = request.auth.scope if isinstance(request.auth, ApiToken) else ApiToken.Scope.FULL
-        if scope == ApiToken.Scope.READ and request.method not in SAFE_METHODS:
+        scope = request.auth.scope if isinstance(request.auth, ApiToken) else TokenScope.FULL
+        if scope == TokenScope.READ and request.method not in SAFE_METHODS:
             raise PermissionDenied("This token can only read.")
-        if scope == ApiToken.Scope.UPLOAD and request.method not in getattr(view, "upload_methods", ()):
+        if scope == TokenScope.UPLOAD and request.method not in getattr(view, "upload_methods", ()):
             raise PermissionDenied("This token can only upload outputs and read their results.")
         return True
 
@@ -69,4 +69,4 @@ class IsRater(BasePermission):
 
 def may_write(request: Request) -> bool:
     """False for a token of limited scope, which must not see a link that reaches further than it does."""
-    return not isinstance(request.auth, ApiToken) or request.auth.scope == ApiToken.Scope.FULL
+    return not isinstance(request.auth, ApiToken) or request.auth.scope == TokenScope.FULL

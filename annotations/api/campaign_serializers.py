@@ -6,9 +6,9 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from annotations.api.base import UrlField, api_url
-from annotations.models.campaigns import Campaign, Entry
+from annotations.models.campaigns import Assignment, Campaign, CampaignOutput, CampaignState, Reuse, Shows
 from annotations.protocols import PROTOCOLS
-from annotations.reports.estimate import has_estimates
+from annotations.results.compute.estimate import has_estimates
 from annotations.workflow.campaigns import MAX_RATERS_PER_ITEM
 from annotations.workflow.planning.sampling import Unit
 
@@ -44,13 +44,13 @@ class SetupSerializer(serializers.Serializer[Any]):
     raters = id_list(default=list)
     raters_per_item = serializers.IntegerField(min_value=1, max_value=MAX_RATERS_PER_ITEM, required=False)
     reuse = serializers.ChoiceField(
-        Campaign.Reuse.values, required=False, help_text="By default `text` for post-editing, else `off`."
+        Reuse.values, required=False, help_text="By default `text` for post-editing, else `off`."
     )
     scheme = serializers.IntegerField(required=False, help_text="By default the 2021 MQM scheme.")
-    shows = serializers.ChoiceField(Campaign.Shows.values, required=False)
+    shows = serializers.ChoiceField(Shows.values, required=False)
     reference = serializers.IntegerField(required=False, help_text="The id of the human system to show.")
     side_by_side = serializers.BooleanField(required=False)
-    assignment = serializers.ChoiceField(Campaign.Assignment.values, required=False)
+    assignment = serializers.ChoiceField(Assignment.values, required=False)
     sample = DesignSerializer(required=False)
     guidelines = serializers.CharField(max_length=20_000, required=False, allow_blank=True)
     preview = serializers.BooleanField(default=False, help_text="Answer with the cost, and store nothing.")
@@ -94,7 +94,7 @@ class CampaignSerializer(serializers.ModelSerializer[Campaign]):
 
 class CampaignChangeSerializer(serializers.Serializer[Any]):
     name = serializers.CharField(max_length=200)
-    state = serializers.ChoiceField(Campaign.State.values)
+    state = serializers.ChoiceField(CampaignState.values)
     reusable = serializers.BooleanField(help_text="For an import: it followed this project's guidelines.")
 
 
@@ -108,21 +108,21 @@ class EstimateSerializer(serializers.Serializer[Any]):
     signature = serializers.CharField()
 
 
-class EntrySerializer(serializers.ModelSerializer[Entry]):
+class EntrySerializer(serializers.ModelSerializer[CampaignOutput]):
     """An output in a campaign. `cost` is what it needed when it was added."""
 
     id = serializers.IntegerField(source="output_id")
     url = serializers.SerializerMethodField()
     state = serializers.SerializerMethodField()
     system = serializers.CharField(source="output.system.name")
-    version = serializers.CharField(source="output.version")
+    version = serializers.CharField(source="output.version.name")
     test_set = serializers.IntegerField(source="output.test_set_id")
     progress = ProgressSerializer()
     cost = serializers.SerializerMethodField()
     estimate = EstimateSerializer(allow_null=True)
 
     class Meta:
-        model = Entry
+        model = CampaignOutput
         fields = [
             "id",
             "url",
@@ -136,16 +136,16 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
             "estimate",
         ]
 
-    def get_url(self, entry: Entry) -> str:
+    def get_url(self, entry: CampaignOutput) -> str:
         return api_url(self.context["request"], "campaign-output", entry.campaign_id, entry.output_id)
 
     @extend_schema_field(serializers.ChoiceField(["working", "ready"]))
-    def get_state(self, entry: Entry) -> str:
+    def get_state(self, entry: CampaignOutput) -> str:
         """`working` until the provisional HTER is there. The items are open at once."""
         return "working" if entry.estimate is None and has_estimates(entry.campaign) else "ready"
 
     @extend_schema_field(CostSerializer(allow_null=True))
-    def get_cost(self, entry: Entry) -> dict[str, Any] | None:
+    def get_cost(self, entry: CampaignOutput) -> dict[str, Any] | None:
         return entry.cost or None
 
 

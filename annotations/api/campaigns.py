@@ -8,7 +8,6 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import access
 from annotations.api.base import ManagerView
 from annotations.api.campaign_serializers import (
     CampaignChangeSerializer,
@@ -18,11 +17,12 @@ from annotations.api.campaign_serializers import (
     NewEntrySerializer,
     SetupSerializer,
 )
-from annotations.models.campaigns import Campaign, Entry
+from annotations.models.campaigns import Campaign, CampaignOutput
 from annotations.models.people import Project
-from annotations.reports.workload import with_progress
+from annotations.progress.workload import with_progress
+from annotations.web import access
 from annotations.workflow import campaigns, curation
-from annotations.workflow.planning.sampling import Design
+from annotations.workflow.planning.sampling import SampleDesign
 
 
 class Campaigns(ManagerView):
@@ -47,14 +47,14 @@ class Campaigns(ManagerView):
         return self.answer(CampaignSerializer, campaigns.start_campaign(project, setup, by=self.user), 201)
 
 
-def _setup(project: Project, data: dict[str, Any]) -> campaigns.Setup:
+def _setup(project: Project, data: dict[str, Any]) -> campaigns.CampaignSetup:
     data["outputs"] = access.chosen(campaigns.outputs_of(project), data["outputs"], "outputs")
     data["raters"] = access.chosen(project.raters.all(), data["raters"], "raters")
     if "scheme" in data:
         [data["scheme"]] = access.chosen(project.schemes.all(), [data["scheme"]], "scheme")
     if "reference" in data:
         [data["reference"]] = access.chosen(project.systems.all(), [data["reference"]], "reference")
-    return campaigns.Setup(design=Design(**data.pop("sample", {})), **data)
+    return campaigns.CampaignSetup(design=SampleDesign(**data.pop("sample", {})), **data)
 
 
 class OneCampaign(ManagerView):
@@ -83,14 +83,14 @@ class OneCampaign(ManagerView):
 
 
 class Entries(ManagerView):
-    queryset = Entry.objects.none()
+    queryset = CampaignOutput.objects.none()
     upload_methods = ["GET", "POST"]
 
     @extend_schema(responses=EntrySerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """A campaign's outputs, in the order in which they were added."""
         campaign = access.viewed(request, Campaign, pk)
-        entries = self.paginate_queryset(campaign.entries.select_related("output__system"))
+        entries = self.paginate_queryset(campaign.campaign_outputs.select_related("output__version__system"))
         listed = with_progress(campaign, list(entries or ()))
         return self.get_paginated_response(
             EntrySerializer(listed, many=True, context=self.get_serializer_context()).data
@@ -115,5 +115,5 @@ class OneEntry(ManagerView):
     def get(self, request: Request, pk: int, output: int) -> Response:
         """One output of a campaign: its progress, what it cost, and its provisional HTER."""
         campaign = access.viewed(request, Campaign, pk)
-        entry = get_object_or_404(campaign.entries, output__pk=output)
+        entry = get_object_or_404(campaign.campaign_outputs, output__pk=output)
         return self.answer(EntrySerializer, with_progress(campaign, [entry])[0])

@@ -3,19 +3,20 @@
 from typing import Any
 
 from django.db.models import Count, QuerySet
+from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import access
 from annotations.api.base import ManagerView, UrlField
 from annotations.api.uploads import FilesSerializer, LanguagesSerializer, UploadSerializer, multipart, receive
 from annotations.formats.limits import MAX_LABEL_CHARACTERS, MAX_NAME_CHARACTERS
-from annotations.models.corpus import Line, Output, Segment, System, TestSet
+from annotations.models.corpus import Line, Output, Segment, SystemKind, TestSet
 from annotations.models.people import Project
-from annotations.workflow.files import housekeeping
-from annotations.workflow.files.choices import OUTPUT, TEST_SET, test_sets_of
+from annotations.web import access
+from annotations.workflow.uploads import housekeeping
+from annotations.workflow.uploads.choices import OUTPUT, TEST_SET, test_sets_of
 
 
 class TestSetSerializer(serializers.ModelSerializer[TestSet]):
@@ -68,11 +69,19 @@ class SegmentSerializer(serializers.ModelSerializer[Segment]):
 class OutputSerializer(serializers.ModelSerializer[Output]):
     url = UrlField("output")
     system = serializers.CharField(source="system.name")
-    kind = serializers.ChoiceField(System.Kind.choices, source="system.kind")
+    system_id = serializers.IntegerField(source="system.pk", read_only=True)
+    version = serializers.CharField(source="version.name")
+    kind = serializers.ChoiceField(SystemKind.choices, source="system.kind")
 
     class Meta:
         model = Output
         fields = ["id", "url", "test_set", "system", "system_id", "version", "kind", "created_at"]
+
+
+class OutputFilter(filters.FilterSet):
+    system__name = filters.CharFilter("version__system__name")
+    system__kind = filters.ChoiceFilter("version__system__kind", choices=SystemKind.choices)
+    version = filters.CharFilter("version__name")
 
 
 class NewOutputSerializer(FilesSerializer):
@@ -81,13 +90,14 @@ class NewOutputSerializer(FilesSerializer):
         max_length=MAX_LABEL_CHARACTERS,
         required=False,
         allow_blank=True,
-        help_text="By default the next number.",
+        help_text="By default the system's newest version, if that lacks this test set and is in no "
+        "campaign; else the next number.",
     )
-    kind = serializers.ChoiceField(System.Kind.choices, required=False, help_text="A reference is `human`.")
+    kind = serializers.ChoiceField(SystemKind.choices, required=False, help_text="A reference is `human`.")
 
 
 class OutputChangeSerializer(serializers.Serializer[None]):
-    kind = serializers.ChoiceField(System.Kind.choices, help_text="Of its system, in the whole project.")
+    kind = serializers.ChoiceField(SystemKind.choices, help_text="Of its system, in the whole project.")
 
 
 class LineSerializer(serializers.ModelSerializer[Line]):
@@ -101,7 +111,7 @@ class LineSerializer(serializers.ModelSerializer[Line]):
 
 
 LISTED = TestSet.objects.filter(hidden=False)
-OUTPUTS = Output.objects.filter(test_set__hidden=False).select_related("system", "test_set")
+OUTPUTS = Output.objects.filter(test_set__hidden=False).select_related("test_set")
 VIA = "test_set__project"
 
 
@@ -160,7 +170,7 @@ class Segments(ManagerView):
 
 class Outputs(ManagerView):
     queryset = Output.objects.none()
-    filterset_fields = ["system__name", "system__kind", "version"]
+    filterset_class = OutputFilter
     upload_methods = ["GET", "POST"]
 
     @extend_schema(responses=OutputSerializer(many=True))

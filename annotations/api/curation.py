@@ -9,13 +9,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import access
 from annotations.api.base import ManagerView
 from annotations.api.campaign_serializers import CampaignSerializer, id_list
 from annotations.models.campaigns import Campaign, SampledSegment
 from annotations.models.corpus import Document, Segment
 from annotations.models.work import Item
-from annotations.reports import workload
+from annotations.progress import workload
+from annotations.web import access
 from annotations.workflow import curation, reviews
 
 

@@ -8,7 +8,7 @@ from django.http import Http404
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
-from annotations.refusals import NOT_FOUND, Refusal, refusal_for
+from annotations.web.refusals import NOT_FOUND, Refusal, refusal_for
 
 
 class ErrorSerializer(serializers.Serializer):

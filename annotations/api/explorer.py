@@ -9,14 +9,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from annotations import access
 from annotations.api.base import ManagerView
 from annotations.api.paging import Cursor
 from annotations.models.campaigns import Campaign
-from annotations.reports.explorer.cards import cards_of
-from annotations.reports.explorer.selection import Selection
-from annotations.reports.sheet import load_sheet, scored_revision
-from annotations.views.explorer_form import Ids, QueryForm
+from annotations.results.compute.scored_items import load_sheet, scored_revision
+from annotations.results.explorer.cards import cards_of
+from annotations.results.explorer.selection import Selection
+from annotations.selectors.reports import is_current
+from annotations.web import access
+from annotations.web.explorer_query import Ids, QueryForm
 from scoring.errors import InputError
 
 _TYPES = {forms.FloatField: float, forms.IntegerField: int, forms.BooleanField: bool, Ids: int}
@@ -93,7 +94,7 @@ class Segments(ManagerView):
             raise InputError(f"{name}: {messages[0]}", field=name)
 
         page: dict[str, Any] = {"next": None, "count": 0, "systems": [], "results": []}
-        current = scored_revision(campaign) >= campaign.revision
+        current = is_current(campaign, scored_revision(campaign))
         if (sheet := load_sheet(campaign)) is not None:
             selection = Selection(campaign, sheet, form.outputs, form.query())
             start = place.validated_data["cursor"]

@@ -7,12 +7,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import access
 from annotations.api.base import ManagerView, api_url
-from annotations.exports.registry import EXPORTS, export, exports_of
-from annotations.exports.selection import Selection
 from annotations.models.campaigns import Campaign
-from annotations.views.exports import streamed
+from annotations.results.exports.registry import EXPORTS, export, exports_of
+from annotations.results.exports.selection import Selection
+from annotations.web import access
+from annotations.web.downloads import streamed
 
 
 class ExportSerializer(serializers.Serializer[None]):

@@ -10,10 +10,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import access
 from annotations.api.base import ManagerView, UrlField
 from annotations.models.campaigns import Campaign
-from annotations.models.notes import GuidelineNote, Note
+from annotations.models.notes import GuidelineNote, Note, NoteType
+from annotations.selectors.guidelines import shown_guidelines
+from annotations.web import access
 from annotations.workflow import guidelines, notes
 from annotations.workflow.guidelines import MOST_TERMS
 
@@ -35,7 +36,7 @@ class InboxNoteSerializer(serializers.ModelSerializer[Note]):
 
 
 class InboxFilter(filters.FilterSet):
-    type = filters.ChoiceFilter(choices=Note.Type.choices)
+    type = filters.ChoiceFilter(choices=NoteType.choices)
     rater = filters.NumberFilter("rater_id")
     waiting = filters.BooleanFilter(method="by_waiting", help_text="Whether it waits for the manager.")
 
@@ -136,7 +137,7 @@ class Guidelines(ManagerView):
 
     def _told(self, campaign: Campaign) -> Response:
         told = {
-            "guidelines": campaign.guidelines or guidelines.default_guidelines(campaign),
+            "guidelines": shown_guidelines(campaign),
             "glossary": campaign.glossary,
             "notes": campaign.guideline_notes.order_by("pk"),
         }

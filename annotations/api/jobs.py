@@ -5,9 +5,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import access
 from annotations.api.base import ManagerView, UrlField
 from annotations.models.jobs import Job
+from annotations.web import access
 
 
 class JobSerializer(serializers.ModelSerializer):

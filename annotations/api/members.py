@@ -7,11 +7,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import access
 from annotations.api.base import ManagerView, UrlField
 from annotations.models.accounts import AuditEntry, Invitation
 from annotations.models.campaigns import Campaign
 from annotations.models.people import Membership, Project
+from annotations.web import access
 from annotations.workflow import audit
 from annotations.workflow.people import deletion, members
 

@@ -7,17 +7,17 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import access
 from annotations.api.base import ManagerView, UrlField
 from annotations.formats.records import File
 from annotations.models.corpus import TestSet
-from annotations.models.jobs import Job
+from annotations.models.jobs import JobState
 from annotations.models.people import Project
 from annotations.models.scores import ScoreSet, Study, SystemScores
-from annotations.reports.metrics.figures import TESTS
-from annotations.reports.metrics.sources import sources_of
-from annotations.workflow.background import studies
-from annotations.workflow.files import scores
+from annotations.results.studies import running
+from annotations.results.studies.figures import TESTS
+from annotations.results.studies.sources import sources_of
+from annotations.web import access
+from annotations.workflow.uploads import scores
 
 VIA = "test_set__project"
 
@@ -72,7 +72,7 @@ class StudyRequestSerializer(serializers.Serializer[Any]):
     people = serializers.CharField(max_length=150, help_text="The key of a source of human scores.")
     against = serializers.ListField(
         child=serializers.CharField(max_length=150),
-        max_length=studies.MAX_COMPARED,
+        max_length=running.MAX_COMPARED,
         required=False,
         help_text="Keys of sources; by default all on the same test set.",
     )
@@ -85,7 +85,7 @@ class StudySerializer(serializers.ModelSerializer[Study]):
     url = UrlField("study")
     against = serializers.ListField(child=serializers.CharField())
     test = serializers.ChoiceField(list(TESTS))
-    state = serializers.ChoiceField(Job.State.choices, source="job.state")
+    state = serializers.ChoiceField(JobState.choices, source="job.state")
     progress = serializers.FloatField(source="job.progress")
     error = serializers.CharField(source="job.error")
 
@@ -106,7 +106,7 @@ class StudyDetailSerializer(StudySerializer):
         fields = [*StudySerializer.Meta.fields, "current", "result"]
 
     def get_current(self, study: Study) -> bool:
-        return study.data is not None and not studies.is_stale(study, sources_of(study.project))
+        return study.data is not None and not running.is_stale(study, sources_of(study.project))
 
 
 class ScoreSets(ManagerView):
@@ -172,7 +172,7 @@ class Studies(ManagerView):
     def post(self, request: Request, pk: int) -> Response:
         """Start a study. The same request again gives the same study, brought up to date."""
         project = access.managed(request, Project, pk)
-        study = studies.start_study(project, **self.valid(StudyRequestSerializer), by=self.user)
+        study = running.start_study(project, **self.valid(StudyRequestSerializer), by=self.user)
         return self.answer(StudyDetailSerializer, study, 201)
 
 

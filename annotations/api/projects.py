@@ -4,9 +4,9 @@ from rest_framework.exceptions import PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import access
 from annotations.api.base import ManagerView, UrlField
 from annotations.models.people import Project
+from annotations.web import access
 from annotations.workflow.people.members import rename_project
 from annotations.workflow.people.projects import create_project
 

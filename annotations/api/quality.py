@@ -9,14 +9,14 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import access
 from annotations.api.base import ManagerView, UrlField
 from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Kind
 from annotations.models.quality import KNOWN_KINDS, KnownAnswer, Rules
 from annotations.models.work import Item
-from annotations.reports.answers import with_outcomes
-from annotations.workflow.vetting import known, planting, quality, typed_answers
+from annotations.progress.known_answers import with_outcomes
+from annotations.web import access
+from annotations.workflow.quality_control import generated_checks, known_answers, quality, typed_answers
 
 
 class KnownAnswerSerializer(serializers.ModelSerializer[KnownAnswer]):
@@ -68,7 +68,7 @@ class AnswerTableSerializer(KindSerializer):
 
 
 class PlantingSerializer(serializers.Serializer[Any]):
-    count = serializers.IntegerField(min_value=1, max_value=known.MOST[Kind.CHECK])
+    count = serializers.IntegerField(min_value=1, max_value=known_answers.MOST[Kind.CHECK])
 
 
 class RulesSerializer(serializers.ModelSerializer[Rules]):
@@ -93,12 +93,12 @@ class GradeFilter(filters.FilterSet):
 
 
 class AddsAnswers(ManagerView):
-    def add(self, campaign: Campaign, examples: list[known.Example]) -> Response:
-        made = known.add_known_answers(campaign, examples, by=self.user)
+    def add(self, campaign: Campaign, examples: list[known_answers.Example]) -> Response:
+        made = known_answers.add_known_answers(campaign, examples, by=self.user)
         return self.answer(MadeAnswersSerializer, {"results": made}, 201)
 
-    def add_one(self, campaign: Campaign, example: known.Example) -> Response:
-        known.add_known_answers(campaign, [example], by=self.user)
+    def add_one(self, campaign: Campaign, example: known_answers.Example) -> Response:
+        known_answers.add_known_answers(campaign, [example], by=self.user)
         stored = campaign.known_answers.in_use().get(
             kind=example.kind,
             translation__text=example.translation,
@@ -123,7 +123,7 @@ class KnownAnswers(AddsAnswers):
     def post(self, request: Request, pk: int) -> Response:
         """Add a known answer with texts of its own."""
         campaign = access.managed(request, Campaign, pk)
-        return self.add_one(campaign, known.example(campaign, **self.valid(NewAnswerSerializer)))
+        return self.add_one(campaign, known_answers.example(campaign, **self.valid(NewAnswerSerializer)))
 
 
 class Promotion(AddsAnswers):
@@ -134,7 +134,7 @@ class Promotion(AddsAnswers):
         data = self.valid(PromotionSerializer)
         items = Item.objects.filter(campaign__project=campaign.project_id)
         [item] = access.chosen(items, [data.pop("item")], "item")
-        return self.add_one(campaign, known.promoted(campaign, item, **data))
+        return self.add_one(campaign, known_answers.promoted(campaign, item, **data))
 
 
 class AnswerTable(AddsAnswers):
@@ -153,7 +153,9 @@ class Planting(AddsAnswers):
     def post(self, request: Request, pk: int) -> Response:
         """Make attention checks by spoiling some of the campaign's own translations."""
         campaign = access.managed(request, Campaign, pk)
-        return self.add(campaign, planting.planted_checks(campaign, self.valid(PlantingSerializer)["count"]))
+        return self.add(
+            campaign, generated_checks.planted_checks(campaign, self.valid(PlantingSerializer)["count"])
+        )
 
 
 class OneKnownAnswer(ManagerView):
@@ -167,7 +169,7 @@ class OneKnownAnswer(ManagerView):
     def delete(self, request: Request, pk: int) -> Response:
         """Withdraw a known answer, so that it counts for and against nobody."""
         answer = access.managed(request, KnownAnswer.objects.in_use(), pk, via="campaign__project")
-        known.withdraw(answer, by=self.user)
+        known_answers.withdraw(answer, by=self.user)
         return Response(status=204)
 
 

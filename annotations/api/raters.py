@@ -7,10 +7,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import access
 from annotations.api.auth import may_write
 from annotations.api.base import ManagerView, UrlField
 from annotations.models.people import Project, Rater
+from annotations.web import access
 from annotations.workflow.people import raters
 
 

@@ -19,15 +19,14 @@ from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Kind
 from annotations.models.work import Item
 from annotations.protocols import PROTOCOLS
-from annotations.reports.rater.edits import tracked_edits
-from annotations.reports.rater.items import item_page, shown_note
-from annotations.reports.rater.tasks import shown_task
-from annotations.reports.rater.work import Work, campaigns_of, own_items
+from annotations.selectors.rater.edits import tracked_edits
+from annotations.selectors.rater.items import feedback, item_page, shown_note
+from annotations.selectors.rater.tasks import shown_task
+from annotations.selectors.rater.work import Work, campaigns_of, own_items
 from annotations.workflow.drafts import keep_draft
+from annotations.workflow.next_task import take_next
 from annotations.workflow.notes import add_note
 from annotations.workflow.save import save_judgement
-from annotations.workflow.vetting.checks import take_next
-from annotations.workflow.vetting.quality import feedback
 
 
 def _body(request: Request) -> Mapping[str, Any]:
@@ -75,7 +74,7 @@ class NextTask(RaterView):
         work = Work.of(self.rater, pk)
         if task := take_next(work.campaign, self.rater):
             return Response(shown_task(work, task), 201)
-        raise Conflict("nothing_left", work.standing.message or "There is no document left for you.")
+        raise Conflict("nothing_left", work.status.message or "There is no document left for you.")
 
 
 class OneTask(RaterView):

@@ -5,9 +5,9 @@ from typing import Any
 from rest_framework import serializers
 
 from annotations.models.judgements import Kind
-from annotations.protocols.spans import MAX_REMARK, MAX_SPANS
+from annotations.protocols.error_spans import MAX_REMARK, MAX_SPANS
+from annotations.selectors.rater_status import MESSAGES
 from annotations.workflow.notes import LONGEST_NOTE, RATER_TYPES
-from annotations.workflow.standing import MESSAGES
 
 # A week of work on one segment can only be a client's mistake.
 MAX_SECONDS = 7 * 24 * 3600

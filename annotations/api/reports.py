@@ -8,22 +8,23 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import access
 from annotations.api import report_serializers as shapes
 from annotations.api.base import ManagerView, api_url
 from annotations.api.jobs import JobSerializer
 from annotations.models.campaigns import Campaign
 from annotations.models.reports import Report
 from annotations.protocols import PROTOCOLS
-from annotations.reports.document import existing, report_file
-from annotations.reports.figures.sections import all_sections, figures_of
-from annotations.reports.figures.weights import reweighed
-from annotations.reports.profile import Profile
-from annotations.reports.reading import Reading, read_report
-from annotations.reports.stability import request_stability
-from annotations.reports.summary import summary
-from annotations.views.figures import attachment, figure_file
-from annotations.workflow.rescoring import SETTINGS, check_profile, set_profile
+from annotations.results.compute.scored_items import marked_errors
+from annotations.results.compute.stability import request_stability
+from annotations.results.present.document import existing, report_file
+from annotations.results.present.sections import all_sections, figures_of
+from annotations.results.present.summary import summary
+from annotations.results.present.weights import reweighed
+from annotations.results.stored import Reading, read_report
+from annotations.selectors.profile import Profile
+from annotations.web import access
+from annotations.web.downloads import attachment, figure_file
+from annotations.workflow.rescoring import check_profile, set_profile
 
 
 class ReadingView(ManagerView):
@@ -121,7 +122,12 @@ class Scoring(ManagerView):
     )
     def patch(self, request: Request, pk: int) -> Response:
         campaign = access.managed(request, Campaign, pk)
-        set_profile(campaign, self.valid(shapes.ScoringProfileSerializer, partial=True), by=self.user)
+        set_profile(
+            campaign,
+            self.valid(shapes.ScoringProfileSerializer, partial=True),
+            marked_errors(campaign),
+            by=self.user,
+        )
         return Response(_profile(campaign))
 
 
@@ -133,10 +139,12 @@ class ScoringPreview(ManagerView):
     )
     def post(self, request: Request, pk: int) -> Response:
         campaign = access.managed(request, Campaign, pk)
-        weights = check_profile(campaign, self.valid(shapes.WeightsSerializer)).weights
+        weights = check_profile(
+            campaign, self.valid(shapes.WeightsSerializer), marked_errors(campaign)
+        ).weights
         return self.answer(shapes.EffectSerializer, {"systems": reweighed(read_report(campaign), weights)})
 
 
 def _profile(campaign: Campaign) -> dict[str, Any]:
     settings = Profile.of(campaign).to_json() | {"synonyms": campaign.project.synonyms}
-    return {name: settings[name] for name in SETTINGS[PROTOCOLS[campaign.protocol].measure]}
+    return {name: settings[name] for name in PROTOCOLS[campaign.protocol].profile_settings}

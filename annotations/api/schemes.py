@@ -5,11 +5,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import access
 from annotations.api.base import ManagerView, UrlField
 from annotations.models.people import Project
 from annotations.models.schemes import MOST_CATEGORIES, MOST_SEVERITIES, Scheme
-from annotations.protocols.spans import MAX_SPANS
+from annotations.protocols.error_spans import MAX_SPANS
+from annotations.web import access
 from annotations.workflow import schemes
 from scoring.mqm import MAX_WEIGHT
 

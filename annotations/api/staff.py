@@ -11,19 +11,19 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import access
 from annotations.api.auth import may_write
 from annotations.api.base import ManagerView, api_url
 from annotations.api.campaign_serializers import id_list
 from annotations.api.raters import RaterSerializer
 from annotations.models.campaigns import Campaign, Participant
 from annotations.models.quality import Crowd
-from annotations.reports import pay
-from annotations.reports.progress import CampaignProgress, campaign_progress
-from annotations.views.figures import figure_file
+from annotations.progress.raters import CampaignProgress, campaign_progress
+from annotations.results.present import pay
+from annotations.web import access
+from annotations.web.downloads import figure_file
 from annotations.workflow import staffing
 from annotations.workflow.people import crowd as crowds
-from annotations.workflow.vetting import quality
+from annotations.workflow.quality_control import quality
 
 
 class RaterProgressSerializer(serializers.Serializer[Any]):

@@ -8,17 +8,17 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import access
 from annotations.api.base import ManagerView, Serializer, UrlField
 from annotations.formats.limits import MAX_LABEL_CHARACTERS, MAX_NAME_CHARACTERS
 from annotations.formats.records import Role
 from annotations.languages import MAX_TAG_LENGTH
-from annotations.models.corpus import System
+from annotations.models.corpus import SystemKind
 from annotations.models.people import Project
 from annotations.models.uploads import Upload
 from annotations.protocols import PROTOCOLS
-from annotations.workflow.files import uploads
-from annotations.workflow.files.choices import JUDGEMENTS, OUTPUT, TEST_SET, Choices, test_sets_of
+from annotations.web import access
+from annotations.workflow.uploads import receiving
+from annotations.workflow.uploads.choices import JUDGEMENTS, OUTPUT, TEST_SET, UploadChoices, test_sets_of
 
 # The fields that carry files, and what a file in each holds.
 FILE_FIELDS = {
@@ -184,15 +184,15 @@ def receive(view: ManagerView, project: Project, serializer: Serializer, **fixed
     for name, role in FILE_FIELDS.items():
         sent = data.pop(name, [])
         sent = sent if isinstance(sent, list) else [sent]
-        files += uploads.sent_files(sent, role or (_role_of_file(data | fixed) if len(sent) == 1 else None))
+        files += receiving.sent_files(sent, role or (_role_of_file(data | fixed) if len(sent) == 1 else None))
     preview = data.pop("preview")
     _check_ids(project, data)
-    return uploads.receive(project, files, Choices(**data, **fixed), by=view.user, preview=preview)
+    return receiving.receive(project, files, UploadChoices(**data, **fixed), by=view.user, preview=preview)
 
 
 def _role_of_file(choices: dict[str, Any]) -> Role | None:
     """The call says what a lone text file holds, whatever it is named."""
-    output = Role.REFERENCE if choices.get("kind") == System.Kind.HUMAN else Role.OUTPUT
+    output = Role.REFERENCE if choices.get("kind") == SystemKind.HUMAN else Role.OUTPUT
     return {TEST_SET: Role.SOURCE, OUTPUT: output}.get(choices.get("expect", ""))
 
 
@@ -242,11 +242,13 @@ class OneUpload(ManagerView):
         data = self.valid(RevisionSerializer)
         preview = data.pop("preview")
         _check_ids(upload.project, data)
-        uploads.revise(upload, replace(Choices(**upload.choices), **data), by=self.user, preview=preview)
+        receiving.revise(
+            upload, replace(UploadChoices(**upload.choices), **data), by=self.user, preview=preview
+        )
         return self.answer(UploadSerializer, upload)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
         """Throw away an upload that has not been stored."""
-        uploads.discard(access.managed(request, Upload, pk))
+        receiving.discard(access.managed(request, Upload, pk))
         return Response(status=204)

@@ -5,10 +5,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import access
 from annotations.api.base import ManagerView
 from annotations.models.corpus import System
-from annotations.reports.versions import versions_of
+from annotations.results.present.versions import versions_of
+from annotations.web import access
 
 
 class VersionSerializer(serializers.Serializer[Any]):

@@ -10,8 +10,8 @@ from annotations.formats.lines import read_lines, stream_lines
 from annotations.formats.names import languages_in, role_of_file, role_of_heading
 from annotations.formats.records import File, Judged, Role, Sheet
 from annotations.formats.rows import HEADER_WITHIN, QUOTED, delimiter_of, split_rows
+from annotations.formats.spreadsheet import to_csv
 from annotations.formats.tables import sheet_of, table_of
-from annotations.spreadsheet import to_csv
 
 LABEL = "CSV or TSV"
 _TEXTS = (Role.SOURCE, Role.OUTPUT)

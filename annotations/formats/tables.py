@@ -19,7 +19,7 @@ from annotations.formats.names import (
 from annotations.formats.pivot import pivot
 from annotations.formats.records import Cell, Column, File, Judged, Role, Sheet
 from annotations.formats.rows import HEADER_WITHIN, Row, is_filler, whole
-from annotations.spreadsheet import as_text
+from annotations.formats.spreadsheet import as_text
 from scoring.errors import InputError
 from scoring.text import clean
 

@@ -7,8 +7,9 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from annotations.db import one_of
 from annotations.models.campaigns import Campaign
-from annotations.models.people import Membership, Project, User, new_secret
+from annotations.models.people import MemberRole, Project, User, new_secret
 
 TOKEN_PREFIX = "evp_"
 INVITATION_SALT = "invitation"
@@ -19,20 +20,24 @@ def token_digest(token: str) -> str:
     return sha256(token.encode()).hexdigest()
 
 
-class ApiToken(models.Model):
-    class Scope(models.TextChoices):
-        READ = "read", "Read"
-        UPLOAD = "upload", "Upload outputs and read their results"
-        FULL = "full", "Everything"
+class TokenScope(models.TextChoices):
+    READ = "read", "Read"
+    UPLOAD = "upload", "Upload outputs and read their results"
+    FULL = "full", "Everything"
 
+
+class ApiToken(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=200)
     digest = models.CharField(max_length=64, unique=True)
-    scope = models.CharField(max_length=10, choices=Scope, default=Scope.FULL)
+    scope = models.CharField(max_length=10, choices=TokenScope, default=TokenScope.FULL)
     # Null for all of the user's projects.
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="+")
     expires_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [one_of("scope", TokenScope)]
 
     def __str__(self) -> str:
         return self.name
@@ -46,10 +51,13 @@ class Invitation(models.Model):
     """A link that makes one person a member. Accepting it deletes it."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
-    role = models.CharField(max_length=10, choices=Membership.Role)
+    role = models.CharField(max_length=10, choices=MemberRole)
     secret = models.CharField(max_length=40, default=new_secret)
     created_by = models.ForeignKey(User, models.CASCADE, related_name="+")
     expires_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [one_of("role", MemberRole)]
 
     def __str__(self) -> str:
         return f"Invitation as {self.role}"

@@ -5,36 +5,50 @@ from typing import Self
 from django.db import models
 from django.urls import reverse
 
+from annotations.db import one_of
 from annotations.models.corpus import Output, Segment
 from annotations.models.people import Project, Rater
 from annotations.models.schemes import Scheme
 
 
+class CampaignState(models.TextChoices):
+    OPEN = "open"
+    PAUSED = "paused"
+    CLOSED = "closed"
+
+
+class Reuse(models.TextChoices):
+    TEXT = "text"
+    CONTEXT = "context"
+    OFF = "off"
+
+
+class Shows(models.TextChoices):
+    SOURCE = "source"
+    REFERENCE = "reference"
+    BOTH = "both"
+
+
+class Assignment(models.TextChoices):
+    ADVANCE = "advance"
+    POOL = "pool"
+
+
+class Stage(models.TextChoices):
+    """How far a rater has come in a campaign."""
+
+    PRACTICE = "practice"
+    TEST = "test"
+    WORK = "work"
+    FAILED = "failed"
+
+
 class Campaign(models.Model):
-    class State(models.TextChoices):
-        OPEN = "open"
-        PAUSED = "paused"
-        CLOSED = "closed"
-
-    class Reuse(models.TextChoices):
-        TEXT = "text"
-        CONTEXT = "context"
-        OFF = "off"
-
-    class Shows(models.TextChoices):
-        SOURCE = "source"
-        REFERENCE = "reference"
-        BOTH = "both"
-
-    class Assignment(models.TextChoices):
-        ADVANCE = "advance"
-        POOL = "pool"
-
     project = models.ForeignKey(Project, models.CASCADE, related_name="campaigns")
     name = models.CharField(max_length=200)
     protocol = models.CharField(max_length=20)
     scheme = models.ForeignKey(Scheme, models.PROTECT, null=True, related_name="campaigns")
-    state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    state = models.CharField(max_length=10, choices=CampaignState, default=CampaignState.OPEN)
     source_language = models.CharField(max_length=35)
     target_language = models.CharField(max_length=35)
 
@@ -44,13 +58,17 @@ class Campaign(models.Model):
     side_by_side = models.BooleanField(default=False)
     # Empty for the scheme's or the protocol's own.
     guidelines = models.TextField(blank=True)
+    # A `guidelines_key` for its guidelines, and one for each earlier text that work was done under.
+    guideline_keys = models.JSONField(default=list)
     # [{"source": ..., "target": ..., "note": ...}]
     glossary = models.JSONField(default=list)
 
     reuse = models.CharField(max_length=10, choices=Reuse, default=Reuse.OFF)
+    # The ids of campaigns whose work it may reuse although their guidelines differ.
+    reuse_from = models.JSONField(default=list)
     raters_per_item = models.PositiveSmallIntegerField(default=1)
     assignment = models.CharField(max_length=10, choices=Assignment, default=Assignment.ADVANCE)
-    # How the sample was drawn: the fields of `workflow.planning.sampling.Design`.
+    # How the sample was drawn: the fields of `workflow.planning.sampling.SampleDesign`.
     design = models.JSONField(default=dict)
 
     # The judgements were made elsewhere and came from a file.
@@ -70,6 +88,14 @@ class Campaign(models.Model):
     items_to_do = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
+    class Meta:
+        constraints = [
+            one_of("state", CampaignState),
+            one_of("reuse", Reuse),
+            one_of("shows", Shows),
+            one_of("assignment", Assignment),
+        ]
+
     def __str__(self) -> str:
         return self.name
 
@@ -86,11 +112,11 @@ class Campaign(models.Model):
         }
 
 
-class Entry(models.Model):
+class CampaignOutput(models.Model):
     """An output in a campaign, with the work that it needed when it was added."""
 
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="entries")
-    output = models.ForeignKey(Output, models.PROTECT, related_name="entries")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="campaign_outputs")
+    output = models.ForeignKey(Output, models.PROTECT, related_name="campaign_outputs")
     # The fields of `workflow.planning.cost.Cost`.
     cost = models.JSONField(default=dict)
     # Provisional HTER, from `reports.estimate`; null until a worker has computed it.
@@ -122,15 +148,17 @@ class Participant(models.Model):
     removed = models.BooleanField(default=False)
     # What they did counts in no score and is never reused.
     left_out = models.BooleanField(default=False)
-    # How far they have come: practice, test, work or failed. Kept by `workflow.vetting.quality`.
-    stage = models.CharField(max_length=10, default="work")
-    # Joined to review, and is dealt no ordinary work.
+    stage = models.CharField(max_length=10, choices=Stage, default=Stage.WORK)
+    # Joined to review, and is given no ordinary work.
     reviews_only = models.BooleanField(default=False)
 
     objects = ParticipantQuerySet.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["campaign", "rater"], name="one_place_per_rater")]
+        constraints = [
+            one_of("stage", Stage),
+            models.UniqueConstraint(fields=["campaign", "rater"], name="one_place_per_rater"),
+        ]
 
     def __str__(self) -> str:
         return str(self.rater)

@@ -3,8 +3,14 @@
 from django.db import models
 from django.urls import reverse
 
+from annotations.db import one_of
 from annotations.models.people import Project
 from annotations.models.uploads import Upload
+
+
+class SystemKind(models.TextChoices):
+    MACHINE = "machine"
+    HUMAN = "human"
 
 
 class TestSet(models.Model):
@@ -43,7 +49,7 @@ class Segment(models.Model):
     # The id that the uploaded file gave it.
     external_id = models.CharField(max_length=300, blank=True)
     source = models.TextField(blank=True)
-    # Entry n is the tag at code point `scoring.text.FIRST_TAG + n`: {"label": ..., "markup": ...}.
+    # CampaignOutput n is the tag at code point `scoring.text.FIRST_TAG + n`: {"label": ..., "markup": ...}.
     tags = models.JSONField(default=list)
     words = models.PositiveIntegerField()
     # `annotations.db.digest(source)`, to find the same source in other test sets.
@@ -76,16 +82,15 @@ class Translation(models.Model):
 
 
 class System(models.Model):
-    class Kind(models.TextChoices):
-        MACHINE = "machine"
-        HUMAN = "human"
-
     project = models.ForeignKey(Project, models.CASCADE, related_name="systems")
     name = models.CharField(max_length=200)
-    kind = models.CharField(max_length=10, choices=Kind, default=Kind.MACHINE)
+    kind = models.CharField(max_length=10, choices=SystemKind, default=SystemKind.MACHINE)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_system_per_name")]
+        constraints = [
+            one_of("kind", SystemKind),
+            models.UniqueConstraint(fields=["project", "name"], name="one_system_per_name"),
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -94,24 +99,46 @@ class System(models.Model):
         return reverse("system", args=[self.pk])
 
 
+class SystemVersion(models.Model):
+    """One state of a system, such as a checkpoint. It has at most one output for each test set."""
+
+    system = models.ForeignKey(System, models.CASCADE, related_name="versions", db_index=False)
+    name = models.CharField(max_length=100)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["system", "name"], name="one_version_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class OutputManager(models.Manager["Output"]):
+    def get_queryset(self) -> models.QuerySet["Output"]:
+        """An output is hardly ever read without its version and system."""
+        return super().get_queryset().select_related("version__system")
+
+
 class Output(models.Model):
     """One version of a system on one test set. It never changes. A human system's output is a reference."""
 
-    system = models.ForeignKey(System, models.CASCADE, related_name="outputs")
+    version = models.ForeignKey(SystemVersion, models.CASCADE, related_name="outputs", db_index=False)
     test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="outputs")
-    version = models.CharField(max_length=100)
     # Of all its lines, so that the same upload twice makes one output.
     digest = models.CharField(max_length=32)
     upload = models.ForeignKey(Upload, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
+    objects = OutputManager()
+
     class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["system", "test_set", "version"], name="one_output_per_version")
-        ]
+        constraints = [models.UniqueConstraint(fields=["version", "test_set"], name="one_output_per_version")]
 
     def __str__(self) -> str:
         return f"{self.system.name}, version {self.version}"
+
+    @property
+    def system(self) -> System:
+        return self.version.system
 
 
 class Line(models.Model):

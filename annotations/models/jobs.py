@@ -1,29 +1,43 @@
 """Work that goes on in the background, kept in the database so that a lost message loses nothing."""
 
+from enum import StrEnum
+
 from django.db import models
 from django.utils import timezone
 
+from annotations.db import one_of
 from annotations.models.campaigns import Campaign
 from annotations.models.people import Project, User
+
+
+class JobState(models.TextChoices):
+    WORKING = "working"
+    READY = "ready"
+    FAILED = "failed"
+
+
+class JobName(StrEnum):
+    """`jobs.registry` has the function for each."""
+
+    READ_UPLOAD = "read-upload"
+    COUNT_PROGRESS = "count-progress"
+    SCORE_REFERENCES = "score-references"
+    STUDY_WEIGHTS = "study-weights"
+    STUDY_METRICS = "study-metrics"
 
 
 class Job(models.Model):
     """One call of a function by a worker."""
 
-    class State(models.TextChoices):
-        WORKING = "working"
-        READY = "ready"
-        FAILED = "failed"
-
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    # Its dotted path.
-    function = models.CharField(max_length=200)
+    # A `JobName`. It stays the same wherever its function moves.
+    name = models.CharField(max_length=200)
     arguments = models.JSONField(default=dict)
-    # Of function and arguments, to find the job that already answers a question.
+    # Of name and arguments, to find the job that already answers a question.
     digest = models.CharField(max_length=32, db_index=True)
 
-    state = models.CharField(max_length=10, choices=State, default=State.WORKING, db_index=True)
+    state = models.CharField(max_length=10, choices=JobState, default=JobState.WORKING, db_index=True)
     # From 0 to 1.
     progress = models.FloatField(default=0)
     result = models.JSONField(null=True)
@@ -31,6 +45,9 @@ class Job(models.Model):
     # How often a worker has begun it.
     attempts = models.PositiveSmallIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [one_of("state", JobState)]
 
     def __str__(self) -> str:
         return f"Job {self.pk}"

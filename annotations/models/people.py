@@ -7,11 +7,18 @@ from django.core.signing import Signer
 from django.db import models
 from django.urls import reverse
 
+from annotations.db import one_of
+
 RATER_SALT = "rater"
 
 
 def new_secret() -> str:
     return secrets.token_urlsafe(12)
+
+
+class MemberRole(models.TextChoices):
+    MANAGER = "manager"
+    VIEWER = "viewer"
 
 
 class User(AbstractUser):
@@ -34,16 +41,15 @@ class Project(models.Model):
 
 
 class Membership(models.Model):
-    class Role(models.TextChoices):
-        MANAGER = "manager"
-        VIEWER = "viewer"
-
     project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.PROTECT, related_name="memberships")
-    role = models.CharField(max_length=10, choices=Role)
+    role = models.CharField(max_length=10, choices=MemberRole)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_per_project")]
+        constraints = [
+            one_of("role", MemberRole),
+            models.UniqueConstraint(fields=["project", "user"], name="one_role_per_project"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.user} ({self.role})"

@@ -6,6 +6,7 @@ from django.core.signing import Signer
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
+from annotations.db import one_of
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Segment, Translation
 from annotations.models.judgements import Kind
@@ -39,6 +40,9 @@ class KnownAnswer(models.Model):
 
     # Not stored: `reports.answers.with_outcomes` counts them.
     tried = passed = 0
+
+    class Meta:
+        constraints = [one_of("kind", KNOWN_KINDS)]
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.translation}"

@@ -24,7 +24,7 @@ class Upload(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="uploads")
     # Of the files' names and bytes, so that the same judgements sent twice make one campaign.
     digest = models.CharField(max_length=32)
-    # The fields of `workflow.files.choices.Choices`.
+    # The fields of `workflow.files.choices.UploadChoices`.
     choices = models.JSONField(default=dict)
     # How the files were last read; see `workflow.files.previews`.
     preview = models.JSONField(null=True)
@@ -46,7 +46,7 @@ class Upload(models.Model):
     def state(self) -> str:
         if self.stored:
             return self.State.READY
-        if self.job and self.job.state != self.job.State.READY:
+        if self.job and self.job.state != self.State.READY:
             return self.job.state
         return self.State.PREVIEW
 

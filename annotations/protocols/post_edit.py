@@ -1,41 +1,31 @@
-"""Post-editing, after Mayor et al.: the fewest changes that make a translation right."""
+"""The question that asks for the fewest changes that make a translation right, after Mayor et al."""
 
 from collections.abc import Mapping
 from typing import Any
 
+from rapidfuzz.distance import Levenshtein
+
+from annotations.formats.records import Body
 from annotations.models.schemes import Scheme
-from annotations.protocols.base import Body, Protocol, clean_text
+from annotations.protocols.grading import TOKEN, Place, found_enough
+from annotations.protocols.question import Question
+from annotations.protocols.text import clean_text
 from scoring.errors import InputError
 from scoring.text import TAG
 
 # A post-edit may have this many characters, or three times those of its longer text.
 MAX_POST_EDIT = 10_000
-
-GUIDELINES = """\
-Change each translation as little as you can, until:
-
-- it means the same as the source (or the reference, if you see only that), with nothing added or left out;
-- a reader can understand it;
-- it is grammatical.
-
-Every word that you insert, delete, replace or move is counted, and the count is the translation's score. \
-So keep a wording that is correct, even where you would have chosen another, and do not polish the style.
-
-If a translation needs no change, confirm it as it is."""
+SLACK_TOKENS = 4
 
 
-class PostEdit(Protocol):
-    name = "post-edit"
-    label = "Post-editing"
-    summary = "Editors correct each translation with the fewest changes. The score is HTER."
-    guidelines = GUIDELINES
-    measure = "edits"
-    score_name = "HTER"
+class PostEdit(Question):
+    field = "post_edit"
     unit = "edits per 100 tokens"
-    default_reuse = "text"
-    shows = ("source", "reference", "both")
+    lower_is_better = True
+    profile_settings = ("tokenizer", "ignore_case", "costs", "synonyms")
+    shapes_next_answer = can_start_empty = imports_fit_any_context = True
 
-    def clean(self, data: Mapping[str, Any], *, source: str, translation: str, scheme: Scheme | None) -> Body:
+    def clean(self, data: Mapping[str, Any], source: str, translation: str, scheme: Scheme | None) -> Body:
         limit = max(MAX_POST_EDIT, 3 * len(source), 3 * len(translation))
         text = clean_text(data.get("post_edit"), "The post-edit", field="post_edit", limit=limit)
         if any(tag not in source and tag not in translation for tag in TAG.findall(text)):
@@ -44,3 +34,17 @@ class PostEdit(Protocol):
                 field="post_edit",
             )
         return {"post_edit": text}
+
+    def agrees(self, translation: str, expected: Body, given: Body, tolerance: float) -> bool:
+        """It is close to the known post-edit, or changes the same places in any words."""
+        before, known, edited = map(TOKEN.findall, (translation, expected["post_edit"], given["post_edit"]))
+        needed = Levenshtein.distance(before, known)
+        if Levenshtein.distance(edited, known) / (needed or len(known) or 1) <= tolerance:
+            return True
+        wanted, made = _changes(before, known), _changes(before, edited)
+        return bool(wanted and edited) and found_enough(wanted, made, SLACK_TOKENS, tolerance)
+
+
+def _changes(before: list[str], after: list[str]) -> list[Place]:
+    steps = Levenshtein.opcodes(before, after)
+    return [Place("target", step.src_start, step.src_end) for step in steps if step.tag != "equal"]

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from annotations.models.schemes import Category
-from annotations.protocols.mqm import GUIDELINES
+from annotations.protocols.guidelines import MQM
 
 MQM_2021 = [
     Category("Accuracy/Mistranslation", "m", "Does not say what the source says."),
@@ -65,11 +65,13 @@ MQM_CORE = [
     Category("Locale conventions/Shortcut key", "", "A shortcut does not suit the local product."),
     Category("Audience appropriateness/Culture-specific reference", "4", "Readers will not know it."),
     Category("Audience appropriateness/Offensive", "5", "Would offend its readers."),
-    Category("Design and markup/Layout", "6", "Paragraphs, lists or headings are set wrongly."),
-    Category("Design and markup/Markup tag", "8", "A tag is wrong, missing or misplaced."),
-    Category("Design and markup/Truncation or text expansion", "9", "Too long or too short for its place."),
-    Category("Design and markup/Missing text", "0", "Text is lost in the layout."),
-    Category("Design and markup/Link or cross-reference", "", "Points to the wrong place."),
+    Category("SampleDesign and markup/Layout", "6", "Paragraphs, lists or headings are set wrongly."),
+    Category("SampleDesign and markup/Markup tag", "8", "A tag is wrong, missing or misplaced."),
+    Category(
+        "SampleDesign and markup/Truncation or text expansion", "9", "Too long or too short for its place."
+    ),
+    Category("SampleDesign and markup/Missing text", "0", "Text is lost in the layout."),
+    Category("SampleDesign and markup/Link or cross-reference", "", "Points to the wrong place."),
 ]
 
 # The fields of a `Scheme`.
@@ -80,7 +82,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "severities": ["minor", "major", "neutral"],
         "max_errors": 5,
         "weights": "default",
-        "guidelines": f"{GUIDELINES}\n\nMark at most five errors in a segment, the most severe ones; source "
+        "guidelines": f"{MQM}\n\nMark at most five errors in a segment, the most severe ones; source "
         "errors do not count toward that. Where a translation is too garbled to tell its errors apart, "
         "mark Non-translation and nothing else.",
     },
@@ -90,7 +92,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "severities": ["minor", "major", "critical", "neutral"],
         "max_errors": None,
         "weights": "core",
-        "guidelines": f"{GUIDELINES}\n\nAn error is critical where it makes the text unfit for use, or could "
+        "guidelines": f"{MQM}\n\nAn error is critical where it makes the text unfit for use, or could "
         "do harm to someone's health, money or good name.",
     },
 }

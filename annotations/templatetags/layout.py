@@ -7,7 +7,11 @@ from django import template
 from django.urls import reverse
 from django.utils.html import format_html
 
+from annotations.results.present.numbers import number, percent
+
 register = template.Library()
+register.filter(number)
+register.filter(percent)
 
 
 @register.simple_tag(takes_context=True)
@@ -21,16 +25,5 @@ def tab(context: Any, label: str, route: str, pk: int, current: str = "", count:
 
 
 @register.filter
-def number(value: float | None, places: int = 0) -> str:
-    """What is undefined shows as a dash, never as 0."""
-    return "–" if value is None or value == "" else f"{value:,.{places}f}"
-
-
-@register.filter
 def hours(value: float) -> str:
     return f"{value:,.1f} h" if value >= 1 else f"{ceil(value * 60)} min"
-
-
-@register.filter
-def percent(share: float | None, places: int = 0) -> str:
-    return "–" if share is None or share == "" else f"{share:.{places}%}"

@@ -11,10 +11,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotations import access
-from annotations.models.accounts import ApiToken
+from annotations.models.accounts import TokenScope
 from annotations.models.people import Project, User
 from annotations.views.sign_in import NewPasswordForm, PlainPasswordHelp
+from annotations.web import access
 from annotations.workflow.people.tokens import make_token
 
 
@@ -22,7 +22,7 @@ class TokenForm(forms.Form):
     name = forms.CharField(
         max_length=200, label="What it is for", help_text="Such as “nightly training run”."
     )
-    scope = forms.ChoiceField(choices=ApiToken.Scope, label="It may", initial=ApiToken.Scope.READ)
+    scope = forms.ChoiceField(choices=TokenScope, label="It may", initial=TokenScope.READ)
     project = forms.ModelChoiceField(
         Project.objects.none(), required=False, label="In", empty_label="All my projects"
     )

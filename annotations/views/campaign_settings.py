@@ -7,10 +7,10 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from annotations import access
 from annotations.models.campaigns import Campaign
 from annotations.protocols import PROTOCOLS
 from annotations.views.forms import errors_as_messages
+from annotations.web import access
 from annotations.workflow import campaigns, curation
 
 STATE_NOTICES = {

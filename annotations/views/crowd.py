@@ -7,10 +7,10 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from annotations import access
 from annotations.languages import display_name
 from annotations.protocols import PROTOCOLS
 from annotations.views.forms import errors_on
+from annotations.web import access
 from annotations.workflow.people import crowd as crowds
 
 # Ours, Prolific's and Mechanical Turk's.

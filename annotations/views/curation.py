@@ -11,12 +11,12 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
-from annotations import access
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Segment
 from annotations.models.work import Item
-from annotations.reports import workload
+from annotations.progress import workload
 from annotations.views.forms import errors_as_messages, errors_on, go_back
+from annotations.web import access
 from annotations.workflow import curation, reviews
 from annotations.workflow.people.raters import invited
 

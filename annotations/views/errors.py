@@ -4,7 +4,7 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
-from annotations.refusals import NOT_FOUND, Refusal
+from annotations.web.refusals import NOT_FOUND, Refusal
 
 TITLES = {
     403: "Not allowed",

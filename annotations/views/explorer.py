@@ -8,19 +8,20 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
-from annotations import access
 from annotations.models.campaigns import Campaign
 from annotations.protocols import PROTOCOLS
-from annotations.reports.explorer.cards import by_segment, cards_of
-from annotations.reports.explorer.filters import FLAGS, Query
-from annotations.reports.explorer.selection import Selection
-from annotations.reports.sheet import load_sheet, scored_revision
-from annotations.reports.tables import Cell, Column, Table
-from annotations.views.explorer_form import QueryForm, sorts_for
-from annotations.views.figures import download
+from annotations.results.compute.scored_items import load_sheet, scored_revision
+from annotations.results.explorer.cards import by_segment, cards_of
+from annotations.results.explorer.filters import FLAGS, Query
+from annotations.results.explorer.selection import Selection
+from annotations.results.present.tables import Cell, Column, Table
+from annotations.selectors.reports import is_current
+from annotations.web import access
+from annotations.web.downloads import download
+from annotations.web.explorer_query import QueryForm, sorts_for
 
 SHOWN = 20
-DRAWN_WITH = ("rater", "translation__segment", "campaign", "made_for__output__system")
+DRAWN_WITH = ("rater", "translation__segment", "campaign", "made_for__output__version__system")
 # The filters that are folded away until one of them is in use.
 MORE = ("kind", "group", "min_score", "max_score", "min_words", "max_words", *FLAGS, "segment", "item")
 
@@ -33,7 +34,7 @@ def segments(request: Any, pk: int) -> HttpResponse:
     context: dict[str, Any] = {
         "campaign": campaign,
         "protocol": PROTOCOLS[campaign.protocol],
-        "stale": scored_revision(campaign) < campaign.revision,
+        "stale": not is_current(campaign, scored_revision(campaign)),
     }
     sheet = load_sheet(campaign)
     if sheet is None or not len(sheet.item):

@@ -3,17 +3,17 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 
-from annotations import access
-from annotations.exports.registry import export, exports_of
-from annotations.exports.selection import Download, Selection
 from annotations.models.campaigns import Campaign
 from annotations.models.people import Rater
-from annotations.reports.workload import with_progress
+from annotations.progress.workload import with_progress
+from annotations.results.exports.registry import export, exports_of
+from annotations.results.exports.selection import Selection
 from annotations.views.forms import errors_on
+from annotations.web import access
+from annotations.web.downloads import streamed
 
 
 class ExportForm(forms.Form):
@@ -21,11 +21,6 @@ class ExportForm(forms.Form):
     output = forms.IntegerField(required=False, widget=forms.HiddenInput)
     rater: Any = forms.ModelChoiceField(None, required=False, empty_label="Everyone", label="The work of")
     pseudonyms = forms.BooleanField(required=False, label="Replace raters' names by rater1, rater2 and so on")
-
-
-def streamed(download: Download) -> StreamingHttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, download.name) or ""}
-    return StreamingHttpResponse(download, content_type=download.media_type, headers=headers)
 
 
 def exports(request: HttpRequest, pk: int) -> HttpResponseBase:
@@ -41,7 +36,9 @@ def exports(request: HttpRequest, pk: int) -> HttpResponseBase:
             return streamed(export(Selection(campaign, data["output"], rater, data["pseudonyms"]), name))
     offered = exports_of(campaign)
     per_output = [one for one in offered if one.one_output]
-    entries = campaign.entries.select_related("output__system", "output__test_set").order_by("pk")
+    entries = campaign.campaign_outputs.select_related(
+        "output__version__system", "output__test_set"
+    ).order_by("pk")
     context = {
         "campaign": campaign,
         "form": form,

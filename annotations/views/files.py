@@ -9,15 +9,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotations import access
 from annotations.formats.inline import labelled
 from annotations.languages import direction
-from annotations.models.campaigns import Entry
-from annotations.models.corpus import Output, System, TestSet
+from annotations.models.campaigns import CampaignOutput
+from annotations.models.corpus import Output, SystemKind, TestSet
 from annotations.models.people import Project
 from annotations.views.forms import errors_as_messages
-from annotations.workflow.files import housekeeping
-from annotations.workflow.files.choices import test_sets_of
+from annotations.web import access
+from annotations.workflow.uploads import housekeeping
+from annotations.workflow.uploads.choices import test_sets_of
 
 SEGMENTS_PER_PAGE = 50
 LISTED = TestSet.objects.filter(hidden=False)
@@ -25,7 +25,7 @@ LISTED = TestSet.objects.filter(hidden=False)
 
 def project_files(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.viewed(request, Project, pk)
-    outputs = Output.objects.select_related("system").order_by("system__name", "pk")
+    outputs = Output.objects.order_by("version__system__name", "pk")
     test_sets = (
         test_sets_of(project).annotate(size=Count("segments")).prefetch_related(Prefetch("outputs", outputs))
     )
@@ -36,10 +36,8 @@ def project_files(request: HttpRequest, pk: int) -> HttpResponse:
 
 def one_test_set(request: HttpRequest, pk: int) -> HttpResponse:
     test_set = access.viewed(request, LISTED, pk)
-    used = Exists(Entry.objects.filter(output=OuterRef("pk")))
-    outputs = list(
-        test_set.outputs.select_related("system").annotate(used=used).order_by("system__name", "pk")
-    )
+    used = Exists(CampaignOutput.objects.filter(output=OuterRef("pk")))
+    outputs = list(test_set.outputs.annotate(used=used).order_by("version__system__name", "pk"))
     shown = next(
         (one for one in outputs if str(one.pk) == request.GET.get("output")), next(iter(outputs), None)
     )
@@ -89,7 +87,7 @@ def delete_test_set(request: HttpRequest, pk: int) -> HttpResponse:
 def change_output(request: HttpRequest, pk: int) -> HttpResponse:
     output = access.managed(request, Output.objects.filter(test_set__hidden=False), pk, "test_set__project")
     with errors_as_messages(request):
-        if (kind := request.POST.get("kind")) in System.Kind.values:
+        if (kind := request.POST.get("kind")) in SystemKind.values:
             housekeeping.set_kind(output.system, kind)
             messages.success(request, f"{output.system.name} now counts as a {kind} system.")
         elif "delete" in request.POST:

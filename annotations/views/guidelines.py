@@ -9,11 +9,12 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_http_methods, require_POST
 
-from annotations import access
 from annotations.models.campaigns import Campaign
 from annotations.models.notes import GuidelineNote
 from annotations.models.people import User
+from annotations.selectors.guidelines import shown_guidelines
 from annotations.views.actions import ActionForm, carried_out, offer
+from annotations.web import access
 from annotations.workflow import guidelines
 
 PARTS = ["source", "target", "note"]
@@ -28,7 +29,7 @@ class GuidelinesForm(ActionForm, forms.Form):
     )
 
     def prepare(self) -> None:
-        self.initial["guidelines"] = self.campaign.guidelines or guidelines.default_guidelines(self.campaign)
+        self.initial["guidelines"] = shown_guidelines(self.campaign)
 
     def apply(self, by: User) -> str:
         guidelines.set_guidelines(self.campaign, self.cleaned_data["guidelines"], by=by)

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from annotations.reports.status import checks
+from annotations.jobs.status import checks
 
 
 @login_not_required

@@ -7,10 +7,10 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from annotations import access
 from annotations.models.accounts import AuditEntry
 from annotations.models.campaigns import Campaign
 from annotations.models.people import Project
+from annotations.web import access
 from annotations.workflow.audit import with_names
 
 PER_PAGE = 50

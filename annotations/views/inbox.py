@@ -9,11 +9,11 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from annotations import access
 from annotations.models.campaigns import Campaign
-from annotations.models.notes import Note
+from annotations.models.notes import Note, NoteType
 from annotations.models.work import Item
 from annotations.views.forms import errors_as_messages, errors_on, go_back
+from annotations.web import access
 from annotations.workflow import guidelines, notes
 
 NOTES_ON_A_PAGE = 20
@@ -21,7 +21,7 @@ NOTES_ON_A_PAGE = 20
 
 class InboxFilter(forms.Form):
     show = forms.ChoiceField(choices=[("", "Waiting"), ("all", "All")], required=False)
-    type = forms.ChoiceField(choices=[("", "Any"), *Note.Type.choices], required=False)
+    type = forms.ChoiceField(choices=[("", "Any"), *NoteType.choices], required=False)
     rater = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
 
@@ -43,7 +43,7 @@ def inbox(request: Any, pk: int) -> HttpResponse:
     listed = campaign.notes.order_by("-pk") if asked.get("show") else campaign.notes.waiting().order_by("pk")
     listed = listed.filter(**{name: asked[name] for name in ("type", "rater") if asked.get(name)})
     listed = listed.select_related(
-        "rater", "item__translation__segment", "item__judgement", "item__output__system"
+        "rater", "item__translation__segment", "item__judgement", "item__output__version__system"
     )
     page = Paginator(listed, NOTES_ON_A_PAGE).get_page(request.GET.get("page"))
     return render(

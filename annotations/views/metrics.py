@@ -8,15 +8,15 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotations import access
 from annotations.formats.records import File
 from annotations.models.people import Project
 from annotations.models.scores import ScoreSet
-from annotations.reports.metrics.sources import sources_of
-from annotations.reports.tables import Column, Table
-from annotations.views.figures import download
+from annotations.results.present.tables import Column, Table
+from annotations.results.studies.sources import sources_of
 from annotations.views.forms import errors_on
-from annotations.workflow.files import scores
+from annotations.web import access
+from annotations.web.downloads import download
+from annotations.workflow.uploads import scores
 
 TAB = {"tab": "project-metrics"}
 STUDIES_SHOWN = 50

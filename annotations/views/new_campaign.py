@@ -8,15 +8,15 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from annotations import access
-from annotations.models.campaigns import Campaign
-from annotations.models.corpus import Output, System
+from annotations.models.campaigns import Assignment, Shows
+from annotations.models.corpus import Output, SystemKind
 from annotations.models.people import Project
 from annotations.protocols import PROTOCOLS
 from annotations.views.forms import errors_on
+from annotations.web import access
 from annotations.workflow import campaigns
 from annotations.workflow.people.raters import invited
-from annotations.workflow.planning.sampling import Design, Unit
+from annotations.workflow.planning.sampling import SampleDesign, Unit
 from annotations.workflow.schemes import project_schemes
 
 
@@ -60,7 +60,7 @@ class SetupForm(forms.Form):
             ("advance", "In advance, balanced by words"),
             ("pool", "A pool: each takes the next document"),
         ],
-        initial=Campaign.Assignment.ADVANCE,
+        initial=Assignment.ADVANCE,
         help_text="Choose a pool for a crowd, or for raters who join later.",
     )
     shows = forms.ChoiceField(
@@ -69,7 +69,7 @@ class SetupForm(forms.Form):
             ("both", "The source and a reference"),
             ("reference", "A reference alone"),
         ],
-        initial=Campaign.Shows.SOURCE,
+        initial=Shows.SOURCE,
         label="Raters see",
     )
     reference: Any = forms.ModelChoiceField(None, required=False, empty_label="The first that is not rated")
@@ -87,7 +87,7 @@ class SetupForm(forms.Form):
         choices = {
             "outputs": campaigns.outputs_of(project),
             "raters": invited(project),
-            "reference": project.systems.filter(kind=System.Kind.HUMAN),
+            "reference": project.systems.filter(kind=SystemKind.HUMAN),
             "scheme": project.schemes.filter(pk__in=schemes).order_by("pk"),
         }
         for name, queryset in choices.items():
@@ -97,9 +97,9 @@ class SetupForm(forms.Form):
 
     def _latest(self) -> list[int]:
         """The newest version of each machine system on the newest test set."""
-        machine = [output for output in self.offered if output.system.kind == System.Kind.MACHINE]
+        machine = [output for output in self.offered if output.system.kind == SystemKind.MACHINE]
         newest = [output for output in machine if output.test_set_id == machine[-1].test_set_id]
-        return list({output.system_id: output.pk for output in newest}.values())
+        return list({output.version.system_id: output.pk for output in newest}.values())
 
     def _numbered(self) -> str:
         return f"Campaign {self.project.campaigns.count() + 1}"
@@ -108,20 +108,20 @@ class SetupForm(forms.Form):
         ticked = set(map(str, self["outputs"].value() or ()))
         return [(output, str(output.pk) in ticked) for output in self.offered]
 
-    def setup(self) -> campaigns.Setup:
+    def setup(self) -> campaigns.CampaignSetup:
         """Fields that the page hides for this protocol or sample are left out."""
         data = dict(self.cleaned_data)
         protocol = PROTOCOLS[data["protocol"]]
         data["name"] = data["name"] or self._numbered()
         data["new_raters"] = [name for name in data["new_raters"].splitlines() if name.strip()]
         data["overlap"] = (data["overlap"] or 0) / 100
-        data["scratch_share"] = (data["scratch_share"] or 0) / 100 if protocol.edits_text else 0
-        data["side_by_side"] &= not protocol.edits_text
-        data["scheme"] = data["scheme"] if protocol.has_scheme else None
+        data["scratch_share"] = (data["scratch_share"] or 0) / 100 if protocol.allows_scratch else 0
+        data["side_by_side"] &= protocol.allows_side_by_side
+        data["scheme"] = data["scheme"] if protocol.uses_scheme else None
         if data["unit"] == Unit.ALL:
             data["size"], data["by_domain"] = None, False
-        design = Design(**{field.name: data.pop(field.name) for field in fields(Design)})
-        return campaigns.Setup(design=design, **data)
+        design = SampleDesign(**{field.name: data.pop(field.name) for field in fields(SampleDesign)})
+        return campaigns.CampaignSetup(design=design, **data)
 
 
 def new_campaign(request: Any, pk: int) -> HttpResponse:

@@ -8,14 +8,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotations import access
-from annotations.models.campaigns import Campaign
+from annotations.models.campaigns import Campaign, Reuse
 from annotations.models.corpus import Output
-from annotations.reports.estimate import has_estimates
-from annotations.reports.workload import with_progress
+from annotations.progress.workload import with_progress
+from annotations.results.compute.estimate import has_estimates
+from annotations.selectors.reuse_keys import language_key
 from annotations.views.forms import errors_as_messages, errors_on
+from annotations.web import access
 from annotations.workflow import campaigns, curation
-from annotations.workflow.planning.keys import language_key
 
 
 class OutputField(forms.ModelChoiceField):
@@ -36,7 +36,7 @@ class AddOutputForm(forms.Form):
         self.addable = (
             campaigns.outputs_of(campaign.project)
             .filter(test_set__in=test_sets)
-            .exclude(entries__campaign=campaign)
+            .exclude(campaign_outputs__campaign=campaign)
             .exclude(pk__in=campaign.references.all())
         )
         self.fields["output"].queryset = self.addable  # type: ignore[attr-defined]
@@ -60,9 +60,14 @@ def outputs(request: Any, pk: int) -> HttpResponse:
                 return redirect("campaign-outputs", pk)
             cost = campaigns.preview_output(campaign, output)
     entries = with_progress(
-        campaign, list(campaign.entries.select_related("output__system", "output__test_set").order_by("pk"))
+        campaign,
+        list(
+            campaign.campaign_outputs.select_related("output__version__system", "output__test_set").order_by(
+                "pk"
+            )
+        ),
     )
-    shares_work = request.manages and campaign.reuse != Campaign.Reuse.OFF and not campaign.imported
+    shares_work = request.manages and campaign.reuse != Reuse.OFF and not campaign.imported
     context = {
         "campaign": campaign,
         "entries": entries,
@@ -73,7 +78,6 @@ def outputs(request: Any, pk: int) -> HttpResponse:
         "cost": cost,
         "can_take_up": shares_work
         and campaign.project.campaigns.filter(protocol=campaign.protocol).count() > 1,
-        "outdated": curation.outdated(campaign),
     }
     return render(request, "campaigns/outputs.html", context)
 

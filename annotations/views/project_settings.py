@@ -10,11 +10,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotations import access
 from annotations.models.accounts import Invitation
-from annotations.models.people import Membership, Project
+from annotations.models.people import MemberRole, Membership, Project
 from annotations.views.forms import errors_as_messages, errors_on
 from annotations.views.sign_in import PASSWORD_BACKEND, NewAccountForm
+from annotations.web import access
 from annotations.workflow.people import deletion, members
 from scoring.errors import InputError
 
@@ -40,7 +40,7 @@ def project_settings(request: Any, pk: int) -> HttpResponse:
 
 def _role(request: HttpRequest) -> str:
     role = request.POST.get("role", "")
-    if role not in Membership.Role.values:
+    if role not in MemberRole.values:
         raise InputError("Choose manager or viewer.", field="role")
     return role
 

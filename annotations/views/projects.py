@@ -7,9 +7,9 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from annotations import access
 from annotations.models.people import Project
 from annotations.protocols import PROTOCOLS
+from annotations.web import access
 from annotations.workflow.campaigns import outputs_of
 from annotations.workflow.people.projects import create_project
 

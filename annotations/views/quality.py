@@ -11,17 +11,17 @@ from django.shortcuts import render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_http_methods, require_POST
 
-from annotations import access
 from annotations.models.campaigns import Campaign
-from annotations.models.judgements import Kind
+from annotations.models.judgements import LESSON_KINDS, Kind
 from annotations.models.people import User
 from annotations.models.quality import KNOWN_KINDS, KnownAnswer, Rules
 from annotations.models.work import Item
+from annotations.progress.known_answers import with_outcomes
 from annotations.protocols import PROTOCOLS
-from annotations.reports.answers import with_outcomes
 from annotations.views.actions import ActionForm, carried_out, offer
 from annotations.views.forms import errors_as_messages, errors_on, go_back
-from annotations.workflow.vetting import known, planting, quality, typed_answers
+from annotations.web import access
+from annotations.workflow.quality_control import generated_checks, known_answers, quality, typed_answers
 
 ANSWERS_ON_A_PAGE = 20
 LABELS = {"post_edit": "Expected post-edit", "score": "Expected score"}
@@ -37,13 +37,13 @@ def explanation_field() -> forms.CharField:
     )
 
 
-def _add(campaign: Campaign, examples: list[known.Example], by: User) -> str:
-    made = known.add_known_answers(campaign, examples, by=by)
+def _add(campaign: Campaign, examples: list[known_answers.Example], by: User) -> str:
+    made = known_answers.add_known_answers(campaign, examples, by=by)
     said = f"Added {len(made):,} known answer{pluralize(made)}."
     if again := len(examples) - len(made):
         said += f" {again:,} {pluralize(again, 'was,were')} there already."
     at_work = campaign.participants.active().exclude(pk__in=quality.beginners(campaign)).count()
-    if at_work and any(one.kind in quality.LESSONS for one in made):
+    if at_work and any(one.kind in LESSON_KINDS for one in made):
         said += f" {at_work:,} rater{pluralize(at_work, ' has,s have')} begun work, and will not be asked."
     return said
 
@@ -80,10 +80,14 @@ class TableForm(ActionForm, forms.Form):
 
 
 class PlantForm(ActionForm, forms.Form):
-    count = forms.IntegerField(label="How many", min_value=1, max_value=known.MOST[Kind.CHECK], initial=20)
+    count = forms.IntegerField(
+        label="How many", min_value=1, max_value=known_answers.MOST[Kind.CHECK], initial=20
+    )
 
     def apply(self, by: User) -> str:
-        return _add(self.campaign, planting.planted_checks(self.campaign, self.cleaned_data["count"]), by)
+        return _add(
+            self.campaign, generated_checks.planted_checks(self.campaign, self.cleaned_data["count"]), by
+        )
 
 
 class RulesForm(ActionForm, forms.ModelForm):
@@ -136,7 +140,7 @@ def campaign_quality(request: Any, pk: int) -> HttpResponse:
 def withdraw(request: Any, pk: int) -> HttpResponse:
     answer = access.managed(request, KnownAnswer, pk, via="campaign__project")
     with errors_as_messages(request):
-        known.withdraw(answer, by=request.user)
+        known_answers.withdraw(answer, by=request.user)
         messages.success(request, "Withdrawn. It no longer counts for or against anyone.")
     return go_back(request, "campaign-quality", answer.campaign_id)
 
@@ -144,14 +148,15 @@ def withdraw(request: Any, pk: int) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 def promote(request: Any, pk: int) -> HttpResponse:
     item = access.managed(request, Item.objects.filter(judgement__isnull=False), pk, via="campaign__project")
-    alike = [campaign.pk for campaign in known.campaigns_like(item.campaign)]
+    alike = [campaign.pk for campaign in known_answers.campaigns_like(item.campaign)]
     form = PromoteForm(request.POST or None, initial={"campaign": item.campaign_id})
     form.fields["campaign"].queryset = Campaign.objects.filter(pk__in=alike).order_by("-pk")  # type: ignore[attr-defined]
     if form.is_valid():
         with errors_on(form):
             campaign = form.cleaned_data["campaign"]
             messages.success(
-                request, _add(campaign, [known.promoted(item=item, **form.cleaned_data)], request.user)
+                request,
+                _add(campaign, [known_answers.promoted(item=item, **form.cleaned_data)], request.user),
             )
             return go_back(request, "campaign-quality", campaign.pk)
     context = {

@@ -13,13 +13,13 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from annotations import access
+from annotations.formats.spreadsheet import as_text
 from annotations.models.campaigns import Participant
 from annotations.models.people import Project, Rater
-from annotations.reports.tables import Column, Table
-from annotations.spreadsheet import as_text
-from annotations.views.figures import figure_file
+from annotations.results.present.tables import Column, Table
 from annotations.views.forms import errors_on
+from annotations.web import access
+from annotations.web.downloads import figure_file
 from annotations.workflow.people import raters
 
 RATERS_ON_A_PAGE = 50

@@ -16,16 +16,16 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from annotations.access import rater_for
 from annotations.languages import direction
 from annotations.masks import mask
 from annotations.models.campaigns import Campaign
 from annotations.models.people import Rater
 from annotations.protocols import PROTOCOLS
-from annotations.reports.rater.home import overview
-from annotations.reports.rater.tasks import shown_task, task_url
-from annotations.reports.rater.work import Work
-from annotations.workflow.vetting.checks import take_next
+from annotations.selectors.rater.home import overview
+from annotations.selectors.rater.tasks import shown_task, task_url
+from annotations.selectors.rater.work import Work
+from annotations.web.access import rater_for
+from annotations.workflow.next_task import take_next
 
 COOKIE = "evalplatform_rater"
 COOKIE_LIFE = timedelta(days=365)
@@ -120,7 +120,7 @@ def _setup(campaign: Campaign) -> dict[str, Any]:
     return {
         "id": campaign.pk,
         "editor": static(f"js/rate/protocols/{campaign.protocol}.js"),
-        "settings": {"scale": protocol.scale} | protocol.editor_settings(campaign.scheme),
+        "settings": protocol.editor_settings(campaign.scheme),
         "side_by_side": campaign.side_by_side,
         "languages": {side: {"lang": tag, "dir": direction(tag)} for side, tag in languages.items()},
     }

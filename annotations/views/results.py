@@ -11,22 +11,22 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from annotations import access
 from annotations.db import digest
 from annotations.models.campaigns import Campaign
-from annotations.models.jobs import Job
+from annotations.models.jobs import JobState
 from annotations.models.judgements import Judgement
-from annotations.reports.document import existing, report_file
-from annotations.reports.figures import sections
-from annotations.reports.figures.method import method
-from annotations.reports.figures.ranking import Shown, choices
-from annotations.reports.figures.raters import agreement_figures, agreement_sentence, campaigns_table
-from annotations.reports.figures.verdict import in_words
-from annotations.reports.reading import Reading, read_report
-from annotations.reports.stability import request_stability
-from annotations.views.figures import attachment, download
+from annotations.results.compute.stability import request_stability
+from annotations.results.present import sections
+from annotations.results.present.document import existing, report_file
+from annotations.results.present.method import method
+from annotations.results.present.ranking import Shown, choices
+from annotations.results.present.raters import agreement_figures, agreement_sentence, campaigns_table
+from annotations.results.present.verdict import in_words
+from annotations.results.stored import Reading, read_report
+from annotations.selectors.reports import refresh_error
 from annotations.views.forms import errors_as_messages
-from annotations.workflow.background.refreshes import refresh_error
+from annotations.web import access
+from annotations.web.downloads import attachment, download
 from scoring.errors import InputError
 
 Context = dict[str, Any]
@@ -97,7 +97,7 @@ def _page(
     campaign = access.viewed(request, Campaign.objects.select_related("project"), pk)
     reports = list(campaign.reports.order_by("-revision").values("pk", "revision", "final", "created_at"))
     error = refresh_error(pk)
-    ended = campaign.project.jobs.exclude(state=Job.State.WORKING).count()
+    ended = campaign.project.jobs.exclude(state=JobState.WORKING).count()
     stamp = digest(repr((campaign.revision, reports, error, ended)))
     if request.headers.get("X-Seen") == stamp:
         return HttpResponse(status=204)

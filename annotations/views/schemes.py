@@ -9,11 +9,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from annotations import access
 from annotations.models.people import Project, User
 from annotations.models.schemes import MOST_CATEGORIES, MOST_SEVERITIES, Scheme
-from annotations.protocols.spans import MAX_SPANS
+from annotations.protocols.error_spans import MAX_SPANS
 from annotations.views.forms import errors_as_messages, errors_on
+from annotations.web import access
 from annotations.workflow import schemes
 from scoring.mqm import MAX_WEIGHT, load_weights
 

@@ -8,17 +8,18 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from annotations import access
 from annotations.formats.spans import SEVERITIES
 from annotations.models.campaigns import Campaign
-from annotations.models.corpus import System
+from annotations.models.corpus import SystemKind
 from annotations.protocols import PROTOCOLS
-from annotations.reports.breakdowns import top_category
-from annotations.reports.figures.weights import reweighed
-from annotations.reports.profile import Profile
-from annotations.reports.reading import read_report
+from annotations.results.compute.breakdowns import top_category
+from annotations.results.compute.scored_items import marked_errors
+from annotations.results.present.weights import reweighed
+from annotations.results.stored import read_report
+from annotations.selectors.profile import Profile
 from annotations.views.forms import errors_on
-from annotations.workflow.rescoring import SETTINGS, check_profile, set_profile
+from annotations.web import access
+from annotations.workflow.rescoring import check_profile, set_profile
 from scoring.errors import InputError
 from scoring.mqm import MAX_RULES, MAX_WEIGHT, PRESETS, Weights
 from scoring.ter.morphemes import missing_segmenter
@@ -92,9 +93,9 @@ class ScoringForm(forms.Form):
         profile = Profile.of(campaign)
         synonyms = "\n".join(" = ".join(group) for group in profile.hter.synonyms)
         super().__init__(data, initial=profile.to_json() | {"synonyms": synonyms})
-        self.settings = SETTINGS[PROTOCOLS[campaign.protocol].measure]
+        self.settings = PROTOCOLS[campaign.protocol].profile_settings
         self.fields = {name: field for name, field in self.fields.items() if name in self.settings}
-        human = campaign.project.systems.filter(kind=System.Kind.HUMAN).order_by("name")
+        human = campaign.project.systems.filter(kind=SystemKind.HUMAN).order_by("name")
         self.fields["references"].choices = list(human.values_list("pk", "name"))  # type: ignore[attr-defined]
         self.costs = asdict(profile.hter.costs) if "costs" in self.settings else {}
         for name, cost in self.costs.items():
@@ -132,10 +133,10 @@ def scoring(request: HttpRequest, pk: int) -> HttpResponse:
         weights = None
         with errors_on(form):
             if "save" in request.POST:
-                set_profile(campaign, form.changes(), by=request.user)  # type: ignore[arg-type]
+                set_profile(campaign, form.changes(), marked_errors(campaign), by=request.user)  # type: ignore[arg-type]
                 messages.success(request, "Saved. The campaign is being rescored; no judgement has changed.")
                 return redirect("campaign-scoring", pk)
-            weights = check_profile(campaign, form.changes()).weights
+            weights = check_profile(campaign, form.changes(), marked_errors(campaign)).weights
     context: dict[str, Any] = {"campaign": campaign, "form": form}
     if form.rules is not None:
         context["effect"] = reweighed(read_report(campaign), weights or Profile.of(campaign).weights)

@@ -14,20 +14,20 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from annotations import access
-from annotations.models.campaigns import Campaign
+from annotations.models.campaigns import Assignment, Campaign
 from annotations.models.people import Rater, User
 from annotations.models.quality import Crowd, Rules
-from annotations.reports import pay
-from annotations.reports.progress import campaign_progress
+from annotations.progress.raters import campaign_progress
+from annotations.results.present import pay
 from annotations.views.actions import ActionForm, carried_out, offer
-from annotations.views.figures import download, figure_file
 from annotations.views.forms import errors_as_messages, errors_on
 from annotations.views.raters import RATERS_ON_A_PAGE, NewRatersForm, groups, links_context, links_table
+from annotations.web import access
+from annotations.web.downloads import download, figure_file
 from annotations.workflow import staffing
 from annotations.workflow.people import crowd as crowds
 from annotations.workflow.people.raters import invited, rater_link
-from annotations.workflow.vetting import quality
+from annotations.workflow.quality_control import quality
 
 ANSWERS_ON_A_PAGE = 20
 
@@ -74,7 +74,7 @@ class AddForm(ActionForm, NewRatersForm):
         if self.cleaned_data["names"] or self.cleaned_data["count"] or not added:
             added += self.add_to(self.campaign.project)
         staffing.add_raters(self.campaign, added, by=by)
-        pooled = self.campaign.assignment == Campaign.Assignment.POOL
+        pooled = self.campaign.assignment == Assignment.POOL
         then = (
             "They take their work from the pool." if pooled else "“Move unfinished work” gives them a share."
         )

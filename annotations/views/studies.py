@@ -8,15 +8,15 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotations import access
 from annotations.models.people import Project
 from annotations.models.scores import Study
-from annotations.reports.metrics.figures import TESTS, StudyFigures
-from annotations.reports.metrics.sources import Source, sources_of
-from annotations.views.figures import download
+from annotations.results.studies import running
+from annotations.results.studies.figures import TESTS, StudyFigures
+from annotations.results.studies.sources import Source, sources_of
 from annotations.views.forms import errors_on
 from annotations.views.metrics import TAB
-from annotations.workflow.background import studies
+from annotations.web import access
+from annotations.web.downloads import download
 
 
 class StudyForm(forms.Form):
@@ -30,7 +30,7 @@ class StudyForm(forms.Form):
     )
 
     def __init__(self, people: Source, sources: dict[str, Source], data: Any) -> None:
-        super().__init__(data, initial={"against": studies.usual_choice(people, sources)})
+        super().__init__(data, initial={"against": running.usual_choice(people, sources)})
         self.fields["against"].choices = [  # type: ignore[attr-defined]
             (key, _label(source, people)) for key, source in sources.items() if source.may_follow(people)
         ]
@@ -52,7 +52,7 @@ def new_study(request: Any, pk: int) -> HttpResponse:
     form = StudyForm(people, sources, request.POST if request.method == "POST" else None)
     if form.is_valid():
         with errors_on(form):
-            return redirect(studies.start_study(project, people.key, **form.cleaned_data, by=request.user))
+            return redirect(running.start_study(project, people.key, **form.cleaned_data, by=request.user))
     return render(request, "metrics/new_study.html", {"people": people, "form": form, **TAB})
 
 
@@ -73,7 +73,7 @@ def study(request: Any, pk: int) -> HttpResponse:
         context |= parts | {
             "shown": shown,
             "plotted": shown.best_first("system_pearson"),
-            "stale": studies.is_stale(found, sources_of(found.project)),
+            "stale": running.is_stale(found, sources_of(found.project)),
         }
     return download(request, figures) or render(request, "metrics/study.html", context)
 
@@ -81,7 +81,7 @@ def study(request: Any, pk: int) -> HttpResponse:
 @require_POST
 def compute_again(request: Any, pk: int) -> HttpResponse:
     found = access.managed(request, Study, pk)
-    studies.compute_again(found, by=request.user)
+    running.compute_again(found, by=request.user)
     return redirect(found)
 
 

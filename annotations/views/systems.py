@@ -1,10 +1,10 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from annotations import access
 from annotations.models.corpus import System
-from annotations.reports.versions import histories, versions_of
-from annotations.views.figures import download
+from annotations.results.present.versions import histories, versions_of
+from annotations.web import access
+from annotations.web.downloads import download
 
 
 def system(request: HttpRequest, pk: int) -> HttpResponse:

@@ -11,20 +11,20 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
-from annotations import access
 from annotations.formats import delimited, jsonl, limits
 from annotations.formats.archives import CLUTTER
 from annotations.formats.records import File, Role
 from annotations.languages import MAX_TAG_LENGTH, common_languages
-from annotations.models.campaigns import Campaign
-from annotations.models.corpus import Output, System
+from annotations.models.campaigns import Campaign, CampaignState
+from annotations.models.corpus import Output, SystemKind
 from annotations.models.people import Project
 from annotations.models.uploads import Upload
 from annotations.protocols import PROTOCOLS
 from annotations.views.forms import errors_as_messages, errors_on
-from annotations.workflow.files import uploads
-from annotations.workflow.files.choices import Choices, test_sets_of
+from annotations.web import access
 from annotations.workflow.schemes import project_schemes
+from annotations.workflow.uploads import receiving
+from annotations.workflow.uploads.choices import UploadChoices, test_sets_of
 
 LIKE_TEXT = (delimited.LABEL, jsonl.LABEL)
 ROLE_LABELS = {
@@ -105,7 +105,7 @@ class ChoicesForm(forms.Form):
     def has_other_columns(self) -> bool:
         return "as_text" in self.changed_data or "header" in self.changed_data
 
-    def choices(self) -> Choices:
+    def choices(self) -> UploadChoices:
         data = dict(self.cleaned_data)
         columns = {
             column["key"]: {part: data.pop(f"{part}_{place}") for part in ("role", "name", "version")}
@@ -114,12 +114,12 @@ class ChoicesForm(forms.Form):
         if self.has_other_columns:
             columns = {}
         related = {name: data[name] and data[name].pk for name in ("test_set", "scheme")}
-        return replace(Choices(**self.upload.choices), **data | related, columns=columns)
+        return replace(UploadChoices(**self.upload.choices), **data | related, columns=columns)
 
 
 def _dropped(request: Any) -> list[File]:
     """A browser sends no folders with a file's name, so the page's script sends them beside it."""
-    files = uploads.sent_files(request.FILES.getlist("files"))
+    files = receiving.sent_files(request.FILES.getlist("files"))
     paths = request.POST.getlist("paths")
     if len(paths) != len(files) or not all(map(str.isprintable, paths)):
         return files
@@ -135,11 +135,11 @@ def drop(request: Any, pk: int) -> HttpResponse:
     test_set = test_sets_of(project).filter(pk=asked.get("test_set", 0)).first()
     if request.method == "POST":
         with errors_as_messages(request):
-            choices = Choices(
+            choices = UploadChoices(
                 campaign=campaign.pk if campaign else None, test_set=test_set.pk if test_set else None
             )
             return redirect(
-                uploads.receive(project, _dropped(request), choices, by=request.user, preview=True)
+                receiving.receive(project, _dropped(request), choices, by=request.user, preview=True)
             )
     context = {
         "tab": "project-files",
@@ -159,7 +159,7 @@ def preview(request: Any, pk: int) -> HttpResponse:
     form = ChoicesForm(upload, posted)
     if form.is_valid():
         with errors_on(form):
-            uploads.revise(upload, form.choices(), by=request.user, preview=action not in ("store", "more"))
+            receiving.revise(upload, form.choices(), by=request.user, preview=action not in ("store", "more"))
             # A change in passing renews only the summary, which will not do where the columns are others.
             if not upload.stored and (not request.htmx or form.has_other_columns):
                 return _go(request, upload.get_absolute_url())
@@ -188,8 +188,8 @@ def _go(request: Any, url: str) -> HttpResponse:
 def _replace_files(request: Any, upload: Upload) -> HttpResponse:
     with errors_as_messages(request):
         if request.FILES:
-            return redirect(uploads.add_files(upload, _dropped(request), by=request.user))
-        uploads.discard(upload)
+            return redirect(receiving.add_files(upload, _dropped(request), by=request.user))
+        receiving.discard(upload)
         campaign = upload.choices["campaign"]
         return redirect(_url("project-upload", upload.project_id, campaign=[campaign] if campaign else []))
     return redirect(upload)
@@ -201,8 +201,8 @@ def _onward(request: Any, upload: Upload, *, more: bool) -> str:
     test_set = test_sets_of(upload.project).filter(pk=stored["test_set"]).first()
     if test_set is None:
         return _url("project-files", upload.project_id)
-    outputs = list(Output.objects.filter(pk__in=stored["outputs"]).select_related("system").order_by("pk"))
-    machine = [output for output in outputs if output.system.kind == System.Kind.MACHINE]
+    outputs = list(Output.objects.filter(pk__in=stored["outputs"]).order_by("pk"))
+    machine = [output for output in outputs if output.system.kind == SystemKind.MACHINE]
     counts = [
         (test_set.segments.count(), "segment"),
         (len(outputs), "output"),
@@ -224,15 +224,16 @@ def _onward(request: Any, upload: Upload, *, more: bool) -> str:
     # The same systems on a test set that was uploaded just before belong in the same campaign.
     waiting = (
         Output.objects.filter(
-            system__in=[output.system for output in machine],
+            version__system__in=[output.system for output in machine],
             test_set__source_language=test_set.source_language,
             test_set__target_language=test_set.target_language,
         )
         .exclude(test_set=test_set)
-        .exclude(test_set__outputs__entries__isnull=False)
+        .exclude(test_set__outputs__campaign_outputs__isnull=False)
     )
     newest = {
-        (output.test_set_id, output.system_id): output.pk for output in [*waiting.order_by("pk"), *machine]
+        (output.test_set_id, output.version.system_id): output.pk
+        for output in [*waiting.order_by("pk"), *machine]
     }
     return _url("new-campaign", upload.project_id, outputs=list(newest.values()))
 
@@ -241,11 +242,11 @@ def _running(outputs: list[Output]) -> Campaign | None:
     """The campaign that is judging an earlier version of this one output."""
     if len(outputs) > 1:
         return None
-    earlier = Output.objects.filter(system=outputs[0].system, test_set=outputs[0].test_set_id).exclude(
-        pk=outputs[0].pk
-    )
+    earlier = Output.objects.filter(
+        version__system=outputs[0].system, test_set=outputs[0].test_set_id
+    ).exclude(pk=outputs[0].pk)
     return Campaign.objects.filter(
-        entries__output__in=earlier, state=Campaign.State.OPEN, imported=False
+        campaign_outputs__output__in=earlier, state=CampaignState.OPEN, imported=False
     ).last()
 
 

@@ -1,24 +1,30 @@
 """Start a campaign, add outputs to it, and pause, close or reopen it."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import asdict, dataclass, field
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from annotations.errors import Conflict
-from annotations.models.campaigns import Campaign, Entry
-from annotations.models.corpus import Output, System, TestSet
+from annotations.models.campaigns import Assignment, Campaign, CampaignOutput, CampaignState, Shows
+from annotations.models.corpus import Output, System, SystemKind, TestSet
 from annotations.models.people import Project, Rater, User
 from annotations.models.schemes import Scheme
+from annotations.models.work import ItemState
 from annotations.protocols import PROTOCOLS
+from annotations.selectors.guidelines import guidelines_key
+from annotations.selectors.reuse import working_groups
+from annotations.selectors.reuse_keys import language_key
 from annotations.workflow import staffing
+from annotations.workflow.counting import store_what_counts
+from annotations.workflow.guidelines import own_guidelines
 from annotations.workflow.people.raters import add_raters
-from annotations.workflow.planning import placing
 from annotations.workflow.planning.cost import Cost
-from annotations.workflow.planning.keys import language_key
-from annotations.workflow.planning.plan import Plan, carry_out, make_plan
-from annotations.workflow.planning.sampling import Design
+from annotations.workflow.planning.plan import Plan, carry_out, make_plan, preview_cost
+from annotations.workflow.planning.sampling import SampleDesign
+from annotations.workflow.rechecks import recheck_after_reuse, recheck_reused, run_all_rechecks
 from annotations.workflow.revisions import changing, refuse_if_closed
 from annotations.workflow.schemes import preset_scheme
 from scoring.errors import InputError
@@ -28,7 +34,7 @@ MAX_ITEMS_AT_ONCE = 2_000_000
 
 
 @dataclass
-class Setup:
+class CampaignSetup:
     """What a manager decides when starting a campaign."""
 
     name: str
@@ -41,26 +47,28 @@ class Setup:
     # None for the protocol's own default, and for the 2021 scheme.
     reuse: str | None = None
     scheme: Scheme | None = None
-    shows: str = Campaign.Shows.SOURCE
+    shows: str = Shows.SOURCE
     # The human system to show as the reference, where a test set has several.
     reference: System | None = None
     side_by_side: bool = False
-    assignment: str = Campaign.Assignment.ADVANCE
-    design: Design = field(default_factory=Design)
+    assignment: str = Assignment.ADVANCE
+    design: SampleDesign = field(default_factory=SampleDesign)
     guidelines: str = ""
+    # Campaigns under other guidelines whose work is reused all the same.
+    reuse_from: Sequence[Campaign] = ()
 
 
 def outputs_of(project: Project) -> QuerySet[Output]:
     """The outputs that a campaign can take, by test set, system and age."""
     outputs = Output.objects.filter(test_set__project=project, test_set__hidden=False)
-    return outputs.select_related("system", "test_set").order_by("test_set", "system__name", "pk")
+    return outputs.select_related("test_set").order_by("test_set", "version__system__name", "pk")
 
 
-def preview_campaign(project: Project, setup: Setup) -> Cost:
-    return _prepare(project, setup)[1].cost
+def preview_campaign(project: Project, setup: CampaignSetup) -> Cost:
+    return preview_cost(*_prepare(project, setup))
 
 
-def start_campaign(project: Project, setup: Setup, *, by: User | None) -> Campaign:
+def start_campaign(project: Project, setup: CampaignSetup, *, by: User | None) -> Campaign:
     _check_raters(setup)
     campaign, plan = _prepare(project, setup)
     with transaction.atomic():
@@ -68,27 +76,40 @@ def start_campaign(project: Project, setup: Setup, *, by: User | None) -> Campai
         with changing(campaign, "Started the campaign", by=by):
             made = add_raters(project, setup.new_raters) if setup.new_raters else []
             staffing.enrol(campaign, [*setup.raters, *made])
-            carry_out(campaign, plan)
+            _carry_out(campaign, plan)
     return campaign
 
 
-def preview_output(campaign: Campaign, output: Output) -> Cost:
-    return _plan_output(campaign, output).cost
+def preview_output(campaign: Campaign, output: Output, reuse_from: Sequence[Campaign] = ()) -> Cost:
+    ticked = copy(campaign)
+    ticked.reuse_from = _with_ticked(campaign, reuse_from)
+    return preview_cost(ticked, _plan_output(ticked, output))
 
 
-def add_output(campaign: Campaign, output: Output, *, by: User | None) -> Entry:
+def add_output(
+    campaign: Campaign, output: Output, reuse_from: Sequence[Campaign] = (), *, by: User | None
+) -> CampaignOutput:
     """Add a later version or another system. Adding it again changes nothing, so a retry is safe."""
-    present = campaign.entries.filter(output=output)
-    if entry := present.first():
-        return entry
+    present = campaign.campaign_outputs.filter(output=output)
+    if added := present.first():
+        return added
     with changing(campaign, f"Added {output}", by=by):
-        return present.first() or carry_out(campaign, _plan_output(campaign, output))[0]
+        if added := present.first():
+            return added
+        if reuse_from:
+            campaign.reuse_from = _with_ticked(campaign, reuse_from)
+            campaign.save(update_fields=["reuse_from"])
+            recheck_reused(campaign)
+        return _carry_out(campaign, _plan_output(campaign, output))[0]
 
 
 def set_state(campaign: Campaign, state: str, *, by: User | None) -> None:
     """The report computed for a closed campaign is kept as its final one."""
     verbs = {"open": "Reopened", "paused": "Paused", "closed": "Closed"}
     with changing(campaign, f"{verbs[state]} the campaign", by=by):
+        # What has changed elsewhere up to now goes into a final report, and reaches a reopened campaign.
+        if (state == CampaignState.CLOSED) != (campaign.state == CampaignState.CLOSED):
+            run_all_rechecks(campaign)
         campaign.state = state
         campaign.save(update_fields=["state"])
 
@@ -99,7 +120,7 @@ def rename(campaign: Campaign, name: str, *, by: User | None) -> None:
         campaign.save(update_fields=["name"])
 
 
-def _prepare(project: Project, setup: Setup) -> tuple[Campaign, Plan]:
+def _prepare(project: Project, setup: CampaignSetup) -> tuple[Campaign, Plan]:
     protocol = PROTOCOLS[setup.protocol]
     outputs = list(dict.fromkeys(setup.outputs))
     _check_setup(setup, outputs)
@@ -107,50 +128,67 @@ def _prepare(project: Project, setup: Setup) -> tuple[Campaign, Plan]:
         project=project,
         name=setup.name,
         protocol=protocol.name,
-        scheme=(setup.scheme or preset_scheme(project)) if protocol.has_scheme else None,
+        scheme=(setup.scheme or preset_scheme(project)) if protocol.uses_scheme else None,
         source_language=outputs[0].test_set.source_language,
         target_language=outputs[0].test_set.target_language,
         shows=setup.shows,
         side_by_side=setup.side_by_side,
-        guidelines=setup.guidelines,
         reuse=setup.reuse or protocol.default_reuse,
         raters_per_item=setup.raters_per_item,
         assignment=setup.assignment,
         design=asdict(setup.design),
     )
+    campaign.reuse_from = _with_ticked(campaign, setup.reuse_from)
+    campaign.guidelines = own_guidelines(campaign, setup.guidelines)
+    campaign.guideline_keys = [guidelines_key(campaign.guidelines)]
     _check_outputs(campaign, outputs, "outputs")
     references = _references(campaign, outputs, setup.reference)
     groups = {rater.group for rater in setup.raters} | ({""} if setup.new_raters else set())
     return campaign, make_plan(campaign, outputs, references, groups)
 
 
-def _check_raters(setup: Setup) -> None:
+def _with_ticked(campaign: Campaign, ticked: Sequence[Campaign]) -> list[int]:
+    return sorted({*campaign.reuse_from, *(other.pk for other in ticked)})
+
+
+def _carry_out(campaign: Campaign, plan: Plan) -> list[CampaignOutput]:
+    added = carry_out(campaign, plan)
+    reused = campaign.items.filter(state=ItemState.REUSED, output__in=list(plan.by_output))
+    keys = set(reused.exclude(judgement__campaign=campaign).values_list("text_key", flat=True))
+    # The campaign's own work was planned under its lock, so only a review can bear on that.
+    if keys or campaign.items.filter(reviews__isnull=False).exists():
+        store_what_counts(campaign, reused)
+        recheck_after_reuse(campaign, keys)
+    return added
+
+
+def _check_raters(setup: CampaignSetup) -> None:
     needed = setup.raters_per_item + bool(setup.design.overlap)
     chosen = len(set(setup.raters)) + len(setup.new_raters)
-    if setup.assignment == Campaign.Assignment.ADVANCE and chosen < needed:
+    if setup.assignment == Assignment.ADVANCE and chosen < needed:
         lack = f"This needs {needed} different raters, and has {chosen}." if chosen else "There is no rater."
         raise InputError(f"{lack} Add raters, or choose a pool that they can join later.", field="raters")
 
 
-def _check_setup(setup: Setup, outputs: list[Output]) -> None:
-    edits_text = PROTOCOLS[setup.protocol].edits_text
+def _check_setup(setup: CampaignSetup, outputs: list[Output]) -> None:
+    protocol = PROTOCOLS[setup.protocol]
     setup.design.check()
     if not outputs:
         raise InputError("Choose at least one output.", field="outputs")
-    if setup.shows not in PROTOCOLS[setup.protocol].shows:
-        raise InputError(f"{PROTOCOLS[setup.protocol].label} needs the source to be shown.", field="shows")
-    if setup.side_by_side and (edits_text or len(outputs) < 2):
+    if setup.shows not in protocol.shows:
+        raise InputError(f"{protocol.label} needs the source to be shown.", field="shows")
+    if setup.side_by_side and (not protocol.allows_side_by_side or len(outputs) < 2):
         raise InputError("Side by side is for rating two or more outputs.", field="side_by_side")
-    if setup.design.scratch_share and not (edits_text and setup.shows == Campaign.Shows.SOURCE):
+    if setup.design.scratch_share and not (protocol.allows_scratch and setup.shows == Shows.SOURCE):
         raise InputError(
             "Translating from nothing goes with post-editing from the source alone.", field="scratch_share"
         )
-    if setup.scheme and not PROTOCOLS[setup.protocol].has_scheme:
-        raise InputError(f"{PROTOCOLS[setup.protocol].label} has no scheme of categories.", field="scheme")
+    if setup.scheme and not protocol.uses_scheme:
+        raise InputError(f"{protocol.label} has no scheme of categories.", field="scheme")
 
 
 def _check_outputs(campaign: Campaign, outputs: list[Output], name: str) -> None:
-    design = Design(**campaign.design)
+    design = SampleDesign(**campaign.design)
     items = 0
     for output in outputs:
         test_set = output.test_set
@@ -172,30 +210,30 @@ def _plan_output(campaign: Campaign, output: Output) -> Plan:
     refuse_if_closed(campaign)
     if campaign.imported:
         raise Conflict("imported", "An import holds finished work. Start a campaign for this output.")
-    if campaign.entries.filter(output=output).exists():
+    if campaign.campaign_outputs.filter(output=output).exists():
         raise InputError(f"{output} is in this campaign already.", field="output")
     _check_outputs(campaign, [output], "output")
     references = list(campaign.references.filter(test_set=output.test_set_id))
     if output in references:
         raise InputError("Raters see this reference, so it cannot be rated in this campaign.", field="output")
     references = references or _references(campaign, [output], None)
-    return make_plan(campaign, [output], references, placing.groups_of(campaign))
+    return make_plan(campaign, [output], references, working_groups(campaign))
 
 
 def _references(campaign: Campaign, rated: list[Output], system: System | None) -> list[Output]:
     """The reference to show for each test set: its latest one by a system that is not being rated."""
-    if campaign.shows == Campaign.Shows.SOURCE:
+    if campaign.shows == Shows.SOURCE:
         return []
-    human = Output.objects.filter(system__kind=System.Kind.HUMAN).exclude(
-        system__in=[output.system_id for output in rated]
+    human = Output.objects.filter(version__system__kind=SystemKind.HUMAN).exclude(
+        version__system__in=[output.version.system_id for output in rated]
     )
     if system:
-        human = human.filter(system=system)
+        human = human.filter(version__system=system)
     return [_reference_of(test_set, human) for test_set in dict.fromkeys(output.test_set for output in rated)]
 
 
 def _reference_of(test_set: TestSet, human: QuerySet[Output]) -> Output:
-    reference = human.filter(test_set=test_set).order_by("system_id", "-pk").first()
+    reference = human.filter(test_set=test_set).order_by("version__system_id", "-pk").first()
     if reference is None:
         raise InputError(
             f"{test_set.name} has no reference to show: one that is being rated is never shown. "

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from annotations.models.campaigns import Campaign
+from annotations.models.campaigns import Campaign, CampaignState
 from annotations.models.notes import GuidelineNote
 from annotations.models.people import User
-from annotations.protocols import PROTOCOLS
-from annotations.protocols.base import clean_text
+from annotations.protocols.text import clean_text
+from annotations.selectors.guidelines import default_guidelines, guidelines_key
+from annotations.workflow.rechecks import recheck_reused, recheck_reviewed_elsewhere
 from annotations.workflow.revisions import changing
 from scoring.errors import InputError
 
@@ -16,16 +17,23 @@ MOST_TERMS = 2000
 LONGEST_TERM = 500
 
 
-def default_guidelines(campaign: Campaign) -> str:
-    return (campaign.scheme and campaign.scheme.guidelines) or PROTOCOLS[campaign.protocol].guidelines
+def own_guidelines(campaign: Campaign, typed: str) -> str:
+    """The text to store. It is empty where the scheme's or the protocol's own is meant."""
+    text = clean_text(typed, "The text", field="guidelines", limit=LONGEST_GUIDELINES).replace("\r\n", "\n")
+    return "" if text.split() == default_guidelines(campaign).split() else text
 
 
 def set_guidelines(campaign: Campaign, text: str, *, by: User | None) -> None:
-    """An empty text goes back to the scheme's or the protocol's own."""
-    text = clean_text(text, "The text", field="guidelines", limit=LONGEST_GUIDELINES).replace("\r\n", "\n")
+    """Once there is work, a new text is a clarification: the work counts as done under either."""
     with changing(campaign, "Changed the guidelines", by=by):
-        campaign.guidelines = "" if text == default_guidelines(campaign) else text
-        campaign.save(update_fields=["guidelines"])
+        campaign.guidelines = own_guidelines(campaign, text)
+        earlier = campaign.guideline_keys if campaign.items.filter(judgement__isnull=False).exists() else []
+        campaign.guideline_keys = list(dict.fromkeys([*earlier, guidelines_key(campaign.guidelines)]))
+        campaign.save(update_fields=["guidelines", "guideline_keys"])
+        # Other campaigns may now have the same guidelines, and so share their reviews with this one.
+        if campaign.state != CampaignState.CLOSED:
+            recheck_reused(campaign)
+        recheck_reviewed_elsewhere(campaign)
 
 
 def add_guideline_note(campaign: Campaign, text: str, *, by: User | None) -> GuidelineNote:

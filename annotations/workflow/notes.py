@@ -3,20 +3,21 @@
 from uuid import UUID, uuid4
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Case, Value, When
 
 from annotations.errors import Conflict
-from annotations.models.campaigns import Campaign, Participant
-from annotations.models.notes import Note
+from annotations.models.campaigns import Campaign, CampaignState, Participant
+from annotations.models.judgements import WORK_KINDS
+from annotations.models.notes import Note, NoteType
 from annotations.models.people import Rater, User
-from annotations.models.work import Item
-from annotations.protocols.base import clean_text
-from annotations.workflow.revisions import COUNTED, changing, lock, refuse_if_closed
-from annotations.workflow.standing import MESSAGES, WORKING, require_open
-from annotations.workflow.vetting import quality
+from annotations.models.work import Item, ItemState
+from annotations.protocols.text import clean_text
+from annotations.selectors.rater_status import MESSAGES, WORKING, require_open
+from annotations.workflow.quality_control import quality
+from annotations.workflow.revisions import changing, lock, refuse_if_closed
 from scoring.errors import InputError
 
-RATER_TYPES = [Note.Type.COMMENT, Note.Type.QUESTION, Note.Type.SKIP]
+RATER_TYPES = [NoteType.COMMENT, NoteType.QUESTION, NoteType.SKIP]
 LONGEST_NOTE = 2000
 MOST_ON_AN_ITEM = 50
 
@@ -25,7 +26,7 @@ def add_note(rater: Rater, item: Item, *, id: UUID, type: str, text: str, second
     """A rater's comment, question, or skip with its reason. The same `id` again stores nothing new."""
     if type not in RATER_TYPES:
         raise InputError(f"The type must be one of: {', '.join(RATER_TYPES)}.", field="type")
-    text = _written(text, "The reason" if type == Note.Type.SKIP else f"The {type}")
+    text = _written(text, "The reason" if type == NoteType.SKIP else f"The {type}")
     with transaction.atomic():
         campaign = lock(item.campaign_id)
         if earlier := Note.objects.filter(uuid=id).first():
@@ -38,7 +39,7 @@ def add_note(rater: Rater, item: Item, *, id: UUID, type: str, text: str, second
         if item.notes.filter(rater=rater).count() >= MOST_ON_AN_ITEM:
             raise Conflict("too_many", f"An item takes at most {MOST_ON_AN_ITEM} notes.")
         note = Note(uuid=id, campaign=campaign, item=item, rater=rater, type=type, text=text)
-        if type == Note.Type.SKIP:
+        if type == NoteType.SKIP:
             _skip(campaign, item, participant)
             note.seconds = seconds
         note.save()
@@ -47,7 +48,7 @@ def add_note(rater: Rater, item: Item, *, id: UUID, type: str, text: str, second
 
 def answer_note(note: Note, text: str = "") -> None:
     """Take a note out of the inbox. Its rater sees `text`, if there is any, beside the item."""
-    if note.type == Note.Type.RETURN:
+    if note.type == NoteType.RETURN:
         raise Conflict("own_note", "This is a manager's comment, which takes no answer.")
     note.answer = clean_text(text, "The answer", field="answer", limit=LONGEST_NOTE) or note.answer
     note.handled = True
@@ -58,7 +59,9 @@ def put_back(note: Note, text: str = "", *, by: User | None) -> None:
     """Answer a skip by opening its item again."""
     with changing(note.campaign, f"Put back skipped item {note.item_id}", by=by) as campaign:
         refuse_if_closed(campaign)
-        if not Item.objects.filter(pk=note.item_id, skipped=True, kind__in=WORKING).update(skipped=False):
+        skipped = Item.objects.filter(pk=note.item_id, state=ItemState.SKIPPED, kind__in=WORKING)
+        as_before = Case(When(judgement=None, then=Value(ItemState.TO_DO)), default=Value(ItemState.RETURNED))
+        if not skipped.update(state=as_before):
             raise Conflict("not_skipped", "This item is not skipped work, so there is nothing to put back.")
         answer_note(note, text)
 
@@ -69,7 +72,7 @@ def return_item(item: Item, text: str, *, by: User | None) -> Note:
     with changing(item.campaign, f"Returned item {item.pk} to its rater", by=by) as campaign:
         refuse_if_closed(campaign)
         item.refresh_from_db()
-        if not item.judgement_id or not item.task_id or item.taken_out or item.kind not in COUNTED:
+        if not item.judgement_id or not item.task_id or item.taken_out or item.kind not in WORK_KINDS:
             raise Conflict(
                 "not_returnable", "Only work that a rater did in this campaign can go back to them."
             )
@@ -77,14 +80,14 @@ def return_item(item: Item, text: str, *, by: User | None) -> Note:
             raise Conflict("reviewed", "A reviewer has taken this item over. Return the review instead.")
         if not item.rater or not campaign.participants.active().filter(rater=item.rater).exists():
             raise Conflict("rater_gone", "Its rater has left the campaign. Start a review of it instead.")
-        item.returned, item.skipped = True, False
-        item.save(update_fields=["returned", "skipped"])
+        item.state = ItemState.RETURNED
+        item.save(update_fields=["state"])
         return Note.objects.create(
             uuid=uuid4(),
             campaign=campaign,
             item=item,
             rater=item.rater,
-            type=Note.Type.RETURN,
+            type=NoteType.RETURN,
             text=text,
             handled=True,
         )
@@ -98,10 +101,9 @@ def _written(text: str, what: str) -> str:
 
 
 def _skip(campaign: Campaign, item: Item, participant: Participant) -> None:
-    if campaign.state != Campaign.State.OPEN:
+    if campaign.state != CampaignState.OPEN:
         raise Conflict(campaign.state, MESSAGES[campaign.state])
     require_open(participant.stage, item.kind)
-    unsettled = Item.objects.filter(Q(judgement=None) | Q(returned=True), pk=item.pk)
-    if not unsettled.update(skipped=True):
+    if not Item.objects.filter(pk=item.pk).exclude(state=ItemState.DONE).update(state=ItemState.SKIPPED):
         raise Conflict("judged", "You have judged this item, so it cannot be skipped. Add a comment instead.")
     quality.advance(campaign, participant)

@@ -1,35 +1,30 @@
 """Change a campaign's scoring profile, or the project's synonyms. No judgement is touched."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db import transaction
 
 from annotations.models.campaigns import Campaign
-from annotations.models.corpus import System
+from annotations.models.corpus import SystemKind
 from annotations.models.people import Project, User
 from annotations.protocols import PROTOCOLS
-from annotations.reports.profile import Profile
-from annotations.reports.sheet import load_sheet
+from annotations.selectors.profile import Profile
 from annotations.workflow.revisions import changing
 from scoring.errors import InputError
 from scoring.ter.morphemes import missing_segmenter
 
-# What each way of scoring has to set.
-SETTINGS = {
-    "errors": ("weights", "pass_mark", "fail_on_critical", "references"),
-    "edits": ("tokenizer", "ignore_case", "costs", "synonyms", "references"),
-    "score": ("references",),
-}
 MOST_SYNONYMS = 10_000
 
 
-def check_profile(campaign: Campaign, changes: Mapping[str, Any]) -> Profile:
-    """The profile as it would be after `changes`."""
+def check_profile(
+    campaign: Campaign, changes: Mapping[str, Any], marked: Iterable[tuple[str, ...]]
+) -> Profile:
+    """The profile as it would be after `changes`. `marked` has each (category, severity) that is in use."""
     protocol = PROTOCOLS[campaign.protocol]
     for name in changes:
-        if name not in SETTINGS[protocol.measure]:
+        if name not in protocol.profile_settings:
             raise InputError(f"{protocol.score_name} has no setting {name!r}.", field=name)
     if len(changes.get("synonyms", ())) > MOST_SYNONYMS:
         raise InputError(f"The limit is {MOST_SYNONYMS:,} groups of synonyms.", field="synonyms")
@@ -39,18 +34,20 @@ def check_profile(campaign: Campaign, changes: Mapping[str, Any]) -> Profile:
         raise InputError("The pass mark must be a number.", field="pass_mark")
     if changes.get("tokenizer") == "morphemes" and (advice := missing_segmenter(campaign.target_language)):
         raise InputError(advice, field="tokenizer")
-    human = campaign.project.systems.filter(kind=System.Kind.HUMAN).values_list("pk", flat=True)
+    human = campaign.project.systems.filter(kind=SystemKind.HUMAN).values_list("pk", flat=True)
     if not set(changes.get("references", ())) <= set(human):
         raise InputError("A reference must be one of the project's human systems.", field="references")
     if "weights" in changes:
-        _check_every_error_has_a_weight(campaign, profile)
+        _check_every_error_has_a_weight(campaign, profile, marked)
     return profile
 
 
 @transaction.atomic
-def set_profile(campaign: Campaign, changes: Mapping[str, Any], *, by: User | None) -> None:
+def set_profile(
+    campaign: Campaign, changes: Mapping[str, Any], marked: Iterable[tuple[str, ...]], *, by: User | None
+) -> None:
     """Settings that are not named stay. New synonyms rescore the project's other campaigns too."""
-    before, after = Profile.of(campaign), check_profile(campaign, changes)
+    before, after = Profile.of(campaign), check_profile(campaign, changes, marked)
     if before.hter.synonyms != after.hter.synonyms:
         _set_synonyms(campaign.project, [list(group) for group in after.hter.synonyms], by)
     old = before.to_json()
@@ -61,22 +58,23 @@ def set_profile(campaign: Campaign, changes: Mapping[str, Any], *, by: User | No
         campaign.profile |= changed
         campaign.save(update_fields=["profile"])
         if {"tokenizer", "ignore_case"} & set(changed):
-            campaign.entries.update(estimate=None)
+            campaign.campaign_outputs.update(estimate=None)
 
 
 def _set_synonyms(project: Project, groups: list[list[str]], by: User | None) -> None:
     project.synonyms = groups
     project.save(update_fields=["synonyms"])
-    edited = [name for name, protocol in PROTOCOLS.items() if protocol.edits_text]
+    edited = [name for name, protocol in PROTOCOLS.items() if "synonyms" in protocol.profile_settings]
     for campaign in project.campaigns.filter(protocol__in=edited).order_by("pk"):
         with changing(campaign, "Changed the project's synonyms", by=by):
             pass
 
 
-def _check_every_error_has_a_weight(campaign: Campaign, profile: Profile) -> None:
+def _check_every_error_has_a_weight(
+    campaign: Campaign, profile: Profile, marked: Iterable[tuple[str, ...]]
+) -> None:
     """Those that raters have marked, and those that they still can."""
-    sheet, scheme = load_sheet(campaign), campaign.scheme
-    kinds = list(sheet.kinds) if sheet else []
+    kinds, scheme = list(marked), campaign.scheme
     if scheme and not campaign.imported:
         for choice in scheme.choices:
             severities = [choice.severity] if choice.severity else scheme.severities

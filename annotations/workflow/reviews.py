@@ -8,11 +8,11 @@ from django.db.models import QuerySet
 from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Kind
 from annotations.models.people import Rater, User
-from annotations.models.work import Item
+from annotations.models.work import Item, ItemState
 from annotations.workflow import staffing
-from annotations.workflow.planning import assign, placing, wants
+from annotations.workflow.planning import placing, planned_items, tasks
+from annotations.workflow.planning.planned_items import PlannedItem
 from annotations.workflow.planning.sampling import share_of
-from annotations.workflow.planning.wants import Want
 from annotations.workflow.revisions import changing, refuse_if_closed
 from scoring.errors import InputError
 
@@ -29,42 +29,46 @@ def start_review(
     """Ask for a review of each finished judgement among `items`, and return how many were asked for.
 
     It can be kept to the work of some `authors`, and to a random `share` of the documents.
-    Nobody reviews their own work, or two judgements of one translation; those are passed over.
+    Nobody reviews a translation that they have judged or reviewed already; those are passed over.
     """
     with changing(campaign, "Started a review", by=by):
         refuse_if_closed(campaign)
-        fresh = _reviews(campaign, items.filter(rater__in=authors) if authors else items)
-        documents = sorted({want.document_id for want in fresh})
+        fresh = _planned_reviews(campaign, items.filter(rater__in=authors) if authors else items)
+        documents = sorted({item.document_id for item in fresh})
         drawn = set(Random(campaign.revision).sample(documents, share_of(len(documents), share)))
-        fresh = [want for want in fresh if want.document_id in drawn]
+        fresh = [item for item in fresh if item.document_id in drawn]
         if not fresh:
             raise InputError("None of these items is finished and still without a review.", field="items")
-        assign.choose_raters(campaign, fresh, [reviewer.pk for reviewer in reviewers])
-        dealt = [want for want in fresh if want.rater_id]
-        if not dealt:
-            raise InputError("Nobody reviews their own work. Choose another reviewer.", field="reviewers")
+        tasks.choose_raters(campaign, fresh, [reviewer.pk for reviewer in reviewers])
+        assigned = [item for item in fresh if item.rater_id]
+        if not assigned:
+            raise InputError(
+                "Nobody reviews their own work, or a translation that they have judged or reviewed. "
+                "Choose another reviewer.",
+                field="reviewers",
+            )
         staffing.enrol(campaign, reviewers, reviews_only=True)
-        placing.hand_out(campaign, dealt, dealt)
-        return len(dealt)
+        placing.store_assigned(campaign, assigned, assigned)
+        return len(assigned)
 
 
-def _reviews(campaign: Campaign, items: QuerySet[Item]) -> list[Want]:
-    asked = campaign.items.filter(kind=Kind.REVIEW, left_out=False)
-    chosen = campaign.items.scored().filter(review=None) & items
-    rows = list(chosen.values_list("judgement", "text_key"))
-    unreviewed = {judgement for judgement, _ in rows} - set(
-        asked.values_list("reviews__judgement", flat=True)
+def _planned_reviews(campaign: Campaign, items: QuerySet[Item]) -> list[PlannedItem]:
+    asked = campaign.items.filter(kind=Kind.REVIEW, left_out=False).values_list(
+        "reviews__judgement", flat=True
     )
-    group = wants.load(campaign, (key for _, key in rows))
-    cells = wants.by_cell(group)
-    fresh = []
-    # A reused judgement is reviewed once, where it was made if that is in this campaign.
-    for work in sorted(group, key=lambda want: want.reused):
-        if work.kind == Kind.WORK and work.live and work.judgement_id in unreviewed:
-            unreviewed.remove(work.judgement_id)
-            review = work.another(kind=Kind.REVIEW, reviews_id=work.pk, author_id=work.rater_id)
-            review.rivals = cell = cells[review.cell]
-            review.slot = max((other.slot + 1 for other in cell), default=0)
-            cell.append(review)
-            fresh.append(review)
-    return fresh
+    keys = dict((campaign.items.scored().filter(review=None) & items).values_list("judgement", "text_key"))
+    unreviewed = keys.keys() - set(asked)
+    planned = []
+    for group in planned_items.by_shared_work(campaign, planned_items.load(campaign, keys.values())).values():
+        # A reused judgement is reviewed once, where it was made if that is in this campaign.
+        for work in sorted(group, key=lambda item: item.state == ItemState.REUSED):
+            if work.kind == Kind.WORK and work.live and work.judgement_id in unreviewed:
+                unreviewed.remove(work.judgement_id)
+                review = work.another(
+                    slot=sum(one.kind == Kind.REVIEW and one.line == work.line for one in group)
+                )
+                review.kind, review.reviews_id, review.state = Kind.REVIEW, work.id, ItemState.TO_DO
+                review.conflicting_items = group
+                group.append(review)
+                planned.append(review)
+    return planned

@@ -4,20 +4,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count, F, Q, QuerySet
 
 from annotations.errors import Conflict
 from annotations.models.accounts import AuditEntry
-from annotations.models.campaigns import Campaign
-from annotations.models.judgements import Kind
+from annotations.models.campaigns import Campaign, CampaignState
+from annotations.models.judgements import WORK_KINDS
 from annotations.models.people import User
+from annotations.models.work import ItemState
 
-# The kinds of item that progress counts.
-COUNTED = [Kind.WORK, Kind.REVIEW, Kind.SCRATCH]
 PROGRESS = {
     "items": Count("pk"),
     "done": Count("judgement"),
-    "reused": Count("pk", filter=Q(reused=True)),
+    "reused": Count("pk", filter=Q(state=ItemState.REUSED)),
     "to_do": Count("task", filter=Q(judgement=None)),
 }
 PROGRESS_FIELDS = dict(
@@ -31,7 +30,7 @@ def lock(campaign_id: int) -> Campaign:
 
 
 def refuse_if_closed(campaign: Campaign) -> None:
-    if campaign.state == Campaign.State.CLOSED:
+    if campaign.state == CampaignState.CLOSED:
         raise Conflict("closed", "This campaign is closed. Reopen it in its settings to change it.")
 
 
@@ -50,7 +49,7 @@ def changing(campaign: Campaign, action: str, *, by: User | None) -> Iterator[Ca
     with transaction.atomic():
         campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
         yield campaign
-        counted = campaign.items.live().filter(kind__in=COUNTED).aggregate(**PROGRESS_FIELDS)
+        counted = campaign.items.live().filter(kind__in=WORK_KINDS).aggregate(**PROGRESS_FIELDS)
         for name, count in counted.items():
             setattr(campaign, name, count)
         raise_revision(campaign)
@@ -58,3 +57,10 @@ def changing(campaign: Campaign, action: str, *, by: User | None) -> Iterator[Ca
             AuditEntry.objects.create(
                 project_id=campaign.project_id, campaign=campaign, user=by, action=action
             )
+
+
+def mark_reports_stale(campaigns: QuerySet[Campaign]) -> None:
+    """For a change outside the campaigns that bears on their reports, such as a new reference."""
+    # Always in the order of their ids, so that two such changes cannot wait for each other.
+    for pk in sorted(set(campaigns.values_list("pk", flat=True))):
+        Campaign.objects.filter(pk=pk).update(revision=F("revision") + 1)

@@ -8,15 +8,17 @@ from django.db import IntegrityError, transaction
 from django.http import Http404
 
 from annotations.errors import Conflict
-from annotations.models.campaigns import Campaign, Participant
-from annotations.models.judgements import Judgement, Kind
+from annotations.models.campaigns import Campaign, CampaignState, Participant
+from annotations.models.judgements import WORK_KINDS, Judgement, Kind
 from annotations.models.people import Rater
-from annotations.models.work import Item
+from annotations.models.work import Item, ItemState
 from annotations.protocols import PROTOCOLS
-from annotations.workflow import standing
-from annotations.workflow.planning import placing, reuse, wants
-from annotations.workflow.revisions import COUNTED, raise_revision
-from annotations.workflow.vetting import quality
+from annotations.selectors import rater_status
+from annotations.workflow.counting import store_what_counts, with_keys
+from annotations.workflow.planning import placing, planned_items, reuse
+from annotations.workflow.quality_control import quality
+from annotations.workflow.rechecks import recheck_elsewhere
+from annotations.workflow.revisions import raise_revision
 from scoring.errors import InputError
 
 NOT_YOURS = "This item is not yours. The manager may have moved it or taken it out."
@@ -47,9 +49,10 @@ def save_judgement(
         kind=item.kind,
         translation_id=item.translation_id,
         rater=rater,
-        group=rater.group,
+        group_at_save=rater.group,
         body=body,
         seconds=seconds,
+        total_seconds=seconds,
         prefilled_from_id=_prefill(item, prefilled_from),
         made_for=item,
         text_key=item.text_key,
@@ -84,22 +87,21 @@ def _prefill(item: Item, uuid: UUID | None) -> int | None:
 def _store(item: Item, judgement: Judgement, replaces: UUID | None) -> None:
     participant = _lock_as(judgement.rater, item.campaign_id)
     campaign = participant.campaign
-    if campaign.state != Campaign.State.OPEN:
+    if campaign.state != CampaignState.OPEN:
         raise Conflict(campaign.state, f"The manager has {campaign.state} this campaign.")
-    standing.require_open(participant.stage, item.kind)
+    rater_status.require_open(participant.stage, item.kind)
     own = Item.objects.own(judgement.rater).filter(pk=item.pk)
     if replaces is None:
         judgement.save()
-        if not own.filter(judgement=None).update(judgement=judgement, draft=None, skipped=False):
+        if not own.filter(judgement=None).update(judgement=judgement, state=ItemState.DONE, draft=None):
             raise _stale(own.select_related("judgement").first())
-        _count(campaign, item, judgement)
+        _count_first_save(campaign, item, judgement)
     else:
-        _correct(campaign, own.select_related("judgement").first(), judgement, replaces)
-    if item.reviews_id:
-        reviewed = Item.objects.filter(pk=item.reviews_id).values("judgement")
-        campaign.items.filter(kind=Kind.WORK, judgement__in=reviewed).update(
-            review=judgement, returned=False, skipped=False
-        )
+        _correct(own.select_related("judgement").first(), judgement, replaces)
+    # A first save has no review yet, and no other item holds it.
+    if item.kind == Kind.REVIEW or (replaces and item.kind == Kind.WORK):
+        store_what_counts(campaign, *with_keys(campaign, [item.text_key]))
+        recheck_elsewhere(campaign, [item.text_key], wait=False)
     raise_revision(campaign)
     if item.known_id:
         quality.after_save(campaign, item)
@@ -124,35 +126,35 @@ def _stale(item: Item | None) -> Exception:
     )
 
 
-def _correct(campaign: Campaign, item: Item | None, judgement: Judgement, replaces: UUID) -> None:
+def _correct(item: Item | None, judgement: Judgement, replaces: UUID) -> None:
     if item is None or item.judgement is None or item.judgement.uuid != replaces:
         raise _stale(item)
     if item.review_id:
         raise Conflict("reviewed", "A reviewer has taken this item over, so it can no longer be corrected.")
     if item.kind == Kind.TEST:
         raise Conflict("final", "An answer in the test cannot be changed.")
-    judgement.replaces = item.judgement
-    judgement.prefilled_from_id = judgement.prefilled_from_id or item.judgement.prefilled_from_id
+    judgement.follow(item.judgement)
     judgement.save()
-    campaign.items.filter(judgement=item.judgement).update(
-        judgement=judgement, draft=None, returned=False, skipped=False
-    )
+    Item.objects.filter(pk=item.pk).update(judgement=judgement, state=ItemState.DONE, draft=None)
 
 
-def _count(campaign: Campaign, item: Item, judgement: Judgement) -> None:
-    """Count a first judgement, and pass it on to the identical texts that waited for it."""
-    if item.kind not in COUNTED:
+def _count_first_save(campaign: Campaign, item: Item, judgement: Judgement) -> None:
+    """Add it to the progress, and pass it on to the identical texts that waited for it."""
+    if item.kind not in WORK_KINDS:
         return
     campaign.items_done += 1
     campaign.items_to_do -= 1
     any_waiting = campaign.items_wanted > campaign.items_done + campaign.items_to_do
     if item.kind == Kind.WORK and any_waiting:
-        group = wants.load(campaign, [judgement.text_key])
-        waiting = [want for want in group if want.unplaced]
-        # One is fresh after all where this rater turns out to hold another of its slots.
-        fresh = reuse.match(campaign, group, {})
-        filled = [want for want in waiting if want.reused]
-        placing.deal(campaign, fresh, [*filled, *fresh])
+        identical = planned_items.load(campaign, [judgement.text_key])
+        waiting = [one for one in identical if one.unplaced]
+        # One needs a person after all where this rater turns out to hold another of its slots.
+        fresh = reuse.match(campaign, identical, {})
+        filled = [one for one in waiting if one.judgement_id]
+        placing.assign(campaign, fresh, [*filled, *fresh])
+        if filled and any(one.judgement_id not in (None, judgement.pk) for one in identical):
+            # The slots beside it may have reviews, of which this rater's no longer count.
+            store_what_counts(campaign, *with_keys(campaign, [judgement.text_key]))
         campaign.items_done += len(filled)
         campaign.items_reused += len(filled)
         campaign.items_to_do += len(fresh)

@@ -12,8 +12,8 @@ from django.utils import timezone
 from annotations.errors import Conflict
 from annotations.models.people import Project, User
 from annotations.models.schemes import KEYS, MOST_CATEGORIES, MOST_SEVERITIES, Category, Scheme
-from annotations.protocols.base import clean_text
 from annotations.protocols.presets import PRESETS
+from annotations.protocols.text import clean_text
 from annotations.workflow import audit
 from annotations.workflow.guidelines import LONGEST_GUIDELINES
 from scoring.errors import InputError

@@ -13,7 +13,7 @@ from django.db import connection
 from django.db.models import BinaryField
 from django.utils import timezone
 
-from annotations.reports.snapshot import one_moment
+from annotations.db import one_moment
 from evalplatform.backups.layout import FORMAT, MANIFEST, as_text, columns, models_at
 from evalplatform.startup import applied_migration
 from scoring.errors import InputError

@@ -29,7 +29,7 @@ def mqm(
     """Rank the systems in a file of MQM ratings, with intervals and the raters' agreement."""
     from annotations.formats.lines import stream_lines
     from annotations.formats.mqm_tsv import read_ratings
-    from annotations.reports.mqm_file import report_on
+    from annotations.results.compute.mqm_file import report_on
 
     chosen = _weights(weights)
     report = report_on(read_ratings(stream_lines(_opened(file))), chosen)

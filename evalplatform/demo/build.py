@@ -11,11 +11,11 @@ from django.db.models import QuerySet
 from annotations.formats.records import SourceSegment
 from annotations.models.people import Project, User
 from annotations.models.work import Item
-from annotations.workflow.campaigns import Setup, add_output, start_campaign
-from annotations.workflow.files.corpus import store_output, store_test_set
+from annotations.workflow.campaigns import CampaignSetup, add_output, start_campaign
 from annotations.workflow.people.projects import create_project
 from annotations.workflow.people.raters import add_raters
 from annotations.workflow.save import save_judgement
+from annotations.workflow.uploads.corpus import store_output, store_test_set
 from evalplatform.demo import texts
 
 # The visitor is the first of each. Their share of version 2 is left for them.
@@ -55,7 +55,7 @@ def build_sample(manager: User) -> Project:
     ]
     for name, protocol, names, script in rounds:
         visitor, other = add_raters(project, names)
-        setup = Setup(name, protocol, outputs[:2], [visitor, other], raters_per_item=2)
+        setup = CampaignSetup(name, protocol, outputs[:2], [visitor, other], raters_per_item=2)
         campaign = start_campaign(project, setup, by=manager)
         _work(campaign.items.open(), script, marked)
         add_output(campaign, outputs[2], by=manager)

@@ -2,7 +2,7 @@
 
 from schemathesis.transport.serialization import Binary
 
-from annotations.reports.metrics.sources import sources_of
+from annotations.results.studies.sources import sources_of
 from annotations.workflow import curation, schemes
 from tests.factories.campaigns import make_campaign
 from tests.factories.corpus import make_output, make_test_set
@@ -32,7 +32,7 @@ def sound_requests(world):
         "POST campaigns/{id}/scoring/preview/": ([world.mqm], {"weights": "wmt21"}),
         "POST campaigns/{id}/send-back/": (
             [again],
-            {"items": [again.items.live().filter(reused=True)[0].pk]},
+            {"items": [again.items.live().filter(state="reused")[0].pk]},
         ),
         "POST campaigns/{id}/take-out/": ([campaign], {"segments": [segment.pk], "reason": "Broken"}),
         "POST campaigns/{id}/tasks/": ([make_campaign([world.output], "da", [world.rater])], None),

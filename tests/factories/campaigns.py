@@ -3,7 +3,7 @@
 from uuid import uuid4
 
 from annotations.models.people import Rater, new_secret
-from annotations.workflow.campaigns import Setup, start_campaign
+from annotations.workflow.campaigns import CampaignSetup, start_campaign
 from annotations.workflow.save import save_judgement
 
 
@@ -16,10 +16,10 @@ def make_raters(project, count=1, group=""):
 
 
 def make_campaign(outputs, protocol="post-edit", raters=1, name="Round 1", **setup):
-    """`raters` is a list, or how many to make. Further keywords are fields of `Setup`."""
+    """`raters` is a list, or how many to make. Further keywords are fields of `CampaignSetup`."""
     project = outputs[0].test_set.project
     raters = make_raters(project, raters) if isinstance(raters, int) else raters
-    return start_campaign(project, Setup(name, protocol, outputs, raters, **setup), by=None)
+    return start_campaign(project, CampaignSetup(name, protocol, outputs, raters, **setup), by=None)
 
 
 def judge(item, seconds=10, **body):

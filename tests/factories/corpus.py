@@ -1,5 +1,5 @@
 from annotations.formats.records import SourceSegment
-from annotations.workflow.files.corpus import store_output, store_test_set
+from annotations.workflow.uploads.corpus import store_output, store_test_set
 
 
 def make_test_set(

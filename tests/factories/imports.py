@@ -1,10 +1,10 @@
 """Uploads, sent straight to the workflow."""
 
 from annotations.formats.records import File
+from annotations.jobs.runner import run_job
 from annotations.models.campaigns import Campaign
-from annotations.workflow.background.jobs import run_job
-from annotations.workflow.files import uploads
-from annotations.workflow.files.choices import Choices
+from annotations.workflow.uploads import receiving
+from annotations.workflow.uploads.choices import UploadChoices
 from scoring.errors import InputError
 from tests.support import shared
 
@@ -27,8 +27,8 @@ def as_files(files):
 
 def upload_files(project, *files, preview=False, **choices):
     """The finished Upload; its `stored` has the ids of the test set, the outputs and the campaign."""
-    choices = Choices(**{"source_language": "en", "target_language": "de"} | choices)
-    upload = uploads.receive(project, list(as_files(files)), choices, by=None, preview=preview)
+    choices = UploadChoices(**{"source_language": "en", "target_language": "de"} | choices)
+    upload = receiving.receive(project, list(as_files(files)), choices, by=None, preview=preview)
     if upload.job_id:
         run_job(upload.job_id)
         upload.refresh_from_db()

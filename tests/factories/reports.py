@@ -1,9 +1,9 @@
 """Small judged campaigns, and their reports."""
 
-from annotations.reports.figures.sections import all_sections, figures_of
-from annotations.reports.reading import read_report
-from annotations.reports.refresh import refresh_report
-from annotations.reports.summary import summary
+from annotations.results.compute.refresh import refresh_report
+from annotations.results.present.sections import all_sections, figures_of
+from annotations.results.present.summary import summary
+from annotations.results.stored import read_report
 from scoring.ter import engine
 from tests.factories.campaigns import judge_all, make_campaign
 from tests.factories.corpus import make_output, make_test_set

@@ -6,15 +6,15 @@ from uuid import uuid4
 from annotations.formats.records import ScoreFile
 from annotations.models.people import User
 from annotations.models.quality import Crowd
-from annotations.reports.metrics.sources import sources_of
+from annotations.results.studies import running
+from annotations.results.studies.sources import sources_of
 from annotations.workflow import guidelines, notes, reviews, schemes
-from annotations.workflow.background import studies
-from annotations.workflow.files import scores
 from annotations.workflow.people import crowd, members
 from annotations.workflow.people.projects import create_project
 from annotations.workflow.people.raters import add_raters
 from annotations.workflow.people.tokens import make_token
-from annotations.workflow.vetting import known
+from annotations.workflow.quality_control import known_answers
+from annotations.workflow.uploads import scores
 from tests.factories.campaigns import judge, judge_all, make_campaign
 from tests.factories.corpus import make_output, make_test_set
 from tests.factories.imports import upload_files
@@ -72,7 +72,7 @@ def make_world(label="own", documents=2):
         "translation": text("Bekannt"),
         "answer": {"post_edit": text("Expected")},
     }
-    example = known.example(campaign, kind="check", explanation=text("Expected"), **check)
+    example = known_answers.example(campaign, kind="check", explanation=text("Expected"), **check)
     metric = {output.system.name: [n / 7 for n in numbers] for output in outputs}
     crowd.open_crowd(Crowd(campaign=pool), by=manager)
     guidelines.set_guidelines(campaign, text("Guidelines"), by=manager)
@@ -97,13 +97,13 @@ def make_world(label="own", documents=2):
         item=item[0],
         note=notes.add_note(rater, item[0], id=uuid4(), type="question", text=text("Why")),
         guideline_note=guidelines.add_guideline_note(campaign, text("Mind"), by=manager),
-        known=known.add_known_answers(campaign, [example], by=manager)[0],
+        known=known_answers.add_known_answers(campaign, [example], by=manager)[0],
         score_set=scores.store_score_file(test_set, ScoreFile(text("Metric"), False, metric)),
         upload=upload_files(project, (f"ratings {MARKUP}.tsv", RATINGS)),
     )
     run_background()
     people = next(key for key, source in sources_of(project).items() if source.ref == mqm.pk and source.human)
-    world.study = studies.start_study(project, people, by=manager)
+    world.study = running.start_study(project, people, by=manager)
     world.job = world.study.job
     run_background()
     return world

@@ -1,8 +1,9 @@
 """The workers' part, for tests that run in one process."""
 
-from annotations.workflow.background.jobs import run_job
-from annotations.workflow.background.refreshes import run_refresh, stale_campaigns
-from annotations.workflow.background.sweep import due_jobs
+from annotations.jobs.refreshes import run_refresh
+from annotations.jobs.runner import run_job
+from annotations.jobs.sweep import due_jobs
+from annotations.selectors.reports import stale_campaigns
 
 
 def run_background():

@@ -6,7 +6,7 @@ import resource
 import time
 
 from annotations.formats import limits
-from tests.files.examples import open_document
+from tests.formats.examples import open_document
 
 SPARE_MEMORY = 2**30
 SPARE_CPU_SECONDS = 30

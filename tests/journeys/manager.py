@@ -6,7 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.editors.driver import Editor
+from tests.editor.driver import Editor
 from tests.harness.browser import assert_accessible, assert_fits_a_phone
 from tests.harness.services import wait_until
 

@@ -4,7 +4,7 @@ import csv
 
 from lxml import etree
 
-from tests.files.examples import ENGINES, TRADOS, workbook
+from tests.formats.examples import ENGINES, TRADOS, workbook
 from tests.journeys.manager import work_through
 
 

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.editors.driver import Editor
+from tests.editor.driver import Editor
 from tests.harness.installation import Web
 from tests.harness.services import wait_until
 from tests.journeys.manager import PATIENCE, work_through

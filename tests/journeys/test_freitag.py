@@ -1,6 +1,6 @@
 """The study of Freitag et al., on the TED and WMT23 ratings."""
 
-from tests.files.examples import zipped
+from tests.formats.examples import zipped
 from tests.journeys.manager import work_through
 from tests.support import shared
 

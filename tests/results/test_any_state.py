@@ -10,9 +10,9 @@ import pytest
 from annotations.api.report_serializers import CampaignReportSerializer
 from annotations.errors import Conflict
 from annotations.protocols import PROTOCOLS
-from annotations.reports.document import report_file
-from annotations.reports.reading import read_report
-from annotations.reports.summary import summary
+from annotations.results.present.document import report_file
+from annotations.results.present.summary import summary
+from annotations.results.stored import read_report
 from annotations.workflow import curation, staffing
 from annotations.workflow.reviews import start_review
 from scoring.errors import InputError

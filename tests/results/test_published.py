@@ -14,7 +14,7 @@ from tests.support import shared
 
 def test_ted_gives_the_published_table_under_the_wmt21_weights(project):
     campaign = import_ted(project)
-    set_profile(campaign, {"weights": "wmt21"}, by=None)
+    set_profile(campaign, {"weights": "wmt21"}, [], by=None)
     with shared("mqm/ted_ende.expected.tsv").open() as file:
         published = list(csv.DictReader(file, delimiter="\t"))
     assert [(one["name"], one["rank"], one["score"]) for one in report_of(campaign)["systems"]] == [
@@ -62,7 +62,7 @@ def test_imported_post_edits_give_the_librarys_hter(project):
     texts = [file.read_text("utf-8").splitlines() for file in files[1:]]
     assert report_of(campaign)["systems"][0]["score"] == pytest.approx(scoring.hter(*texts).hter)
 
-    set_profile(campaign, {"tokenizer": "whitespace", "ignore_case": True}, by=None)
+    set_profile(campaign, {"tokenizer": "whitespace", "ignore_case": True}, [], by=None)
     expected, counts = scoring.hter(*texts, "whitespace", True), report_of(campaign)["systems"][0]["edits"]
     for name in ("insertions", "deletions", "substitutions", "shifts", "shifted_tokens", "tokens"):
         assert counts[name] == getattr(expected, name)

@@ -11,11 +11,11 @@ from django.urls import reverse
 from scipy.stats import kendalltau, pearsonr
 
 import scoring
-from annotations.reports.figures.sections import all_sections, figures_of
-from annotations.reports.tables import Cell
+from annotations.results.present.sections import all_sections, figures_of
+from annotations.results.present.tables import Cell
 from annotations.workflow import curation, staffing
 from annotations.workflow.campaigns import add_output
-from annotations.workflow.planning.sampling import Design
+from annotations.workflow.planning.sampling import SampleDesign
 from annotations.workflow.reviews import start_review
 from tests.factories.api import api_client
 from tests.factories.campaigns import judge_all, make_campaign, make_raters
@@ -68,13 +68,13 @@ def untidy_campaign(project, protocol, random):
         test_set = make_test_set(project, sources, documents, [name] * count, name=name)
         first = texts(count)
         outputs += [
-            make_output(test_set, "A", first),
+            make_output(test_set, "A", first, "1"),
             make_output(test_set, "B", [first[0], *texts(count - 1)]),
         ]
-        later.append(make_output(test_set, "A", [*first[:-1], *texts(1)]))
+        later.append(make_output(test_set, "A", [*first[:-1], *texts(1)], "2"))
     raters = make_raters(project, 4)
     campaign = make_campaign(
-        outputs, protocol, raters, raters_per_item=2, reuse="text", design=Design(overlap=0.4)
+        outputs, protocol, raters, raters_per_item=2, reuse="text", design=SampleDesign(overlap=0.4)
     )
     work()
     start_review(campaign, campaign.items.filter(output=outputs[0]), make_raters(project), by=None)
@@ -101,7 +101,7 @@ def rating_of(judgement):
 def scores_of(items):
     systems = defaultdict(lambda: defaultdict(list))
     for item in items:
-        segments = systems[item.output.system.name, item.output.version]
+        segments = systems[item.output.system.name, item.output.version.name]
         segments[item.segment_id].append(rating_of(item.review or item.judgement))
     return {
         system: sum(mean(one.value for one in own) for own in segments.values())

@@ -8,13 +8,13 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotations.errors import Conflict
-from annotations.models.campaigns import Campaign
+from annotations.models.campaigns import Assignment, Campaign, CampaignState
 from annotations.models.people import Rater, User, new_secret
 from annotations.models.quality import CROWD_SALT, Crowd
 from annotations.models.work import Item
+from annotations.selectors import pool
 from annotations.workflow import staffing
 from annotations.workflow.people import raters
-from annotations.workflow.planning import pool
 from annotations.workflow.revisions import changing, lock, raise_revision, refuse_if_closed
 
 
@@ -22,7 +22,7 @@ def open_crowd(crowd: Crowd, *, by: User | None) -> None:
     """Store the crowd's terms, and make its link if it has none."""
     with changing(crowd.campaign, "Set the terms of the crowd link", by=by) as campaign:
         refuse_if_closed(campaign)
-        if campaign.assignment != Campaign.Assignment.POOL:
+        if campaign.assignment != Assignment.POOL:
             raise Conflict(
                 "no_pool", "A crowd takes its work from a pool. Start a campaign with its work in a pool."
             )
@@ -84,7 +84,7 @@ def _check_room(crowd: Crowd, campaign: Campaign, worker_id: str) -> None:
             "This worker id has already started, in another browser. Go on there, "
             "or ask the requester for your personal link.",
         )
-    if campaign.state != Campaign.State.OPEN:
+    if campaign.state != CampaignState.OPEN:
         raise Conflict(campaign.state, f"This study is {campaign.state}, and takes no new workers now.")
     if workers(campaign) >= crowd.max_workers or not _work_is_free(campaign):
         raise Conflict("full", "This study has all the workers that it needs. Please return the task.")

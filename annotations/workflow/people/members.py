@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotations.errors import Conflict
 from annotations.models.accounts import INVITATION_SALT, Invitation
-from annotations.models.people import Membership, Project, User
+from annotations.models.people import MemberRole, Membership, Project, User
 from annotations.workflow.audit import record
 
 INVITATION_LIFE = timedelta(days=14)
@@ -56,7 +56,7 @@ def accept(invitation: Invitation, user: User) -> None:
     membership, _ = invitation.project.memberships.get_or_create(
         user=user, defaults={"role": invitation.role}
     )
-    if invitation.role == Membership.Role.MANAGER:
+    if invitation.role == MemberRole.MANAGER:
         membership.role = invitation.role
         membership.save(update_fields=["role"])
     record(invitation.project, f"Joined as {membership.role}, invited by {invitation.created_by}", by=user)
@@ -64,7 +64,7 @@ def accept(invitation: Invitation, user: User) -> None:
 
 @transaction.atomic
 def set_role(membership: Membership, role: str, *, by: User) -> None:
-    if role != Membership.Role.MANAGER:
+    if role != MemberRole.MANAGER:
         _stand_down(membership)
     membership.role = role
     membership.save(update_fields=["role"])
@@ -81,6 +81,6 @@ def remove_member(membership: Membership, *, by: User) -> None:
 def _stand_down(membership: Membership) -> None:
     """Another manager must remain. The member's invitations end, or they could let themselves back in."""
     project = Project.objects.select_for_update(no_key=True).get(pk=membership.project_id)
-    if not project.memberships.filter(role=Membership.Role.MANAGER).exclude(pk=membership.pk).exists():
+    if not project.memberships.filter(role=MemberRole.MANAGER).exclude(pk=membership.pk).exists():
         raise Conflict("last_manager", "A project needs a manager. Make someone else a manager first.")
     project.invitations.filter(created_by=membership.user_id).delete()

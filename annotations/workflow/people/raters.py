@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 
 from annotations.models.people import Project, Rater, User, new_secret
 from annotations.workflow import audit
-from annotations.workflow.revisions import lock, raise_revision
+from annotations.workflow.revisions import mark_reports_stale
 from scoring.errors import InputError
 from scoring.text import clean
 
@@ -46,14 +46,17 @@ def numbered_names(
 
 
 def change_rater(rater: Rater, *, name: str, group: str, by: User | None) -> None:
-    """Judgements keep the group that their rater had at the save."""
+    """All their work moves to the new group with them: in reports, in exports and for reuse."""
     with transaction.atomic():
         lock_names(rater.project)
         [name] = _unused(rater.project, [name], but=rater)
+        before = rater.group
         rater.name, rater.group = name, _spelling(rater.project, group)
         rater.save(update_fields=["name", "group"])
         _record(rater, "Changed the name or group of", by)
-        _refresh_reports(rater)
+        if rater.group != before:
+            has_work = Exists(rater.items.filter(campaign=OuterRef("pk")))
+            mark_reports_stale(rater.project.campaigns.filter(has_work))
 
 
 def rater_link(request: HttpRequest, rater: Rater) -> str | None:
@@ -85,7 +88,6 @@ def make_anonymous(rater: Rater, *, by: User | None) -> None:
     rater.name, rater.worker_id, rater.secret = name, "", ""
     rater.save(update_fields=["name", "worker_id", "secret"])
     _record(rater, "Made anonymous", by)
-    _refresh_reports(rater)
 
 
 def lock_names(project: Project) -> None:
@@ -121,8 +123,3 @@ def _spelling(project: Project, group: str) -> str:
 def _record(rater: Rater, action: str, by: User | None) -> None:
     """By number, so that the log keeps no name of a rater who is later made anonymous."""
     audit.record(rater.project, f"{action} rater #{rater.pk}", by=by)
-
-
-def _refresh_reports(rater: Rater) -> None:
-    for campaign_id in rater.participations.order_by("campaign").values_list("campaign", flat=True):
-        raise_revision(lock(campaign_id))

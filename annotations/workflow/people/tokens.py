@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from annotations.models.accounts import TOKEN_PREFIX, ApiToken, token_digest
+from annotations.models.accounts import TOKEN_PREFIX, ApiToken, TokenScope, token_digest
 from annotations.models.people import Project, User
 
 
@@ -13,7 +13,7 @@ def make_token(
     user: User,
     name: str,
     *,
-    scope: str = ApiToken.Scope.FULL,
+    scope: str = TokenScope.FULL,
     project: Project | None = None,
     days: int | None = None,
 ) -> tuple[ApiToken, str]:

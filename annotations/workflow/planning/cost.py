@@ -1,15 +1,28 @@
 """What a campaign or a further output asks of people."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from django.db.models import Sum
 
 from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Judgement, Kind
-from annotations.workflow.planning.wants import Want
+from annotations.workflow.planning.planned_items import REUSED, TO_DO, PlannedItem
 
 # Mayor et al. post-edited at this speed.
 PAPER_WORDS_PER_HOUR = 350
 RECENT_JUDGEMENTS = 5_000
+
+
+@dataclass
+class OfferedWork:
+    """Work that a campaign did under other guidelines. It is reused only where `reuse_from` names it."""
+
+    campaign: int
+    name: str
+    # How many of the new items it has a judgement for, and their source words.
+    items: int
+    words: int
 
 
 @dataclass
@@ -29,6 +42,7 @@ class Cost:
     to_do_words: int = 0
     hours: float = 0
     hours_saved: float = 0
+    offered: list[OfferedWork] = field(default_factory=list)
 
 
 def measured_speed(campaign: Campaign) -> float | None:
@@ -36,33 +50,30 @@ def measured_speed(campaign: Campaign) -> float | None:
     alike = Campaign.objects.filter(project=campaign.project_id, protocol=campaign.protocol, imported=False)
     timed = Judgement.objects.filter(campaign__in=list(alike.values_list("pk", flat=True)), kind=Kind.WORK)
     # Chosen apart from the join, which PostgreSQL might otherwise make for every judgement.
-    latest = timed.filter(seconds__gt=0).order_by("-pk").values("pk")[:RECENT_JUDGEMENTS]
-    rows = list(
-        Judgement.objects.filter(pk__in=latest).values_list(
-            "seconds", "translation__segment__words", "replaces"
-        )
+    latest = timed.filter(total_seconds__gt=0).order_by("-pk").values("pk")[:RECENT_JUDGEMENTS]
+    sums = Judgement.objects.filter(pk__in=latest, replaced_by=None).aggregate(
+        words=Sum("translation__segment__words"), time=Sum("total_seconds")
     )
-    words = sum(words for _, words, replaces in rows if replaces is None)
-    return 3600 * words / sum(seconds or 0 for seconds, _, _ in rows) if words else None
+    return 3600 * sums["words"] / sums["time"] if sums["words"] else None
 
 
-def cost_of(matched: Iterable[Want], speed: float | None) -> Cost:
+def cost_of(matched: Iterable[PlannedItem], speed: float | None) -> Cost:
     """The cost of items that `reuse.match` has seen."""
     cost = Cost(words_per_hour=speed or PAPER_WORDS_PER_HOUR, measured=speed is not None)
-    for want in matched:
-        if not want.live:
+    for item in matched:
+        if not item.live:
             continue
         cost.items += 1
-        cost.words += want.words
-        if want.reused:
+        cost.words += item.words
+        if item.state == REUSED:
             cost.reused += 1
-            cost.reused_words += want.words
-        elif want.rivals:
+            cost.reused_words += item.words
+        elif item.state == TO_DO:
             cost.to_do += 1
-            cost.to_do_words += want.words
+            cost.to_do_words += item.words
         else:
             cost.shared += 1
-            cost.shared_words += want.words
+            cost.shared_words += item.words
     cost.hours = cost.to_do_words / cost.words_per_hour
     cost.hours_saved = (cost.words - cost.to_do_words) / cost.words_per_hour
     return cost

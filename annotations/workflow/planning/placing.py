@@ -3,82 +3,132 @@
 The caller holds the campaign's lock.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from django.db.models import OuterRef, QuerySet, Subquery, Sum
 
 from annotations.db import chunks
-from annotations.models.campaigns import Campaign
-from annotations.models.judgements import Kind
-from annotations.models.work import Item, Task
-from annotations.workflow.planning import assign, reuse, wants
-from annotations.workflow.planning.wants import Want
-from annotations.workflow.signals import work_taken
+from annotations.models.campaigns import Assignment, Campaign
+from annotations.models.work import Item, ItemState, Task
+from annotations.selectors.reuse import find_candidates, reuse_sources, working_groups
+from annotations.workflow.counting import store_what_counts, with_keys
+from annotations.workflow.planning import checks, planned_items, reuse, tasks
+from annotations.workflow.planning.planned_items import REUSED, REVIEW, TO_DO, WORK, PlannedItem
 
 
-def groups_of(campaign: Campaign) -> set[str]:
-    working = campaign.participants.active().filter(reviews_only=False)
-    return set(working.values_list("rater__group", flat=True))
+def replan(campaign: Campaign, text_keys: Iterable[str]) -> None:
+    """Decide what counts for the items with these keys, and give every slot that is then empty its work."""
+    keys = set(text_keys)
+    store_what_counts(campaign, *with_keys(campaign, keys))
+    items = planned_items.load(campaign, keys)
+    if _drop_and_restore(campaign, items):
+        items = planned_items.load(campaign, keys)
+    items += _replacements(campaign, items)
+    unplaced = [item for item in items if item.unplaced or not item.id]
+    wanted = {item.text_key for item in unplaced}
+    candidates = find_candidates(campaign, wanted, working_groups(campaign), reuse_sources(campaign))
+    assign(campaign, reuse.match(campaign, items, candidates), unplaced)
+    store_what_counts(
+        campaign, *with_keys(campaign, {item.text_key for item in unplaced if item.judgement_id})
+    )
 
 
-def settle(campaign: Campaign, text_keys: Iterable[str], new: Sequence[Want] = ()) -> None:
-    """Place the `new` items, and every unplaced one that has one of these keys or theirs."""
-    keys = {*text_keys, *(want.text_key for want in new)}
-    group = [*wants.load(campaign, keys), *new]
-    unplaced = [want for want in group if want.unplaced or not want.pk]
-    fresh = reuse.match(campaign, group, reuse.find_offers(campaign, keys, groups_of(campaign)))
-    deal(campaign, fresh, unplaced)
-
-
-def deal(campaign: Campaign, fresh: Sequence[Want], changed: Sequence[Want]) -> None:
+def assign(campaign: Campaign, fresh: Sequence[PlannedItem], changed: Sequence[PlannedItem]) -> None:
     """Give the `fresh` items to the campaign's raters or to its pool, and store all the `changed` ones."""
-    if fresh and campaign.assignment == Campaign.Assignment.ADVANCE:
+    if fresh and campaign.assignment == Assignment.ADVANCE:
         active = campaign.participants.active().order_by("pk").values_list("rater_id", flat=True)
-        reviews = [want for want in fresh if want.kind == Kind.REVIEW]
-        others = [want for want in fresh if want.kind != Kind.REVIEW]
+        reviews = [item for item in fresh if item.kind == REVIEW]
+        others = [item for item in fresh if item.kind != REVIEW]
         for some, raters in ((others, active.filter(reviews_only=False)), (reviews, active)):
             if some:
-                assign.choose_raters(campaign, some, list(raters))
-    hand_out(campaign, fresh, changed)
+                tasks.choose_raters(campaign, some, list(raters))
+    store_assigned(campaign, fresh, changed)
 
 
-def hand_out(
-    campaign: Campaign, fresh: Sequence[Want], changed: Sequence[Want], *, claimed: bool = False
+def store_assigned(
+    campaign: Campaign, fresh: Sequence[PlannedItem], changed: Sequence[PlannedItem], *, claimed: bool = False
 ) -> None:
-    """As `deal`, for items whose raters are chosen already."""
+    """As `assign`, for items whose raters are chosen already."""
     if fresh:
-        assign.make_tasks(campaign, fresh, claimed=claimed)
+        tasks.make_tasks(campaign, fresh, claimed=claimed)
     # Ids follow the shuffled tasks, so that they do not tell a rater which items share a system.
-    wants.store(campaign, sorted(changed, key=lambda want: want.task_id or 0))
-    assign.announce(campaign, fresh)
+    planned_items.store(campaign, sorted(changed, key=lambda item: item.task_id or 0))
+    if rater_ids := {item.rater_id for item in fresh if item.rater_id}:
+        checks.add_due_checks(campaign, rater_ids)
 
 
-def hand_over(campaign: Campaign, items: QuerySet[Item], rater_id: int, *, claimed: bool = False) -> int:
-    """Give a rater those of the open `items` that they may do. Returns how many that was."""
+def move_items(campaign: Campaign, items: QuerySet[Item], rater_id: int, *, claimed: bool = False) -> int:
+    """Give a rater those of the unfinished `items` that they may do. Returns how many that was."""
     keys = dict(items.values_list("pk", "text_key"))
     moved = []
-    for cell in wants.by_cell(wants.load(campaign, keys.values())).values():
-        for want in cell:
-            want.rivals = cell
-            if want.pk in keys and rater_id not in want.barred:
-                want.rater_id = rater_id
-                moved.append(want)
-    for ids in chunks(want.pk for want in moved if want.pk):
-        take_back(campaign, Item.objects.filter(pk__in=ids))
-    hand_out(campaign, moved, moved, claimed=claimed)
+    for group in planned_items.by_shared_work(campaign, planned_items.load(campaign, keys.values())).values():
+        for item in group:
+            if item.id in keys:
+                item.conflicting_items = planned_items.conflicts_of(item, group)
+                if rater_id not in item.barred:
+                    item.state, item.rater_id = TO_DO, rater_id
+                    moved.append(item)
+    take_back(campaign, *_stored(moved))
+    store_assigned(campaign, moved, moved, claimed=claimed)
     return len(moved)
 
 
-def take_back(campaign: Campaign, items: QuerySet[Item], **also: object) -> set[str]:
-    """Make `items` unplaced, and return their keys for `settle`. None may be a rater's own finished work."""
-    rows = list(items.values("pk", "task", "text_key", "rater"))
+def take_back(campaign: Campaign, *pieces: QuerySet[Item], **also: object) -> list[str]:
+    """Make items wait again, and return their keys for `replan`. None may be a rater's own finished work."""
+    rows = [
+        row for items in pieces for row in items.order_by("segment").values("pk", "task", "text_key", "rater")
+    ]
     nobody = {"rater": None, "task": None, "judgement": None, "review": None, "draft": None}
     for ids in chunks(row["pk"] for row in rows):
-        Item.objects.filter(pk__in=ids).update(**nobody, reused=False, skipped=False, returned=False, **also)
+        Item.objects.filter(pk__in=ids).update(state=ItemState.WAITING, **nobody, **also)
     words = Item.objects.filter(task=OuterRef("pk")).values("task").annotate(words=Sum("segment__words"))
     for ids in chunks({row["task"] for row in rows if row["task"]}):
         Task.objects.filter(pk__in=ids, items=None).delete()
         Task.objects.filter(pk__in=ids).update(words=Subquery(words.values("words")))
     if rater_ids := {row["rater"] for row in rows if row["task"] and row["rater"]}:
-        work_taken.send(Campaign, campaign=campaign, rater_ids=rater_ids)
-    return {row["text_key"] for row in rows}
+        checks.remove_surplus_checks(campaign, rater_ids)
+    return [row["text_key"] for row in rows]
+
+
+def _stored(items: Iterable[PlannedItem]) -> list[QuerySet[Item]]:
+    return [Item.objects.filter(pk__in=ids) for ids in chunks(item.id for item in items if item.id)]
+
+
+def _drop_and_restore(campaign: Campaign, items: Collection[PlannedItem]) -> bool:
+    """Drop items that are no longer needed, and restore reviews that are again. True if there were any."""
+    left_out = {item.id for item in items if item.left_out}
+    open_reviews = [item for item in items if item.kind == REVIEW and not item.judgement_id]
+    dropped = [item for item in open_reviews if item.reviews_id in left_out and not item.left_out]
+    restored = [item for item in open_reviews if item.reviews_id not in left_out and item.left_out]
+    reviewed = {item.reviews_id for item in items}
+    for slots, needed in _lines(campaign, items):
+        # Replacements for work that has been brought back, unless they are finished or under review.
+        spare = [
+            item
+            for item in sorted(slots, key=lambda item: (item.state == REUSED, -item.slot))
+            if item.slot >= needed
+            and not (item.left_out or (item.task_id and item.judgement_id) or item.id in reviewed)
+        ]
+        dropped += spare[: max(sum(not item.left_out for item in slots) - needed, 0)]
+    take_back(campaign, *_stored(dropped), left_out=True)
+    for some in _stored(restored):
+        some.update(left_out=False)
+    return bool(dropped or restored)
+
+
+def _replacements(campaign: Campaign, items: Collection[PlannedItem]) -> list[PlannedItem]:
+    """A new item for each slot whose work is left out."""
+    return [
+        slots[0].another(slot=len(slots) + number)
+        for slots, needed in _lines(campaign, items)
+        for number in range(needed - sum(not item.left_out for item in slots))
+    ]
+
+
+def _lines(campaign: Campaign, items: Collection[PlannedItem]) -> list[tuple[list[PlannedItem], int]]:
+    """Each line of ordinary work with the number of judgements that it needs. An import needs none."""
+    work = [] if campaign.imported else [item for item in items if item.kind == WORK]
+    needed: dict[int, int] = {}
+    for ids in chunks({item.segment_id for item in work}):
+        needed.update(campaign.sample.filter(segment__in=ids).values_list("segment", "slots"))
+    return [(slots, needed[slots[0].segment_id]) for slots in planned_items.by_line(work).values()]

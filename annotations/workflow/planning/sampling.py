@@ -21,7 +21,7 @@ class Unit(models.TextChoices):
 
 
 @dataclass(frozen=True)
-class Design:
+class SampleDesign:
     unit: str = Unit.ALL
     # Segments or documents from each test set.
     size: int | None = None
@@ -47,7 +47,7 @@ class Design:
         return (self.min_words or 0) <= words and (self.max_words is None or words <= self.max_words)
 
 
-class Candidate(NamedTuple):
+class SegmentToDraw(NamedTuple):
     pk: int
     words: int
     digest: str
@@ -55,10 +55,10 @@ class Candidate(NamedTuple):
     domain: str
 
 
-class Sample(NamedTuple):
+class DrawnSample(NamedTuple):
     # Segment id to the number of its raters.
     slots: dict[int, int]
-    scratch: list[Candidate]
+    scratch: list[SegmentToDraw]
 
 
 def share_of(count: int, share: float) -> int:
@@ -66,13 +66,15 @@ def share_of(count: int, share: float) -> int:
     return ceil(round(share * count, 6))
 
 
-def draw(test_set: TestSet, design: Design, raters_per_item: int, eligible: Collection[int] | None) -> Sample:
+def draw(
+    test_set: TestSet, design: SampleDesign, raters_per_item: int, eligible: Collection[int] | None
+) -> DrawnSample:
     """Draw among the `eligible` segment ids, or among all that are not set aside."""
     rows = test_set.segments.filter(set_aside="").order_by("position")
     segments = [
-        Candidate(*row)
-        for row in rows.values_list("pk", "words", "digest", "document_id", "document__domain")
-        if eligible is None or row[0] in eligible
+        SegmentToDraw(**row)
+        for row in rows.values("pk", "words", "digest", "document_id", domain=models.F("document__domain"))
+        if eligible is None or row["pk"] in eligible
     ]
     chosen = _choose(segments, design, test_set.name)
     scratch = _scratch(segments, chosen, design)
@@ -86,10 +88,10 @@ def draw(test_set: TestSet, design: Design, raters_per_item: int, eligible: Coll
         for place, document in enumerate(_shuffled(documents, f"overlap {design.seed}"))
         for segment in document
     }
-    return Sample(slots, scratch)
+    return DrawnSample(slots, scratch)
 
 
-def _choose(segments: list[Candidate], design: Design, name: str) -> list[Candidate]:
+def _choose(segments: list[SegmentToDraw], design: SampleDesign, name: str) -> list[SegmentToDraw]:
     units = _documents(segments) if design.unit == Unit.DOCUMENTS else [[segment] for segment in segments]
     units = [unit for unit in units if design.fits(_words(unit))]
     if design.size:
@@ -106,14 +108,16 @@ def _choose(segments: list[Candidate], design: Design, name: str) -> list[Candid
     return list(chain.from_iterable(units))
 
 
-def _scratch(segments: list[Candidate], chosen: list[Candidate], design: Design) -> list[Candidate]:
-    """Whole documents that the sample does not touch; where there are too few, the sample gives some up."""
+def _scratch(
+    segments: list[SegmentToDraw], chosen: list[SegmentToDraw], design: SampleDesign
+) -> list[SegmentToDraw]:
+    """Translating from nothing needs unsampled documents. If there are too few, some leave the sample."""
     if not design.scratch_share:
         return []
     sampled = {segment.document_id for segment in chosen}
     documents = _shuffled(_documents(segments), f"scratch {design.seed}")
     wanted = share_of(_words(chosen), design.scratch_share)
-    scratch: list[Candidate] = []
+    scratch: list[SegmentToDraw] = []
     for document in sorted(documents, key=lambda document: document[0].document_id in sampled):
         if wanted <= 0:
             break
@@ -122,23 +126,23 @@ def _scratch(segments: list[Candidate], chosen: list[Candidate], design: Design)
     return scratch
 
 
-def _shuffled(units: list[list[Candidate]], seed: str) -> list[list[Candidate]]:
+def _shuffled(units: list[list[SegmentToDraw]], seed: str) -> list[list[SegmentToDraw]]:
     """Ordered by a hash of the text, so that a test set uploaded again with a fix gets the same draw."""
     seen: Counter[str] = Counter()
 
-    def place(unit: list[Candidate]) -> str:
+    def place(unit: list[SegmentToDraw]) -> str:
         seen[unit[0].digest] += 1
         return digest(seed, unit[0].digest, str(seen[unit[0].digest]))
 
     return sorted(units, key=place)
 
 
-def _documents(segments: Iterable[Candidate]) -> list[list[Candidate]]:
+def _documents(segments: Iterable[SegmentToDraw]) -> list[list[SegmentToDraw]]:
     documents = defaultdict(list)
     for segment in segments:
         documents[segment.document_id].append(segment)
     return list(documents.values())
 
 
-def _words(segments: list[Candidate]) -> int:
+def _words(segments: list[SegmentToDraw]) -> int:
     return sum(segment.words for segment in segments)

@@ -1,0 +1,1 @@
+"""How far the work has come: counts, time and pay."""

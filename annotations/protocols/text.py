@@ -1,0 +1,20 @@
+"""The check on any text that a person types."""
+
+import re
+from typing import Any
+
+from scoring.errors import InputError
+from scoring.text import clean
+
+# NUL and halves of surrogate pairs, which JSON can carry and a database cannot.
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def clean_text(value: Any, what: str, *, field: str, limit: int) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{what} must be given as text.", field=field)
+    if len(value) > limit:
+        raise InputError(f"{what} has {len(value):,} characters. The limit is {limit:,}.", field=field)
+    if found := UNSTORABLE.search(value):
+        raise InputError(f"{what} holds U+{ord(found[0]):04X}, which is no text. Remove it.", field=field)
+    return clean(value)

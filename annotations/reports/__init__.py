@@ -1,1 +1,0 @@
-"""Every aggregate: rows from the database, through `scoring`, to a report."""

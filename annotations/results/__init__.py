@@ -1,0 +1,1 @@
+"""Reads judgements, and writes nothing but stored reports."""

@@ -1,0 +1,1 @@
+"""From a campaign's judgements, through `scoring`, to its stored report."""

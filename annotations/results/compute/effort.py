@@ -1,0 +1,60 @@
+"""The time that post-editing takes, beside translating from nothing.
+
+Only an editor's first sight of a source counts: whoever meets it again, in another system's translation,
+has read it already.
+"""
+
+import numpy as np
+from django.db.models import Min
+
+from annotations.models.judgements import Judgement
+from annotations.results.compute.comparison import Data
+from annotations.results.compute.inputs import Basis, at_most, listed
+from scoring.arrays import Floats, Ints, Mask, sums
+from scoring.correlation import pearson
+
+# The highest HTER of each class but the last.
+HTER_CLASSES = (0, 10, 20, 30, 40, 50, 75)
+MOST_DOTS = 500
+
+
+def effort(basis: Basis) -> Data:
+    """Each tally is [judgements, source words, seconds]."""
+    judged, own, scratch = basis.judged, basis.own, basis.snapshot.scratch
+    usable = _timed_first_sights(basis)
+    rows, from_nothing = judged.rows(own.judgement), judged.rows(scratch[:, 0])
+    kept = own.counted & usable[rows] & (own.words > 0) & (own.size > 0)
+    words, seconds, hter = own.words[kept], judged.seconds[rows[kept]], own.value[kept] / own.size[kept]
+    fresh = usable[from_nothing] & np.isin(judged.rater[from_nothing], basis.raters)
+    fresh_words, from_nothing = scratch[fresh, 1], from_nothing[fresh]
+    editors = np.union1d(own.rater[kept], judged.rater[from_nothing])
+
+    def by_editor(raters: Ints, words: Ints, seconds: Floats) -> list:
+        return _tally(np.searchsorted(editors, raters), len(editors), words, seconds)
+
+    dots = at_most(np.arange(len(words)), MOST_DOTS)
+    return {
+        "systems": _tally(basis.ratings.system[kept], basis.count, words, seconds),
+        "editors": editors.tolist(),
+        "editing": by_editor(own.rater[kept], words, seconds),
+        "translating": by_editor(judged.rater[from_nothing], fresh_words, judged.seconds[from_nothing]),
+        "edges": HTER_CLASSES,
+        "classes": _tally(np.searchsorted(HTER_CLASSES, hter), len(HTER_CLASSES) + 1, words, seconds),
+        "pearson": pearson(hter, seconds / words),
+        "dots": np.column_stack([hter[dots], seconds[dots] / words[dots]]).round(2).tolist(),
+    }
+
+
+def _timed_first_sights(basis: Basis) -> Mask:
+    """The judgements that are timed, and their editor's first of that source in any campaign."""
+    judged = basis.judged
+    timed = judged.seconds > 0
+    earlier = Judgement.objects.filter(rater__in=np.unique(judged.rater[timed]).tolist())
+    firsts = earlier.values("rater", "translation__segment__digest").annotate(first=Min("pk"))
+    return timed & np.isin(judged.first, list(firsts.values_list("first", flat=True)))
+
+
+def _tally(group: Ints, groups: int, words: Ints, seconds: Floats) -> list:
+    return listed(
+        np.column_stack([sums(group, part, groups) for part in (np.ones(len(words)), words, seconds)])
+    )

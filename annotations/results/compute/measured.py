@@ -1,0 +1,104 @@
+"""What each judgement amounts to. A judgement never changes, so it is read and measured only once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from annotations.db import chunks
+from annotations.models.judgements import Judgement, Origin
+from annotations.results.compute.measures import Measure
+from scoring.arrays import Floats, Ints, Mask
+from scoring.mqm import marked
+
+_COLUMNS = ("id", "first", "rater", "seconds", "prefilled", "automatic", "numbers", "errors")
+
+
+@dataclass(frozen=True)
+class Judged:
+    """One row a judgement, by rising id."""
+
+    # The settings that they were measured with.
+    stamp: str
+    id: Ints
+    # The id of the first save, where this is a correction.
+    first: Ints
+    rater: Ints
+    # With the time of what it corrects. NaN where it is unknown.
+    seconds: Floats
+    prefilled: Mask
+    automatic: Mask
+    # The columns are the measure's.
+    numbers: Floats
+    # `scoring.mqm.marked`, in hexadecimal.
+    marks: list[str]
+    # How many errors it has. They follow each other in `error_kind`, as indexes into `kinds`.
+    errors: Ints
+    error_kind: Ints
+    kinds: list[tuple[str, ...]]
+
+    def rows(self, ids: Ints) -> Ints:
+        return np.searchsorted(self.id, ids)
+
+    def errors_of(self, rows: Ints) -> tuple[Ints, Ints]:
+        """For each error of those rows: its place in `rows`, and its kind."""
+        counts = self.errors[rows]
+        starts = (np.cumsum(self.errors) - self.errors)[rows] - (np.cumsum(counts) - counts)
+        owner = np.repeat(np.arange(len(rows)), counts)
+        return owner, self.error_kind[starts[owner] + np.arange(len(owner))]
+
+
+def measure_judgements(ids: Ints, measure: Measure, earlier: Judged | None) -> Judged:
+    """The judgements with these distinct ids. Only those that `earlier` lacks are read."""
+    known = [earlier] if earlier and earlier.stamp == measure.stamp else []
+    kinds = {tuple(kind): n for piece in known for n, kind in enumerate(piece.kinds)}
+    missing = np.setdiff1d(ids, known[0].id, assume_unique=True) if known else ids
+    pieces = known + [_read(some, measure, kinds) for some in list(chunks(missing.tolist())) or [[]]]
+    joined = Judged(
+        stamp=measure.stamp,
+        marks=[mark for piece in pieces for mark in piece.marks],
+        kinds=list(kinds),
+        **{name: np.concatenate([getattr(p, name) for p in pieces]) for name in (*_COLUMNS, "error_kind")},
+    )
+    order = np.argsort(joined.id, kind="stable")
+    return _take(joined, order[np.isin(joined.id[order], ids)])
+
+
+def _take(judged: Judged, rows: Ints) -> Judged:
+    """With only the kinds that those rows have, sorted, so that nothing depends on the order of reading."""
+    error_kind = judged.errors_of(rows)[1]
+    used = sorted(np.flatnonzero(np.bincount(error_kind)).tolist(), key=judged.kinds.__getitem__)
+    place = np.zeros(len(judged.kinds), np.int64)
+    place[used] = range(len(used))
+    return Judged(
+        stamp=judged.stamp,
+        marks=[judged.marks[row] for row in rows.tolist()],
+        error_kind=place[error_kind],
+        kinds=[judged.kinds[kind] for kind in used],
+        **{name: getattr(judged, name)[rows] for name in _COLUMNS},
+    )
+
+
+def _read(ids: list[int], measure: Measure, kinds: dict[tuple[str, ...], int]) -> Judged:
+    """New kinds of error are added to `kinds`."""
+    names = ["pk", "original", "rater", "total_seconds", "prefilled_from", "origin", "body"]
+    names.append("translation__text" if measure.reads_text else "translation")
+    rows = list(Judgement.objects.filter(pk__in=ids).values_list(*names))
+    pks, originals, raters, seconds, prefills, origins, bodies, texts = (
+        zip(*rows, strict=True) if rows else [()] * len(names)
+    )
+    errors = [body.get("errors", ()) for body in bodies]
+    marked_as = [(error.get("category") or "", error["severity"]) for own in errors for error in own]
+    return Judged(
+        stamp=measure.stamp,
+        id=np.array(pks, np.int64),
+        first=np.array([original or pk for original, pk in zip(originals, pks, strict=True)], np.int64),
+        rater=np.array(raters, np.int64),
+        seconds=np.array(seconds, float),
+        prefilled=np.array(prefills, bool),
+        automatic=np.array([origin == Origin.AUTOMATIC.value for origin in origins], bool),
+        numbers=measure.numbers(bodies, texts),
+        marks=[f"{marked(own):x}" for own in errors],
+        errors=np.array([len(own) for own in errors], np.int64),
+        error_kind=np.array([kinds.setdefault(kind, len(kinds)) for kind in marked_as], np.int64),
+        kinds=[],
+    )

@@ -1,0 +1,109 @@
+"""BLEU and chrF against a test set's references. They are slow, so a job of their own computes them."""
+
+from datetime import timedelta
+from typing import Any
+
+import numpy as np
+from django.db.models import Max
+from django.utils import timezone
+
+from annotations.db import digest
+from annotations.models.campaigns import Campaign, SampledSegment
+from annotations.models.corpus import Line, Output, SystemKind
+from annotations.models.jobs import Job, JobName, JobState
+from annotations.models.reports import MetricCache
+from annotations.results.compute.packing import pack, unpack
+from annotations.workflow.jobs import find_job, set_progress, start_job
+from scoring.arrays import Ints
+from scoring.bleu import ReferenceScorer, bleu, chrf
+
+RETRY_AFTER = timedelta(hours=1)
+
+# A test set's segment ids, a row of `ReferenceScorer.statistics` for each, and sacrebleu's signatures.
+Statistics = tuple[Ints, Ints, dict[str, str]]
+
+
+def references_of(test_sets: Any, systems: list[int] | None = None) -> list[Output]:
+    """The latest output of each human system on each test set; of these systems only, where any are given."""
+    human = Output.objects.filter(test_set__in=test_sets, version__system__kind=SystemKind.HUMAN)
+    chosen = human.filter(version__system__in=systems) if systems else human
+    latest = chosen.values("version__system", "test_set").annotate(latest=Max("pk")).values("latest")
+    return list(Output.objects.filter(pk__in=latest).order_by("pk"))
+
+
+def output_statistics(output: Output, references: list[Output] | None = None) -> Statistics | None:
+    """None where it has no reference but itself. Computed once, at about a millisecond a segment."""
+    references = references_of([output.test_set_id]) if references is None else references
+    others = [
+        r
+        for r in references
+        if r.test_set_id == output.test_set_id and r.version.system_id != output.version.system_id
+    ]
+    if not others:
+        return None
+    key = digest(*(str(reference.pk) for reference in others))
+    cached = MetricCache.objects.filter(output=output, key=key).first() or _count(output, others, key)
+    arrays = unpack(cached.content)
+    return arrays["segments"], arrays["statistics"], cached.signatures
+
+
+def _count(output: Output, references: list[Output], key: str) -> MetricCache:
+    segments = list(output.test_set.segments.order_by("position").values_list("pk", flat=True))
+
+    def texts(of: Output) -> list[str | None]:
+        lines = dict(Line.objects.filter(output=of, set_aside="").values_list("segment", "translation__text"))
+        return [lines.get(segment) for segment in segments]
+
+    scorer = ReferenceScorer([texts(reference) for reference in references], output.test_set.target_language)
+    content = pack({"segments": np.array(segments), "statistics": scorer.statistics(texts(output))})
+    defaults = {"signatures": scorer.signatures, "content": content}
+    return MetricCache.objects.get_or_create(output=output, key=key, defaults=defaults)[0]
+
+
+def metrics_job(campaign: Campaign, data: dict[str, Any]) -> Job | None:
+    """The job that has or will have the metrics for a report's `data`; None where there is no reference.
+
+    It is started here if need be, as a reference can be uploaded long after the last judgement.
+    """
+    parts = [part for contender in data["contenders"] for part in contender["test_sets"]]
+    references = references_of({part["test_set"] for part in parts}, data["profile"]["references"])
+    if not references:
+        return None
+    arguments: dict[str, Any] = {
+        "campaign": campaign.pk,
+        "outputs": sorted(part["output"] for part in parts),
+        "references": [reference.pk for reference in references],
+        "taken_out": data["taken_out"],
+    }
+    job = find_job(JobName.SCORE_REFERENCES, campaign.project, **arguments)
+    if job is None or (job.state == JobState.FAILED and job.created_at < timezone.now() - RETRY_AFTER):
+        job = start_job(JobName.SCORE_REFERENCES, campaign.project, by=None, **arguments)
+    return job
+
+
+def score_outputs(
+    job: Job, campaign: int, outputs: list[int], references: list[int], taken_out: list[int]
+) -> Any:
+    """By output id: both metrics on the whole test set and on the sample."""
+    chosen = list(Output.objects.filter(pk__in=references).order_by("pk"))
+    sample = SampledSegment.objects.filter(campaign=campaign).values_list("segment", flat=True)
+    sampled = np.setdiff1d(list(sample), taken_out)
+    scores: dict[int, Any] = {}
+    for number, output in enumerate(Output.objects.filter(pk__in=outputs).select_related("test_set")):
+        set_progress(job, number / len(outputs))
+        if found := output_statistics(output, chosen):
+            segments, statistics, signatures = found
+            scores[output.pk] = {
+                "whole": _scores(statistics),
+                "sample": _scores(statistics[np.isin(segments, sampled)]),
+                "signatures": signatures,
+            }
+    return {"outputs": scores, "references": sorted({reference.system.name for reference in chosen})}
+
+
+def _scores(statistics: Ints) -> dict[str, Any]:
+    return {
+        "bleu": bleu(statistics),
+        "chrf": chrf(statistics),
+        "segments": int((statistics[:, 0] >= 0).sum()),
+    }

@@ -1,0 +1,65 @@
+"""One page of results, with its texts and judgements fetched."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from annotations.models.corpus import Segment, Translation
+from annotations.models.judgements import Judgement
+from annotations.models.work import Item
+from annotations.results.compute.scored_items import Sheet
+from annotations.results.explorer.selection import Listed, Side
+from scoring.arrays import defined, divide
+
+
+@dataclass(frozen=True)
+class Judged:
+    item: Item
+    # The one that counts: the review, where there is one.
+    judgement: Judgement
+    score: float | None
+
+    @property
+    def reviewed(self) -> Judgement | None:
+        """The judgement that the review took the place of."""
+        return self.item.judgement if self.item.review_id == self.judgement.pk else None
+
+
+@dataclass(frozen=True)
+class Card:
+    side: Side
+    segment: Segment
+    translation: Translation
+    score: float | None
+    judgements: list[Judged]
+
+
+def cards_of(sheet: Sheet, results: list[list[Listed]], related: Sequence[str] = ()) -> list[Card]:
+    """`related` is fetched with each judgement. An item that has gone since the report is passed over."""
+    listed = [one for result in results for one in result]
+    rows = [row for one in listed for row in one.rows]
+    items = Item.objects.in_bulk(sheet.item[rows].tolist())
+    stored = Judgement.objects.select_related(*related) if related else Judgement.objects.all()
+    own = {item.judgement_id for item in items.values() if item.judgement_id}
+    judgements = stored.in_bulk(own.union(sheet.judgement[rows].tolist()))
+    for fetched in items.values():
+        fetched.judgement = judgements.get(fetched.judgement_id)
+    translations = Translation.objects.select_related("segment__document").in_bulk(
+        set(sheet.translation[rows].tolist())
+    )
+    cards = []
+    for one in listed:
+        judged = [
+            Judged(item, judgements[sheet.judgement[row]], defined(divide(sheet.value[row], sheet.size[row])))
+            for row in one.rows
+            if (item := items.get(sheet.item[row]))
+        ]
+        if judged:
+            translation = translations[sheet.translation[one.rows[0]]]
+            cards.append(Card(one.side, translation.segment, translation, one.score, judged))
+    return cards
+
+
+def by_segment(cards: list[Card]) -> list[tuple[Segment, list[Card]]]:
+    """Neighbours with one source stand under it together."""
+    return [(segment, list(run)) for segment, run in groupby(cards, lambda card: card.segment)]

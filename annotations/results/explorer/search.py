@@ -1,0 +1,72 @@
+"""Find a text in a campaign's sources, translations and post-edits."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from django.db import connection
+from django.db.models import Aggregate, Expression, F, QuerySet, TextField
+from django.db.models.fields.json import KT
+from django.db.models.functions import Collate, Lower
+from django.db.models.lookups import Contains, IRegex, Lookup
+
+from annotations.db import chunks
+from annotations.models.campaigns import Campaign
+from annotations.models.corpus import Output, Segment, Translation
+from annotations.models.judgements import Judgement
+from annotations.protocols import PROTOCOLS
+from annotations.results.compute.scored_items import Sheet
+from scoring.arrays import Ints, Mask
+
+# So few rows are fetched by their ids sooner than a large campaign is scanned.
+BY_ID = 40_000
+
+
+class _Joined(Aggregate):
+    """Ids as one text, which travels several times faster than a row each."""
+
+    template = "string_agg(%(expressions)s::text, ',')"
+    output_field = TextField()
+
+    def as_sqlite(self, *arguments: Any, **context: Any) -> Any:
+        return self.as_sql(*arguments, template="group_concat(%(expressions)s)", **context)
+
+
+def among(column: Ints, found: QuerySet[Any]) -> Mask:
+    """Which of these ids are rows of `found`."""
+    ids = found.aggregate(ids=_Joined("pk"))["ids"] or ""
+    return np.isin(column, np.fromstring(ids, np.int64, sep=","))
+
+
+def holding(campaign: Campaign, sheet: Sheet, scope: Mask, outputs: Sequence[Output], text: str) -> Mask:
+    """The rows of the scope that hold the text, whatever its case."""
+    test_sets = {output.test_set_id for output in outputs}
+    searched: list[tuple[Ints, QuerySet[Any], F | Expression]] = [
+        (sheet.segment, Segment.objects.filter(test_set__in=test_sets), F("source")),
+        (sheet.translation, Translation.objects.filter(segment__test_set__in=test_sets), F("text")),
+    ]
+    if PROTOCOLS[campaign.protocol].edits_text:
+        alike = list(
+            campaign.project.campaigns.filter(protocol=campaign.protocol).values_list("pk", flat=True)
+        )
+        searched.append(
+            (sheet.judgement, Judgement.objects.filter(campaign__in=alike), KT("body__post_edit"))
+        )
+
+    found = np.zeros(len(scope), bool)
+    for column, texts, field in searched:
+        undecided = column[scope & ~found]
+        parts = [texts]
+        if len(undecided) <= BY_ID:
+            parts = [texts.model.objects.filter(pk__in=ids) for ids in chunks(np.unique(undecided).tolist())]
+        for part in parts:
+            found |= among(column, part.filter(_holds(field, text)))
+    return found
+
+
+def _holds(field: F | Expression, text: str) -> Lookup:
+    """LIKE is the faster, where ignoring case in ASCII alone is enough."""
+    if any(sign.lower() != sign.upper() for sign in text if not sign.isascii()):
+        return IRegex(field, re.escape(text))
+    return Contains(Lower(Collate(field, "C")) if connection.vendor == "postgresql" else field, text.lower())

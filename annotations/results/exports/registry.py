@@ -1,0 +1,119 @@
+"""The files that a campaign can be exported as. A new one is a writer and a line in `EXPORTS`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from django.http import Http404
+
+from annotations.errors import Conflict
+from annotations.formats import delimited, jsonl, mqm_tsv, workbook
+from annotations.models.campaigns import Campaign
+from annotations.protocols import PROTOCOLS
+from annotations.results.exports import post_edits, scores
+from annotations.results.exports.judgements import judgements_of
+from annotations.results.exports.selection import Download, Selection, file_name, spooled
+
+
+@dataclass(frozen=True)
+class Export:
+    name: str
+    label: str
+    summary: str
+    make: Callable[[Selection], Download]
+    # The attribute that a protocol must have for it; empty for any protocol.
+    needs: str = ""
+    # It holds one output, which must be named where the campaign has several.
+    one_output: bool = False
+
+
+def _mqm_tsv(selection: Selection) -> Download:
+    lines = mqm_tsv.write(judgements_of(selection), selection.names)
+    return Download(_name(selection, "mqm.tsv"), "text/tab-separated-values; charset=utf-8", lines)
+
+
+def _jsonl(selection: Selection) -> Download:
+    lines = jsonl.write(judgements_of(selection, everything=True))
+    return Download(_name(selection, "jsonl"), "application/jsonl", lines)
+
+
+def _csv(selection: Selection) -> Download:
+    lines = delimited.write(judgements_of(selection))
+    return Download(_name(selection, "csv"), "text/csv; charset=utf-8", lines)
+
+
+def _xlsx(selection: Selection) -> Download:
+    if selection.items().count() > workbook.MAX_WRITTEN_ROWS:
+        raise Conflict("too_many_rows", "A workbook cannot hold this many judgements. Export CSV instead.")
+    media_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+    return Download(
+        _name(selection, "xlsx"), media_type, spooled(partial(workbook.write, judgements_of(selection)))
+    )
+
+
+def _name(selection: Selection, ending: str) -> str:
+    return file_name(selection.campaign.name, ending)
+
+
+EXPORTS = [
+    Export(
+        "post-edits.xlf",
+        "XLIFF",
+        "The uploaded file with the post-edits in it, its ids and tags kept.",
+        post_edits.as_xliff,
+        "edits_text",
+        True,
+    ),
+    Export("post-edits.txt", "Text", "A line a segment.", post_edits.as_text, "edits_text", True),
+    Export(
+        "post-edits.tmx",
+        "TMX",
+        "Sources and post-edits, for a translation memory.",
+        post_edits.as_tmx,
+        "edits_text",
+    ),
+    Export(
+        "post-edits.zip",
+        "Aligned text",
+        "Source, translation and post-edit of each output.",
+        post_edits.as_three_files,
+        "edits_text",
+    ),
+    Export(
+        "mqm.tsv", "WMT MQM TSV", "A row an error, as WMT publishes its ratings.", _mqm_tsv, "marks_spans"
+    ),
+    Export("judgements.xlsx", "Excel", "A row a judgement, with its texts, score and time.", _xlsx),
+    Export("judgements.csv", "CSV", "The same table as text.", _csv),
+    Export(
+        "judgements.jsonl",
+        "JSON Lines",
+        "Everything: spans, times, reuse, corrections, reviews, tags, groups and work left out.",
+        _jsonl,
+    ),
+    Export("mt-metrics-eval.zip", "mt-metrics-eval", "Texts and scores in its folders.", scores.as_folders),
+    Export(
+        "seg.score",
+        "Segment scores",
+        "Its score file alone. Higher is better.",
+        partial(scores.as_score_file, level="seg"),
+    ),
+    Export(
+        "sys.score",
+        "System scores",
+        "The same for whole outputs.",
+        partial(scores.as_score_file, level="sys"),
+    ),
+]
+
+
+def exports_of(campaign: Campaign) -> list[Export]:
+    return [one for one in EXPORTS if not one.needs or getattr(PROTOCOLS[campaign.protocol], one.needs)]
+
+
+def export(selection: Selection, name: str) -> Download:
+    offered = {one.name: one for one in exports_of(selection.campaign)}
+    if name not in offered:
+        if any(one.name == name for one in EXPORTS):
+            raise Conflict("other_protocol", f"This campaign has no {name}. It has {', '.join(offered)}.")
+        raise Http404
+    return offered[name].make(selection)

@@ -1,0 +1,216 @@
+"""Freitag et al.'s analyses of MQM errors."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from annotations.results.compute.breakdowns import top_category
+from annotations.results.present.charts import bar_chart
+from annotations.results.present.svg import Chart
+from annotations.results.present.tables import Cell, Column, Table
+from annotations.results.stored import Data, Reading
+from scoring.arrays import Mask, defined, divide, settled
+from scoring.mqm import in_category
+
+SEVERE = ("major", "critical")
+SLIGHT = ("minor", "neutral")
+ACCURACY = ("Accuracy", "Non-translation")
+# How far from the average a system must be to be marked as strong or weak.
+NOTABLE = 0.15
+
+
+class Errors:
+    """A report's errors: arrays with a row for each contender and a column for each (category, severity)."""
+
+    def __init__(self, reading: Reading) -> None:
+        self.reading, self.data = reading, reading.data["errors"]
+        self.kinds = self.data["kinds"]
+        self.counts = np.array(self.data["counts"], int)
+        self.points = np.array(self.data["rates"]) * self.data["weights"]
+        # Half-judged outputs would skew the averages, so they count only while nothing is complete.
+        usable = [n for n in reading.order if reading.contenders[n]["complete"]] or reading.order
+        self.humans = [n for n in usable if reading.is_human(n)]
+        self.machines = [n for n in usable if not reading.is_human(n)]
+        self.total = self.points[usable].sum(0)
+        self.categories = list(self._categories())
+        severity = np.array([severity for _, severity in self.kinds])
+        self.severities = {name: severity == name for name in sorted(set(severity.tolist()), key=_gravity)}
+
+    def _categories(self) -> Iterator[tuple[str, Mask]]:
+        """The costliest category first, each followed by its subcategories."""
+        tops = np.array([top_category(category) for category, _ in self.kinds])
+        subs = np.array([category.partition("/")[2].strip().lower() for category, _ in self.kinds])
+
+        def costliest(masks: list[Mask]) -> list[Mask]:
+            return sorted(masks, key=lambda mask: (-self.total[mask].sum(), -self.counts[:, mask].sum()))
+
+        for top in costliest([tops == name for name in np.unique(tops)]):
+            yield str(tops[top][0]), top
+            for sub in costliest([top & (subs == name) for name in np.unique(subs[top]) if name]):
+                yield self.kinds[sub.argmax()][0], sub
+
+    def _name(self, category: str) -> Cell:
+        return Cell(
+            category, self.reading.link(category=category), "indented" if "/" in category else "strong"
+        )
+
+    def totals(self) -> Table:
+        """Counts by severity, and what each category costs human and machine translations."""
+        sides = {name: own for name, own in (("human", self.humans), ("machine", self.machines)) if own}
+        counts, link, rows = self.counts.sum(0), self.reading.link, []
+        for name, mask in [*self.categories, ("", np.ones(len(self.kinds), bool))]:
+            means = [float(self.points[own][:, mask].sum(1).mean()) for own in sides.values()]
+            rows.append(
+                [
+                    self._name(name) if name else Cell("All categories", css="strong"),
+                    Cell(int(counts[mask].sum()), link(category=name)),
+                    defined(divide(counts[mask].sum(), counts.sum())),
+                    *(
+                        Cell(int(counts[mask & own].sum()), link(category=name, severity=severity))
+                        for severity, own in self.severities.items()
+                    ),
+                    *(
+                        Cell(mean, link(category=name, kind=side))
+                        for side, mean in zip(sides, means, strict=True)
+                    ),
+                    *([defined(divide(means[1], means[0]))] if len(means) == 2 else []),
+                ]
+            )
+        columns = [Column("Category"), Column("All", 0, group="Errors"), Column("Share", 1, True, "Errors")]
+        columns += [Column(severity.capitalize(), 0, group="Errors") for severity in self.severities]
+        columns += [Column(side.capitalize(), 3, group="Penalty per segment") for side in sides]
+        columns += [Column("Machine / human", 1, group="Penalty per segment")] * (len(sides) == 2)
+        note = "Penalties are means over the human and over the machine translations."
+        return Table("categories", "Errors by category and severity", columns, rows, note, [len(rows) - 1])
+
+    def gap_chart(self) -> Chart:
+        costly = sorted(self._leaves(), key=lambda leaf: -self.total[leaf[1]].sum())[:10]
+        series = {
+            side: [float(self.points[own][:, mask].sum(1).mean()) for _, mask in costly]
+            for side, own in (("Machine translation", self.machines), ("Human translation", self.humans))
+            if own
+        }
+        names = [name for name, _ in costly]
+        return bar_chart(
+            "costliest", "The costliest categories", names, series, self.reading.axis, stacked=False
+        )
+
+    def _leaves(self) -> list[tuple[str, Mask]]:
+        """The subcategories, and the errors that were given a category alone."""
+        alone = np.array([not category.partition("/")[2].strip() for category, _ in self.kinds], bool)
+        leaves = [(name, mask if "/" in name else mask & alone) for name, mask in self.categories]
+        return [(name, mask) for name, mask in leaves if mask.any()]
+
+    def by_system(self, key: str, title: str, values: np.ndarray, places: int) -> Table:
+        """A row for each category and each severity, and a column for each system."""
+        reading = self.reading
+        parts = [(self._name(name), mask, {"category": name}) for name, mask in self.categories]
+        for severity, mask in self.severities.items():
+            parts.append((Cell(f"All {severity}", css="strong"), mask, {"severity": severity}))
+        rows = []
+        for name, mask, filters in parts:
+            sums = values[:, mask].sum(1).tolist()
+            rows.append(
+                [name, *(Cell(sums[n], reading.link(n, **filters) if sums[n] else "") for n in reading.order)]
+            )
+        columns = [Column("Category"), *(Column(reading.label(n), places) for n in reading.order)]
+        return Table(key, title, columns, rows, rules=[len(self.categories)])
+
+    def severity_counts(self) -> Table:
+        """For errors that have no categories."""
+        reading, masks = self.reading, self.severities.items()
+        rows = [
+            [
+                reading.name(n),
+                *(
+                    Cell(int(self.counts[n, mask].sum()), reading.link(n, severity=name))
+                    for name, mask in masks
+                ),
+            ]
+            for n in reading.order
+        ]
+        columns = [Column("System"), *(Column(name.capitalize(), 0) for name in self.severities)]
+        return Table("severities", "Number of errors, by severity", columns, rows)
+
+    def parts(self) -> Table:
+        """The ranking by one severity or one category alone."""
+        reading = self.reading
+        # A scheme's own severities are neither major nor minor, so each stands alone.
+        alone: dict[str, tuple[str, ...]] = {
+            name.capitalize(): (name,) for name in self.severities if name not in (*SEVERE, *SLIGHT)
+        }
+        parts: list[tuple[str, Mask, Data]] = [("MQM", np.ones(len(self.kinds), bool), {})]
+        for title, names in ({"Major": SEVERE, "Minor": SLIGHT} | alone).items():
+            mask = np.array([severity in names for _, severity in self.kinds], bool)
+            parts.append((title, mask, {"severity": ",".join(names)}))
+        for title, names in {"Accuracy": ACCURACY, "Fluency": ("Fluency",)}.items():
+            mask = np.array(
+                [any(in_category(category, name) for name in names) for category, _ in self.kinds], bool
+            )
+            parts.append((title, mask, {"category": ",".join(names)}))
+        points = np.array(self.data["shared_rates"]) * self.data["weights"]
+        rows: list[list[Any]] = [[reading.name(system)] for system in reading.order]
+        for _, mask, filters in parts:
+            scores = settled(points[:, mask].sum(1))
+            for row, system, rank in zip(rows, reading.order, reading.ranks(scores), strict=True):
+                row += [Cell(float(scores[system]), reading.link(system, **filters)), Cell(rank, css="muted")]
+        columns = [
+            Column(label, places, group=name)
+            for name, *_ in parts
+            for label, places in (("Score", 2), ("Rank", 0))
+        ]
+        note = "Major includes critical errors, and Accuracy includes Non-translation. Lower is better."
+        return Table(
+            "parts",
+            "The ranking by Major, Minor, Accuracy and Fluency alone",
+            [Column("System"), *columns],
+            rows,
+            note,
+        )
+
+    def strengths(self) -> Table | None:
+        """Each machine system's penalty over the mean of them all, in the categories that matter."""
+        if len(self.machines) < 2 or not self.points[self.machines].any():
+            return None
+        reading, mean = self.reading, self.points[self.machines].mean(0)
+        shown = [(name, mask) for name, mask in self.categories if mean[mask].sum() > 0.03 * mean.sum()]
+        rows: list[list[Any]] = [[reading.name(system)] for system in self.machines]
+        for name, mask in shown:
+            for row, system in zip(rows, self.machines, strict=True):
+                ratio = float(self.points[system, mask].sum() / mean[mask].sum())
+                mark = "better" if ratio < 1 - NOTABLE else "worse" if ratio > 1 + NOTABLE else ""
+                row.append(Cell(ratio, reading.link(system, category=name), mark))
+        columns = [Column(name.partition("/")[2] or "All", 2, group=top_category(name)) for name, _ in shown]
+        note = (
+            "A system's penalty over the mean of the machine systems: below 1 is a strength and above 1 a "
+            "weakness. Categories under 3% of the score are left out."
+        )
+        return Table("strengths", "Strengths and weaknesses", [Column("System"), *columns], rows, note)
+
+    def gap_sentence(self) -> str:
+        """Where machines fall furthest behind people."""
+        if not (self.humans and self.machines):
+            return ""
+        human, machine = self.points[self.humans].mean(0), self.points[self.machines].mean(0)
+        name, mask = max(self._leaves(), key=lambda leaf: (machine - human)[leaf[1]].sum())
+        if machine[mask].sum() <= human[mask].sum():
+            return "Machine translation is behind human translation in no category."
+        return (
+            f"Machine translation falls furthest behind human translation in {name}: "
+            f"{machine[mask].sum():.2f} a segment against {human[mask].sum():.2f}."
+        )
+
+    def cap_sentence(self) -> str:
+        cap = self.data["cap"]
+        if not cap or not cap["of"]:
+            return ""
+        return (
+            f"{cap['reached']:,} of {cap['of']:,} ratings ({cap['reached'] / cap['of']:.1%}) reached the "
+            f"scheme's cap of {cap['limit']} errors a segment. Where raters kept to it, further errors went "
+            "unmarked."
+        )
+
+
+def _gravity(severity: str) -> tuple[int, str]:
+    return {"critical": 0, "major": 1, "minor": 2}.get(severity, 3), severity

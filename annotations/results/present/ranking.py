@@ -1,0 +1,216 @@
+"""A ranking as tables and a chart."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from annotations.results.present.charts import Point, interval_chart, interval_strips
+from annotations.results.present.svg import GREY, Chart
+from annotations.results.present.tables import Cell, Column, Table
+from annotations.results.present.verdict import counted, deciding_p, rounded_up
+from annotations.results.stored import Data, Reading
+from scoring.errors import InputError
+
+CORRECTIONS = {"z-scored": "Z-scored by rater", "scaled": "Scaled by rater"}
+
+
+def choices(reading: Reading) -> dict[str, str]:
+    """The rankings that the report holds beside the raw one."""
+    names = CORRECTIONS | {f"test-set-{pk}": f"{name} only" for pk, name in reading.test_sets.items()}
+    held = {key: name for key, name in names.items() if key in reading.data["alternatives"]}
+    return held | ({"provisional": "Provisional"} if reading.data["provisional"] else {})
+
+
+class Shown:
+    """One of a report's rankings: the raw one, the provisional one, or one of its `choices`."""
+
+    def __init__(self, reading: Reading, view: str = "") -> None:
+        self.reading, self.view = reading, view
+        if view and view not in choices(reading):
+            held = ", ".join(choices(reading)) or "none"
+            raise InputError(
+                f"This report has no ranking {view!r}. Beside the raw one it has: {held}.", field="view"
+            )
+        if view == "provisional":
+            self.ranking, self.title = reading.data[view], "Provisional comparison of the work so far"
+        elif view:
+            self.ranking = reading.details["alternatives"][view]
+            self.title = f"Ranking: {choices(reading)[view]}"
+        else:
+            self.ranking, self.title = reading.ranking, "Ranking"
+        self.suffix = view and f"-{view}"
+        z_unit = f"{reading.protocol.score_name} in deviations from each rater's mean, {reading.direction}"
+        self.unit = z_unit if view == "z-scored" else reading.axis
+        standings = [one for one in self.ranking["standings"] if one["segments"] or not view]
+        self.rows = sorted(standings, key=lambda one: self._section(one)[0])
+        self.rules = [n + 1 for n, (a, b) in enumerate(pairwise(map(self._section, self.rows))) if a != b]
+        self.filters = (
+            {"test_set": int(view.removeprefix("test-set-"))} if view.startswith("test-set-") else {}
+        )
+
+    def _section(self, standing: Data) -> tuple[int, int]:
+        """Human translations, each cluster of machine ones, then what is not ranked."""
+        if not standing["rank"]:
+            return 2, 0
+        return (0, 0) if self.reading.is_human(standing["system"]) else (1, standing["cluster"])
+
+    def table(self) -> Table:
+        reading = self.reading
+        strips = interval_strips(
+            [(_point(one), reading.is_human(one["system"]) if one["rank"] else GREY) for one in self.rows]
+        )
+        columns = [
+            (Column("Rank", 0), [one["rank"] for one in self.rows]),
+            (Column("System"), [reading.name(one["system"]) for one in self.rows]),
+            (Column(reading.protocol.score_name, 2), [self._score(one) for one in self.rows]),
+            (
+                Column("95% interval", 2, only="html"),
+                [Cell(_interval(one), css="muted") for one in self.rows],
+            ),
+            (
+                Column(reading.direction.capitalize(), only="html"),
+                [Cell(strip, css="drawn") for strip in strips],
+            ),
+            (Column("Low", 2, only="file"), [one["low"] for one in self.rows]),
+            (Column("High", 2, only="file"), [one["high"] for one in self.rows]),
+            (Column("Cluster", 0), [one["cluster"] for one in self.rows]),
+            (Column("Segments", 0), [one["segments"] for one in self.rows]),
+            *self._further_columns(),
+        ]
+        note = f"{self.unit}."
+        if self.ranking["pairs"]:
+            note += " Every system in a cluster beats every one in the clusters below it (p < 0.05)."
+        if self.view == "provisional":
+            shared = counted(self.ranking["shared_segments"], "segment")
+            note = (
+                f"On the {shared} judged for all of these outputs. It will change as the work goes on. {note}"
+            )
+        if reading.data["signature"] != reading.protocol.score_name:
+            note += f" {reading.data['signature']}"
+        heads, values = zip(*columns, strict=True)
+        rows = list(zip(*values, strict=True))
+        return Table(
+            f"ranking{self.suffix}", self.title, heads, rows, note, self.rules, names=1, chart=self._chart()
+        )
+
+    def _score(self, standing: Data) -> Cell:
+        link = self.reading.link(standing["system"], sort="worst", **self.filters)
+        return Cell(standing["score"], link, "strong" if standing["rank"] else "muted")
+
+    def _further_columns(self) -> Iterator[tuple[Column, list[Any]]]:
+        """Each is there only where it has something to say."""
+        reading = self.reading
+        contenders = [reading.contenders[one["system"]] for one in self.rows]
+        if not self.view:
+            if any(one["segments"] != c["wanted"] for one, c in zip(self.rows, contenders, strict=True)):
+                yield Column("Out of", 0), [contender["wanted"] for contender in contenders]
+            if reading.protocol.scale and "z-scored" in reading.data["alternatives"]:
+                yield Column("Z-score", 3), [contender["z_score"] for contender in contenders]
+            for name in ("reused", "prefilled", "reviewed"):
+                if any(contender[name] for contender in contenders):
+                    shares = [
+                        Cell(contender[name], reading.link(one["system"], **{name: 1}))
+                        for one, contender in zip(self.rows, contenders, strict=True)
+                    ]
+                    yield Column(name.capitalize(), 0, percent=True), shares
+        if any(one["rank"] and one["segments"] != self.ranking["shared_segments"] for one in self.rows):
+            yield Column("On shared segments", 2), [one["shared_score"] for one in self.rows]
+        for name in ("name", "version", "kind", "complete"):
+            yield Column(name.capitalize(), only="csv"), [contender[name] for contender in contenders]
+
+    def _chart(self) -> Chart | None:
+        kinds = ("Machine translation", "Human translation")
+        rows = [
+            (self.reading.label(one["system"]), _point(one), kinds[self.reading.is_human(one["system"])])
+            for one in self.rows
+            if one["rank"]
+        ]
+        rules = [index for index in self.rules if index < len(rows)]
+        title = f"{self.title}, with 95% intervals"
+        return (
+            interval_chart(f"intervals{self.suffix}", title, rows, self.unit, rules=rules) if rows else None
+        )
+
+    def matrix(self) -> Table:
+        reading = self.reading
+        ranked = [one["system"] for one in self.ranking["standings"] if one["rank"]]
+        cells = {
+            (pair["better"], pair["worse"]): self._linked(deciding_p(pair), pair, called=pair["significant"])
+            for pair in self.ranking["pairs"]
+        }
+        numbered = [f"{place}. {reading.label(system)}" for place, system in enumerate(ranked, 1)]
+        names = numbered if len(ranked) <= 6 else [f"{place}." for place in range(1, len(ranked) + 1)]
+        rows = [
+            [name, *(cells.get((system, other), "") for other in ranked[1:])]
+            for name, system in zip(numbered[:-1], ranked, strict=False)
+        ]
+        note = (
+            "The p-value of each row's lead over each column, from a paired two-sided permutation test. "
+            "Below 0.05 the lead is called. Where their raters differ it is the larger of the raw p and the "
+            "p corrected by rater."
+        )
+        columns = [Column("System"), *(Column(name, 3, least=0.001) for name in names[1:])]
+        return Table(f"pairs{self.suffix}", "Significance of each pair", columns, rows, note)
+
+    def _linked(self, value: float, pair: Data, called: bool = False) -> Cell:
+        reading, better, worse = self.reading, pair["better"], pair["worse"]
+        hint = f"{reading.label(better)} ahead of {reading.label(worse)} by {pair['difference']:.2f}"
+        return Cell(
+            value,
+            reading.side_by_side(better, worse, **self.filters),
+            "better strong" if called else "",
+            hint,
+        )
+
+    def close_pairs(self) -> Table:
+        reading = self.reading
+        rows = [
+            [
+                reading.label(pair["better"]),
+                reading.label(pair["worse"]),
+                self._linked(pair["difference"], pair),
+                pair["p"],
+                pair["corrected_p"],
+                pair["more_segments"] and rounded_up(pair["more_segments"]),
+            ]
+            for pair in self.ranking["pairs"]
+            if not pair["significant"]
+        ]
+        mixed = any(pair["mixed_raters"] for pair in self.ranking["pairs"])
+        columns = [Column("Ahead"), Column("Behind"), Column("Difference", 2), Column("p", 3, least=0.001)]
+        columns += [
+            Column("Corrected p", 3, least=0.001, only="" if mixed else "csv"),
+            Column("More segments", 0),
+        ]
+        note = (
+            "About how many more segments would show a difference of this size four times in five. "
+            "No number helps where two tie, or where correcting for rater turns their order round."
+        )
+        return Table(f"close{self.suffix}", "Too close to call", columns, rows, note, limit=12)
+
+
+def test_set_table(reading: Reading) -> Table:
+    rows = []
+    for system in reading.order:
+        contender = reading.contenders[system]
+        parts = {
+            p["test_set"]: Cell(p["score"], reading.link(output=p["output"])) for p in contender["test_sets"]
+        }
+        both = [contender["mean"], Cell(reading.standings[system]["score"], reading.link(system))]
+        rows.append([reading.name(system), *(parts.get(pk) for pk in reading.test_sets), *both])
+    columns = [
+        Column("System"),
+        *(Column(name, 2) for name in [*reading.test_sets.values(), "Mean", "Pooled"]),
+    ]
+    note = f"{reading.axis}. The mean gives each test set the same weight. The ranking uses the pooled score."
+    return Table("test-sets", "By test set", columns, rows, note)
+
+
+def _point(standing: Data) -> Point:
+    return Point(standing["score"], standing["low"], standing["high"])
+
+
+def _interval(standing: Data) -> str:
+    if standing["low"] is None and standing["high"] is None:
+        return "–"
+    return " to ".join("?" if standing[end] is None else f"{standing[end]:.2f}" for end in ("low", "high"))

@@ -1,0 +1,137 @@
+"""A system over its versions: each one's score in the stored reports, and the work that it needed."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from annotations.models.campaigns import Campaign, CampaignOutput
+from annotations.models.corpus import System
+from annotations.protocols import PROTOCOLS
+from annotations.results.present.charts import Point, bar_chart, line_chart
+from annotations.results.present.svg import Chart
+from annotations.results.present.tables import Cell, Column, Table
+from annotations.results.stored import Reading, read_report
+from annotations.selectors.reuse_keys import language_key
+from annotations.workflow.planning.cost import PAPER_WORDS_PER_HOUR, measured_speed
+
+
+@dataclass
+class Version:
+    """One version in one campaign. It has a score once it is complete."""
+
+    campaign: Campaign
+    version: str
+    outputs: list[int]
+    words_needed: int
+    words_saved: int
+    hours_needed: float
+    hours_saved: float
+    score: float | None = None
+    low: float | None = None
+    high: float | None = None
+    # The version before it in the campaign, and whether it is `better`, `worse` or `unclear` beside that.
+    previous: str | None = None
+    change: str | None = None
+    segments_url: str = ""
+    # To the two side by side, on the segments that changed.
+    changes_url: str = ""
+
+
+def versions_of(system: System) -> list[Version]:
+    """In the order in which they were uploaded."""
+    entries = CampaignOutput.objects.filter(output__version__system=system).select_related(
+        "campaign", "output"
+    )
+    grouped: dict[Campaign, dict[str, list[CampaignOutput]]] = defaultdict(lambda: defaultdict(list))
+    for entry in entries.order_by("output"):
+        grouped[entry.campaign][entry.output.version.name].append(entry)
+    one_of_each = {campaign.protocol: campaign for campaign in grouped}
+    speeds = {name: measured_speed(one) or PAPER_WORDS_PER_HOUR for name, one in one_of_each.items()}
+    versions = []
+    for campaign, by_version in grouped.items():
+        reading = read_report(campaign)
+        for name, own in by_version.items():
+            version = _with_cost(campaign, name, own, speeds[campaign.protocol])
+            if reading:
+                _add_score(version, reading)
+            versions.append(version)
+    return sorted(versions, key=lambda version: (version.outputs[0], version.campaign.pk))
+
+
+def _with_cost(campaign: Campaign, name: str, entries: list[CampaignOutput], speed: float) -> Version:
+    needed = sum(entry.cost.get("to_do_words", 0) for entry in entries)
+    saved = sum(entry.cost.get("words", 0) for entry in entries) - needed
+    outputs = [entry.output_id for entry in entries]
+    return Version(campaign, name, outputs, needed, saved, needed / speed, saved / speed)
+
+
+def _add_score(version: Version, reading: Reading) -> None:
+    for place, contender in enumerate(reading.contenders):
+        if version.outputs[0] in reading.outputs(place) and contender["complete"]:
+            standing = reading.standings[place]
+            version.score, version.low, version.high = standing["score"], standing["low"], standing["high"]
+            version.segments_url = reading.link(place)
+            for step in reading.data["steps"]:
+                if step["new"] == place:
+                    version.previous = reading.contenders[step["old"]]["version"]
+                    version.change = reading.change(step)
+                    version.changes_url = reading.side_by_side(place, step["old"]) + "&changed=1"
+
+
+def histories(versions: list[Version]) -> Iterator[tuple[str, list[Table | Chart]]]:
+    """A heading and its figures for each protocol and language pair."""
+    alike = defaultdict(list)
+    for version in versions:
+        alike[version.campaign.protocol, language_key(version.campaign)].append(version)
+    for number, own in enumerate(alike.values(), 1):
+        first = own[0].campaign
+        protocol = PROTOCOLS[first.protocol]
+        several = len({version.campaign for version in own}) > 1
+        labels = [f"{one.version} ({one.campaign})" if several else one.version for one in own]
+        direction = "lower" if protocol.lower_is_better else "higher"
+        figures: list[Table | Chart] = [_table(f"versions-{number}", protocol.score_name, own)]
+        if any(one.score is not None for one in own):
+            figures.append(
+                line_chart(
+                    f"scores-{number}",
+                    f"{protocol.score_name} over versions",
+                    labels,
+                    {protocol.score_name: [Point(one.score, one.low, one.high) for one in own]},
+                    f"{protocol.score_name}, {direction} is better",
+                    across="Version",
+                    note="With 95% intervals." + " Campaigns may differ in sample and raters." * several,
+                )
+            )
+        if any(one.words_needed or one.words_saved for one in own):
+            work = {"Needed": [one.words_needed for one in own], "Saved": [one.words_saved for one in own]}
+            figures.append(bar_chart(f"work-{number}", "Work for each version", labels, work, "Source words"))
+        yield f"{protocol.label}, {first.source_language} → {first.target_language}", figures
+
+
+def _table(key: str, score_name: str, versions: list[Version]) -> Table:
+    columns = [
+        Column("Version"),
+        Column("Campaign"),
+        Column(score_name, 2),
+        Column("Against the one before"),
+        *(Column(label, group="Segments that got") for label in ("Better", "Worse")),
+        *(Column(label, 0, group="Words") for label in ("Needed", "Saved")),
+        *(Column(label, 1, group="Hours") for label in ("Needed", "Saved")),
+    ]
+    verdicts = {"better": "better than {}", "worse": "worse than {}", "unclear": "too close to {} to call"}
+    rows = [
+        [
+            one.version,
+            Cell(one.campaign.name, one.campaign.get_absolute_url()),
+            "incomplete" if one.score is None else Cell(one.score, one.segments_url),
+            verdicts[one.change].format(f"version {one.previous}") if one.change else "",
+            *(
+                Cell("show" if one.changes_url else "", one.changes_url + order)
+                for order in ("", "&sort=losses")
+            ),
+            *(one.words_needed, one.words_saved, one.hours_needed, one.hours_saved),
+        ]
+        for one in versions
+    ]
+    note = "Words are as planned when the version was added; hours are at the project's present speed."
+    return Table(key, "Versions", columns, rows, note)

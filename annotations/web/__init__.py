@@ -1,0 +1,1 @@
+"""What pages and API both need: access, inputs, filters and downloads."""

@@ -1,0 +1,245 @@
+"""Make and withdraw a campaign's known answers."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Max
+
+from annotations.db import digest
+from annotations.errors import Conflict
+from annotations.formats.limits import MAX_SEGMENT_CHARACTERS
+from annotations.formats.records import Body
+from annotations.languages import same_language
+from annotations.models.campaigns import Campaign, CampaignState, Shows
+from annotations.models.corpus import Document, Line, Segment, SystemKind, TestSet, Translation
+from annotations.models.judgements import LESSON_KINDS, Kind
+from annotations.models.people import User
+from annotations.models.quality import KnownAnswer
+from annotations.models.work import Item
+from annotations.protocols import PROTOCOLS
+from annotations.protocols.text import clean_text
+from annotations.workflow.planning import checks
+from annotations.workflow.planning.lessons import assign_lessons
+from annotations.workflow.quality_control import quality
+from annotations.workflow.revisions import changing, refuse_if_closed
+from scoring.errors import InputError
+from scoring.text import count_words
+
+MOST: dict[str, int] = {Kind.PRACTICE: 100, Kind.TEST: 100, Kind.CHECK: 1000}
+LONGEST_EXPLANATION = 2000
+
+
+@dataclass
+class Example:
+    """A known answer that is checked and not yet stored."""
+
+    kind: str
+    source: str
+    translation: str
+    answer: Body
+    explanation: str = ""
+    reference: str = ""
+    source_tags: list[Any] = field(default_factory=list)
+    translation_tags: list[Any] = field(default_factory=list)
+
+
+def example(
+    campaign: Campaign,
+    *,
+    kind: str,
+    source: str,
+    translation: str,
+    answer: Mapping[str, Any],
+    explanation: str = "",
+    reference: str = "",
+) -> Example:
+    """`answer` is held to the same rules as a rater's judgement."""
+    source, translation, reference = (
+        clean_text(text, f"The {name}", field=name, limit=MAX_SEGMENT_CHARACTERS)
+        for name, text in (("source", source), ("translation", translation), ("reference", reference))
+    )
+    for name, text in (("source", source), ("translation", translation)):
+        if not text:
+            raise InputError(f"The {name} is missing.", field=name)
+    body = PROTOCOLS[campaign.protocol].clean(
+        answer, source=source, translation=translation, scheme=campaign.scheme
+    )
+    return Example(kind, source, translation, body, _explanation(explanation), reference)
+
+
+def promoted(campaign: Campaign, item: Item, *, kind: str, explanation: str = "") -> Example:
+    """The judgement that counts for an item, of this campaign or of another one like it."""
+    judgement = item.review or item.judgement
+    if judgement is None or item.kind not in (Kind.WORK, Kind.REVIEW):
+        raise InputError("Choose an item of ordinary work that has been judged.", field="item")
+    if campaign not in campaigns_like(item.campaign):
+        raise InputError(
+            "Choose a running campaign with the item's protocol and languages.", field="campaign"
+        )
+    translation, segment = judgement.translation, judgement.translation.segment
+    human = Line.objects.filter(segment=segment, output__version__system__kind=SystemKind.HUMAN)
+    other = human.exclude(translation=translation).order_by("output__version__system", "-output").first()
+    needed = other and campaign.shows != Shows.SOURCE and not _places(campaign, [segment.source])
+    return Example(
+        kind,
+        segment.source,
+        translation.text,
+        PROTOCOLS[campaign.protocol].own_part(judgement.body),
+        _explanation(explanation),
+        other.translation.text if other and needed else "",
+        segment.tags,
+        translation.tags,
+    )
+
+
+def campaigns_like(origin: Campaign) -> list[Campaign]:
+    """Those that a judgement of `origin` can be a known answer in."""
+    alike = origin.project.campaigns.filter(protocol=origin.protocol, imported=False)
+    running = alike.exclude(state=CampaignState.CLOSED)
+    return [
+        campaign
+        for campaign in running.order_by("-pk")
+        if same_language(campaign.source_language, origin.source_language)
+        and same_language(campaign.target_language, origin.target_language)
+    ]
+
+
+def add_known_answers(
+    campaign: Campaign, examples: Sequence[Example], *, by: User | None
+) -> list[KnownAnswer]:
+    """Store and deal them. One that the campaign has already is passed over, so a file can be sent twice."""
+    with changing(campaign, "Added known answers", by=by):
+        refuse_if_closed(campaign)
+        if campaign.imported:
+            raise Conflict("imported", "An import holds finished work, and has no raters to try.")
+        made = _store(campaign, _new(campaign, examples))
+        if lessons := [known for known in made if known.kind in LESSON_KINDS]:
+            assign_lessons(campaign, lessons, quality.beginners(campaign))
+        checks.deal_to_all(campaign)
+        return made
+
+
+def withdraw(known: KnownAnswer, *, by: User | None) -> None:
+    """It is dealt no more and counts for nobody. Whoever has passed or failed the test stays so."""
+    with changing(known.campaign, "Withdrew a known answer", by=by) as campaign:
+        refuse_if_closed(campaign)
+        KnownAnswer.objects.filter(pk=known.pk).update(withdrawn=True)
+        campaign.items.filter(kind=known.kind, known=known).update(taken_out=True)
+        checks.drop_empty(campaign)
+        for participant in campaign.participants.filter(stage__in=LESSON_KINDS):
+            quality.advance(campaign, participant)
+
+
+def _explanation(text: str) -> str:
+    return clean_text(text, "The explanation", field="explanation", limit=LONGEST_EXPLANATION)
+
+
+def _new(campaign: Campaign, examples: Sequence[Example]) -> list[Example]:
+    rows = campaign.known_answers.in_use().values_list(
+        "kind", "translation__segment__source", "translation__text", "answer"
+    )
+    answers = {(kind, source, text): answer for kind, source, text, answer in rows}
+    new = []
+    for one in examples:
+        key = one.kind, one.source, one.translation
+        if key not in answers:
+            answers[key] = one.answer
+            new.append(one)
+        elif answers[key] != one.answer:
+            raise InputError(
+                f"“{one.translation:.60}” has another known answer already. Withdraw that one first."
+            )
+    for kind, count in Counter(kind for kind, _, _ in answers).items():
+        if count > MOST[kind]:
+            raise InputError(f"That makes {count:,} {kind} items, and the limit is {MOST[kind]:,}.")
+    return new
+
+
+def _places(campaign: Campaign, sources: Sequence[str]) -> dict[str, int]:
+    """The sampled segment for each source that has one."""
+    same = campaign.sample.filter(segment__digest__in=[digest(source) for source in sources], taken_out="")
+    return dict(same.values_list("segment__source", "segment"))
+
+
+def _refuse_foreign_checks(examples: Sequence[Example], places: dict[str, int]) -> None:
+    """No system has translated such a source, so nothing could stand beside the check."""
+    for one in examples:
+        if one.kind == Kind.CHECK and one.source not in places:
+            raise InputError(
+                f"“{one.source:.60}” is not in the sample. Side by side, a check needs a source that is.",
+                field="source",
+            )
+
+
+def _references(campaign: Campaign, examples: Sequence[Example], places: dict[str, int]) -> list[str]:
+    if campaign.shows == Shows.SOURCE:
+        return [""] * len(examples)
+    lines = Line.objects.filter(output__in=campaign.references.all(), segment__in=places.values())
+    shown = dict(lines.values_list("segment__source", "translation__text"))
+    for one in examples:
+        if not (one.reference or shown.get(one.source)):
+            raise InputError(
+                f"This campaign shows a reference. Give one for “{one.source:.60}”.", field="reference"
+            )
+    return [one.reference or shown[one.source] for one in examples]
+
+
+def _store(campaign: Campaign, examples: Sequence[Example]) -> list[KnownAnswer]:
+    places = _places(campaign, [one.source for one in examples])
+    if campaign.side_by_side:
+        _refuse_foreign_checks(examples, places)
+    references = _references(campaign, examples, places)
+    return KnownAnswer.objects.bulk_create(
+        KnownAnswer(
+            campaign=campaign,
+            kind=one.kind,
+            translation=translation,
+            reference=reference,
+            place_id=places.get(one.source),
+            answer=one.answer,
+            explanation=one.explanation,
+        )
+        for one, translation, reference in zip(
+            examples, _store_texts(campaign, examples), references, strict=True
+        )
+    )
+
+
+def _store_texts(campaign: Campaign, examples: Sequence[Example]) -> list[Translation]:
+    """In the campaign's hidden test set, which has a document for each kind."""
+    if not examples:
+        return []
+    test_set, _ = TestSet.objects.get_or_create(
+        project_id=campaign.project_id,
+        hidden=True,
+        name=f"Known answers of campaign {campaign.pk}",
+        source_language=campaign.source_language,
+        target_language=campaign.target_language,
+    )
+    documents = {
+        kind: Document.objects.get_or_create(
+            test_set=test_set, name=Kind(kind).label, position=place, is_batch=True
+        )[0]
+        for place, kind in enumerate(MOST)
+    }
+    first = test_set.segments.aggregate(last=Max("position", default=-1))["last"] + 1
+    segments = Segment.objects.bulk_create(
+        Segment(
+            test_set=test_set,
+            document=documents[one.kind],
+            position=position,
+            source=one.source,
+            tags=one.source_tags,
+            words=count_words(one.source),
+            digest=digest(one.source),
+        )
+        for position, one in enumerate(examples, first)
+    )
+    return Translation.objects.bulk_create(
+        Translation(
+            segment=segment, text=one.translation, tags=one.translation_tags, digest=digest(one.translation)
+        )
+        for segment, one in zip(segments, examples, strict=True)
+    )

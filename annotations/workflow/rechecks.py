@@ -1,0 +1,134 @@
+"""Carry a correction, a review or an exclusion to every campaign that holds the work.
+
+A change stores a `Recheck` for each text that it touches. After its commit those are worked off in batches,
+each under one campaign's lock alone: no two campaigns wait for each other, and saves go on between the
+batches. If the process dies first, the next refresh of the report does the rest.
+"""
+
+from collections.abc import Collection, Iterable
+
+from django.db import transaction
+
+from annotations.db import chunks, insert_rows
+from annotations.models.campaigns import Campaign, CampaignState, Reuse
+from annotations.models.judgements import Kind
+from annotations.models.work import Item, ItemState, Recheck
+from annotations.selectors.counting import FIRST_SAVE, miscounted, saves_of
+from annotations.workflow.counting import with_keys
+from annotations.workflow.planning.placing import replan
+from annotations.workflow.revisions import changing
+
+# In texts.
+BATCH = 2000
+# The most that a rater's save carries on itself. It leaves more to a worker.
+FEW = 50
+
+
+def recheck(campaign: Campaign, text_keys: Iterable[str]) -> None:
+    """Replan these texts of the locked campaign: one batch now, and any others after the commit."""
+    keys = list(dict.fromkeys(text_keys))
+    replan(campaign, keys[:BATCH])
+    _ask(((campaign.pk, key) for key in keys[BATCH:]), wait=True)
+
+
+def recheck_reused(campaign: Campaign) -> None:
+    """For a change in whose reviews count: all that the locked campaign holds from other campaigns."""
+    reused = campaign.items.filter(state=ItemState.REUSED).exclude(judgement__campaign=campaign)
+    recheck(campaign, _outdated_keys(campaign, reused.values_list("text_key", flat=True)))
+
+
+def recheck_elsewhere(campaign: Campaign, text_keys: Collection[str], *, wait: bool = True) -> None:
+    """Have other campaigns follow a change to the work that this one holds under these keys.
+
+    Without `wait`, as in a rater's save, a campaign that is busy is left to a worker.
+    """
+    others = Campaign.objects.filter(project=campaign.project_id, protocol=campaign.protocol)
+    if not text_keys or not others.exclude(pk=campaign.pk).exclude(reuse=Reuse.OFF).exists():
+        return
+    held = _held_elsewhere(campaign, text_keys)
+    _ask(held, wait=wait)
+
+    def catch_latecomers() -> None:
+        """A campaign may have taken the work while this transaction was still open."""
+        told = set(held)
+        _ask([place for place in _held_elsewhere(campaign, text_keys) if place not in told], wait=wait)
+
+    transaction.on_commit(catch_latecomers, robust=True)
+
+
+def recheck_reviewed_elsewhere(campaign: Campaign) -> None:
+    """For a change in which campaigns reuse from this one, and so count its reviews of a third one's work."""
+    recheck_elsewhere(
+        campaign, set(campaign.items.filter(kind=Kind.REVIEW).values_list("text_key", flat=True))
+    )
+
+
+def recheck_after_reuse(campaign: Campaign, text_keys: Collection[str]) -> None:
+    """Work that has just been taken from another campaign may have changed there before this commit."""
+
+    def compare() -> None:
+        _ask(((campaign.pk, key) for key in _outdated_keys(campaign, text_keys)), wait=True)
+
+    transaction.on_commit(compare, robust=True)
+
+
+def run_rechecks(campaign_id: int, *, wait: bool = True) -> None:
+    """Without `wait` it gives up where the campaign is locked, or has more than a few."""
+    pending = Recheck.objects.filter(campaign=campaign_id, until_reopened=False)
+    locking = Campaign.objects.select_for_update(no_key=True, skip_locked=not wait).filter(pk=campaign_id)
+    while pending.exists():
+        with transaction.atomic():
+            campaign = locking.first()
+            batch = dict(pending.order_by("pk").values_list("pk", "text_key")[:BATCH])
+            if campaign is None or not batch or (len(batch) > FEW and not wait):
+                return
+            Recheck.objects.filter(pk__in=batch).delete()
+            _follow(campaign, set(batch.values()))
+
+
+def run_all_rechecks(campaign: Campaign) -> None:
+    """At once, under the caller's lock, as the campaign is closed or reopened."""
+    keys = dict(campaign.rechecks.values_list("pk", "text_key"))
+    for ids in chunks(keys):
+        Recheck.objects.filter(pk__in=ids).delete()
+    replan(campaign, keys.values())
+
+
+def _follow(campaign: Campaign, keys: set[str]) -> None:
+    if campaign.state != CampaignState.CLOSED:
+        with changing(campaign, "", by=None):
+            replan(campaign, keys)
+    else:
+        campaign.rechecks.filter(text_key__in=keys, until_reopened=True).delete()
+        outdated = ((key,) for key in _outdated_keys(campaign, keys))
+        insert_rows(Recheck, ["text_key"], outdated, campaign_id=campaign.pk, until_reopened=True)
+
+
+def _ask(places: Iterable[tuple[int, str]], *, wait: bool) -> None:
+    """Each place is a campaign's id and a text key."""
+    if places := list(places):
+        insert_rows(Recheck, ["campaign_id", "text_key"], places)
+
+    def work_off() -> None:
+        for campaign_id in sorted({campaign_id for campaign_id, _ in places}):
+            run_rechecks(campaign_id, wait=wait)
+
+    transaction.on_commit(work_off, robust=True)
+
+
+def _outdated_keys(campaign: Campaign, keys: Iterable[str]) -> set[str]:
+    return {item.text_key for items in with_keys(campaign, keys) for item, _ in miscounted(campaign, items)}
+
+
+def _held_elsewhere(campaign: Campaign, keys: Iterable[str]) -> list[tuple[int, str]]:
+    first_saves: set[int] = set()
+    for items in with_keys(campaign, keys):
+        first_saves.update(
+            items.filter(kind=Kind.WORK, judgement__isnull=False).values_list(FIRST_SAVE, flat=True)
+        )
+    reused = Item.objects.filter(state=ItemState.REUSED).exclude(campaign=campaign).order_by("segment")
+    return [
+        place
+        for some in chunks(sorted(saves_of(first_saves)))
+        for place in reused.filter(judgement__in=some).values_list("campaign", "text_key")
+    ]

@@ -1,0 +1,213 @@
+"""Store what an upload holds: its test set, outputs, judgements and scores, all of them or none."""
+
+from dataclasses import dataclass, field
+from itertools import count
+
+from django.db import transaction
+
+from annotations.formats.reading import Reading
+from annotations.formats.records import Cell, File, SourceSegment
+from annotations.formats.study import Study, Translations, assemble
+from annotations.languages import same_language
+from annotations.models.campaigns import Campaign
+from annotations.models.corpus import Output, SystemKind, TestSet
+from annotations.models.people import Project, User
+from annotations.models.uploads import Upload
+from annotations.protocols.protocol import Protocol
+from annotations.workflow.revisions import mark_reports_stale
+from annotations.workflow.uploads import imports
+from annotations.workflow.uploads.choices import (
+    JUDGEMENTS,
+    OUTPUT,
+    TEST_SET,
+    UploadChoices,
+    languages_of,
+    name_of,
+    other_languages,
+    settle_roles,
+    test_sets_of,
+)
+from annotations.workflow.uploads.corpus import store_output, store_test_set
+from scoring.errors import InputError
+
+
+@dataclass
+class Prepared:
+    """All that will be stored, worked out before the transaction so that raters' saves do not wait on it."""
+
+    study: Study
+    choices: UploadChoices
+    # Where it exists already.
+    test_set: TestSet | None
+    name: str
+    languages: tuple[str, str]
+    protocol: Protocol | None = None
+
+    def cells(self, output: Translations) -> list[Cell | None]:
+        return [output.cells.get(place) for place in range(len(self.study.segments))]
+
+
+@dataclass
+class Stored:
+    test_set: int
+    outputs: list[int] = field(default_factory=list)
+    campaign: int | None = None
+    score_files: int = 0
+
+
+def segments_of(test_set: TestSet) -> list[SourceSegment]:
+    rows = test_set.segments.order_by("position").values_list(
+        "document__is_batch",
+        "source",
+        "document__name",
+        "document__domain",
+        "external_id",
+        "tags",
+        "set_aside",
+    )
+    return [
+        SourceSegment(source, "" if batch else document, domain, name, tags, set_aside)
+        for batch, source, document, domain, name, tags, set_aside in rows
+    ]
+
+
+def prepare(project: Project, files: list[File], reading: Reading, choices: UploadChoices) -> Prepared:
+    test_set = test_sets_of(project).filter(pk=choices.test_set).first() if choices.test_set else None
+    if choices.test_set and test_set is None:
+        raise InputError("This project has no such test set.", field="test_set")
+    settle_roles(project, reading, choices)
+    languages = languages_of(reading, choices, test_set)
+    conflicts = other_languages(reading, languages)
+    if conflicts and choices.expect:
+        raise InputError(conflicts[0], field="file")
+    # A manager who is looking at the preview may know better than the file.
+    reading.notes += conflicts
+    study = assemble(reading, segments_of(test_set) if test_set else None, judge_all=choices.judge_all)
+    if choices.expect == OUTPUT:
+        study.outputs, study.scores = [_the_output(study, choices)], []
+    name = choices.name or name_of(reading, study.origin or files[0].name, files)
+    prepared = Prepared(study, choices, test_set, name, languages)
+    for output in study.outputs:
+        output.ratings = [] if choices.expect in (TEST_SET, OUTPUT) else _judged(study, output)
+    if study.ratings:
+        prepared.protocol = imports.protocol_for(study.ratings, choices.protocol)
+        for output in study.outputs:
+            output.ratings = imports.fit_to(prepared.protocol, output.ratings)
+        if repeats := sum(imports.count_repeats(output.ratings) for output in study.outputs):
+            reading.notes.append(
+                f"Ratings that the same rater gave again: {repeats:,}. The last in the file counts, "
+                "and the earlier ones are kept as corrected."
+            )
+    elif choices.expect == JUDGEMENTS and not study.scores:
+        raise InputError(
+            "No judgements were found. Send an MQM TSV, a table with a score or post-edit column, or source, "
+            "translation and post-edit as three files.",
+            field="file",
+        )
+    if test_set and not (study.outputs or study.scores):
+        raise InputError(
+            f"The files add nothing to {test_set.name}: none holds translations or scores.", field="file"
+        )
+    return prepared
+
+
+def _judged(study: Study, output: Translations) -> imports.Ratings:
+    """Context is unscored, whoever has edited it."""
+    return [
+        (place, rating)
+        for place, rating in output.ratings
+        if not study.segments[place].set_aside and (cell := output.cells[place]) and not cell.set_aside
+    ]
+
+
+def _the_output(study: Study, choices: UploadChoices) -> Translations:
+    named = [one for one in study.outputs if one.system.lower() == choices.system.lower()]
+    wanted = [one for one in study.outputs if one.human == (choices.kind == SystemKind.HUMAN)]
+    found = named or wanted or study.outputs
+    if not found:
+        raise InputError("The file holds no translations.", field="file")
+    if len(found) > 1:
+        names = ", ".join(one.system for one in found[:20])
+        raise InputError(f"The file holds several outputs. Name one as the system: {names}.", field="system")
+    found[0].system, found[0].version = choices.system, choices.version
+    return found[0]
+
+
+@transaction.atomic
+def store(upload: Upload, prepared: Prepared, *, by: User | None) -> Stored:
+    # NumPy, which scores need, stays out of the web server's start-up.
+    from annotations.workflow.uploads.scores import store_score_file
+
+    study, choices = prepared.study, prepared.choices
+    test_set = prepared.test_set or _test_set(upload, prepared)
+    references = test_set.outputs.filter(version__system__kind=SystemKind.HUMAN)
+    had = references.count()
+    outputs = [_output(upload, test_set, prepared, one) for one in study.outputs]
+    if references.count() > had:
+        mark_reports_stale(Campaign.objects.filter(campaign_outputs__output__test_set=test_set))
+    stored = Stored(test_set.pk, [output.pk for output in outputs], score_files=len(study.scores))
+    if prepared.protocol:
+        rated = {
+            output: one.ratings for output, one in zip(outputs, study.outputs, strict=True) if one.ratings
+        }
+        if len(rated) < sum(bool(one.ratings) for one in study.outputs):
+            raise InputError("Two rated outputs are the same version of one system. Name each.", field="file")
+        stored.campaign = imports.import_judgements(
+            test_set,
+            prepared.name,
+            prepared.protocol,
+            rated,
+            by=by,
+            scheme=upload.project.schemes.filter(pk=choices.scheme).first() if choices.scheme else None,
+            automatic=choices.automatic,
+        ).pk
+    for scores in study.scores:
+        store_score_file(test_set, scores)
+    return stored
+
+
+def _test_set(upload: Upload, prepared: Prepared) -> TestSet:
+    """The same test set sent again is the earlier one. Other text under its name gets a number."""
+    for language, side in zip(prepared.languages, ("source", "target"), strict=True):
+        if not language:
+            raise InputError(f"Give the {side} language: the files do not say.", field=f"{side}_language")
+    others = test_sets_of(upload.project)
+    for number in count(1):
+        name = prepared.name if number == 1 else f"{prepared.name[:190]} ({number})"
+        if not (other := others.filter(name=name).first()):
+            break
+        theirs = other.source_language, other.target_language
+        alike = all(map(same_language, theirs, prepared.languages)) and not _clashes(other, prepared)
+        if alike and segments_of(other) == prepared.study.segments:
+            return other
+    return store_test_set(upload.project, name, *prepared.languages, prepared.study.segments, upload=upload)
+
+
+def _clashes(test_set: TestSet, prepared: Prepared) -> bool:
+    """Another study of the same sources may number its versions in its own way."""
+    versions = set(test_set.outputs.values_list("version__system__name", "version__name"))
+    return bool(prepared.protocol) and any(
+        (one.system, one.version) in versions for one in prepared.study.outputs
+    )
+
+
+def _output(upload: Upload, test_set: TestSet, prepared: Prepared, one: Translations) -> Output:
+    cells = prepared.cells(one)
+    if one.partial and (whole := _covering(test_set, one)):
+        return whole
+    kind: str | None = SystemKind.HUMAN if one.human else SystemKind.MACHINE
+    if prepared.choices.expect == OUTPUT:
+        kind = prepared.choices.kind or None
+    elif one.partial and test_set.project.systems.filter(name=one.system).exists():
+        kind = None
+    return store_output(test_set, one.system, cells, one.version or None, kind, upload=upload)
+
+
+def _covering(test_set: TestSet, one: Translations) -> Output | None:
+    """The stored output that ratings of some of its translations are about."""
+    outputs = test_set.outputs.filter(version__system__name=one.system).order_by("-pk")
+    for output in outputs.filter(version__name=one.version) if one.version else outputs:
+        texts = dict(output.lines.filter(set_aside="").values_list("segment__position", "translation__text"))
+        if all(texts.get(place) == cell.text for place, cell in one.cells.items() if cell):
+            return output
+    return None

@@ -1,0 +1,192 @@
+"""Random runs of everything that can happen to a campaign, with the rules checked after each step."""
+
+from collections import Counter, defaultdict
+from contextlib import suppress
+from random import Random
+from uuid import uuid4
+
+import pytest
+from django.http import Http404
+
+from annotations.errors import Conflict
+from annotations.models.judgements import LESSON_KINDS, WORK_KINDS, Judgement
+from annotations.models.quality import Rules
+from annotations.progress.raters import campaign_progress
+from annotations.workflow import curation, notes, staffing
+from annotations.workflow.campaigns import add_output, set_state
+from annotations.workflow.next_task import take_next
+from annotations.workflow.planning import checks
+from annotations.workflow.planning.sampling import SampleDesign
+from annotations.workflow.quality_control import known_answers, quality
+from annotations.workflow.reviews import start_review
+from scoring.errors import InputError
+from tests.factories.campaigns import judge, judge_all, make_campaign, make_raters
+from tests.factories.corpus import make_output, make_test_set
+
+
+class Run:
+    def __init__(self, project, seed):
+        self.random = random = Random(seed)
+        # Two documents have the same sources, so that identical texts also meet within one output.
+        self.test_set = make_test_set(project, list("ababcd"), list("112233"))
+        self.raters = make_raters(project, 4)
+        self.saved = {}
+        self.campaign = make_campaign(
+            [self.new_output("A"), self.new_output("B")],
+            raters=self.raters[:3],
+            raters_per_item=random.choice([1, 1, 2]),
+            reuse=random.choice(["text", "text", "context", "off"]),
+            assignment=random.choice(["advance", "advance", "pool"]),
+            design=SampleDesign(overlap=random.choice([0, 0.3]), seed=seed),
+        )
+        quality.change_rules(Rules(campaign=self.campaign, check_rate=30), by=None)
+
+    def new_output(self, system):
+        return make_output(self.test_set, system, self.random.choices("xxy", k=6))
+
+    def some(self, rows):
+        ids = list(rows.order_by("pk").values_list("pk", flat=True))
+        return rows.filter(pk__in=self.random.sample(ids, min(2, len(ids))))
+
+    def save(self, items):
+        for item in self.some(items.exclude(rater=None).exclude(task=None)):
+            right = item.known and self.random.random() < 0.8
+            judgement = judge(item, post_edit="right" if right else f"edit {len(self.saved)}")
+            self.saved[judgement.uuid] = judgement.body
+
+    def teach(self, kind):
+        source, text = self.random.choice("abcdz"), f"wrong {self.campaign.known_answers.count()}"
+        example = known_answers.example(
+            self.campaign, kind=kind, source=source, translation=text, answer={"post_edit": "right"}
+        )
+        known_answers.add_known_answers(self.campaign, [example], by=None)
+
+    def each(self, rows, verb, *arguments):
+        for row in self.some(rows):
+            verb(row, *arguments, by=None)
+
+    def skip(self):
+        for item in self.some(self.campaign.items.open().exclude(rater=None)):
+            notes.add_note(item.rater, item, id=uuid4(), type="skip", text="Unclear")
+
+    def step(self):
+        campaign, random = self.campaign, self.random
+        rater, other = random.sample(self.raters, 2)
+        actions = [
+            (18, lambda: self.save(campaign.items.open())),
+            (3, lambda: self.save(campaign.items.exclude(judgement=None))),
+            (2, lambda: add_output(campaign, self.new_output(random.choice("AB")), by=None)),
+            (4, lambda: take_next(campaign, rater)),
+            (2, lambda: self.teach("check")),
+            (1, lambda: self.teach(random.choice(["practice", "test"]))),
+            (1, lambda: self.each(campaign.known_answers.in_use(), known_answers.withdraw)),
+            (1, lambda: quality.excuse(campaign, rater, by=None)),
+            (1, self.skip),
+            (1, lambda: self.each(campaign.notes.filter(type="skip"), notes.put_back)),
+            (2, lambda: self.each(campaign.items.scored(), notes.return_item, "Look again")),
+            (1, lambda: staffing.remove_rater(campaign, rater, by=None)),
+            (2, lambda: staffing.add_raters(campaign, [rater], by=None)),
+            (1, lambda: staffing.move_work(campaign, rater, other, by=None)),
+            (1, lambda: staffing.leave_out(campaign, rater, by=None)),
+            (2, lambda: staffing.bring_back(campaign, rater, by=None)),
+            (1, lambda: curation.take_out(campaign, self.some(self.test_set.segments), "bad", by=None)),
+            (1, lambda: curation.put_back(campaign, self.test_set.segments.all(), by=None)),
+            (
+                1,
+                lambda: curation.send_back(
+                    campaign, self.some(campaign.items.filter(state="reused")), by=None
+                ),
+            ),
+            (1, lambda: curation.take_up(campaign, by=None)),
+            (2, lambda: start_review(campaign, self.some(campaign.items.scored()), [other], by=None)),
+            (0.5, lambda: set_state(campaign, "closed", by=None)),
+            (3, lambda: set_state(campaign, "open", by=None)),
+        ]
+        weights, calls = zip(*actions, strict=True)
+        with suppress(Conflict, InputError, Http404):
+            random.choices(calls, weights)[0]()
+
+    def check(self):
+        self.campaign.refresh_from_db()
+        assert dict(Judgement.objects.values_list("uuid", "body")) == self.saved
+        items = list(self.campaign.items.select_related("judgement__translation", "translation", "task"))
+        live = [item for item in items if not (item.taken_out or item.left_out)]
+        self.check_slots(items)
+        self.check_known_answers(live)
+        current = set(Judgement.objects.filter(replaced_by=None).values_list("pk", flat=True))
+        assert {item.judgement_id for item in items} - {None} == current
+        assert not any(item.returned and item.review_id for item in items)
+        assert not any(item.skipped and item.judgement and not item.returned for item in items)
+        items, live = ([item for item in some if item.kind in WORK_KINDS] for some in (items, live))
+        self.check_progress(live)
+        active = set(self.campaign.participants.active().values_list("rater", flat=True))
+        to_do = [item for item in items if item.task and not item.judgement]
+        assert all(item in live and item.rater_id in {*active, None} for item in to_do)
+        waiting = [item for item in live if not (item.task or item.judgement)]
+        assert {item.text_key for item in waiting} <= {item.text_key for item in to_do}
+
+    def check_progress(self, live):
+        assert self.campaign.progress == {
+            "items": len(live),
+            "done": sum(bool(item.judgement) for item in live),
+            "reused": sum(bool(item.judgement and not item.task) for item in live),
+            "to_do": sum(bool(item.task and not item.judgement) for item in live),
+        }
+        figures = campaign_progress(self.campaign)
+        for rater in self.raters:
+            own, shown = [item for item in live if item.rater_id == rater.pk], figures.raters[rater.pk]
+            assert shown.judged == sum(bool(item.judgement and item.task) for item in own)
+            assert shown.reused == sum(not item.task for item in own)
+            assert shown.to_do == sum(not item.judgement for item in own)
+        assert figures.total.active_seconds == 10 * len(self.saved)
+        assert figures.in_pool == sum(bool(item.task and not item.rater_id) for item in live)
+
+    def check_known_answers(self, live):
+        out = set(self.campaign.sample.exclude(taken_out="").values_list("segment", flat=True))
+        assert not any(item.segment_id in out for item in live)
+        met = Counter((item.rater_id, item.known_id) for item in live if item.known_id)
+        assert set(met.values()) <= {1}
+        waiting = {(item.rater_id, item.kind) for item in live if not (item.judgement or item.skipped)}
+        for place in self.campaign.participants.filter(stage__in=LESSON_KINDS):
+            assert (place.rater_id, place.stage) in waiting
+
+    def check_slots(self, items):
+        cells = defaultdict(list)
+        for item in items:
+            assert not item.task or item.task.rater_id == item.rater_id
+            assert not item.judgement or item.judgement.rater_id == item.rater_id
+            assert not item.judgement or item.judgement.translation.text == item.translation.text
+            if item.kind == "work" and not item.left_out:
+                cells[item.output_id, item.segment_id].append(item)
+        slots = dict(self.campaign.sample.values_list("segment", "slots"))
+        assert len(cells) == self.campaign.campaign_outputs.count() * len(slots)
+        for (_, segment), cell in cells.items():
+            assert len(cell) >= slots[segment]
+            assert max(Counter(item.rater_id or -item.pk for item in cell).values()) == 1
+
+    def finish(self):
+        """Whatever happened, the campaign can still be brought to its end."""
+        set_state(self.campaign, "open", by=None)
+        for participant in self.campaign.participants.filter(left_out=True):
+            staffing.bring_back(self.campaign, participant.rater, by=None)
+        raters = self.raters + make_raters(self.campaign.project, 3)
+        staffing.add_raters(self.campaign, raters, by=None)
+        for place in self.campaign.participants.exclude(stage="work"):
+            quality.excuse(self.campaign, place.rater, by=None)
+        for note in self.campaign.notes.filter(type="skip"):
+            with suppress(Conflict):
+                notes.put_back(note, by=None)
+        while [task for rater in raters if (task := take_next(self.campaign, rater))]:
+            judge_all(self.campaign)
+        self.campaign.refresh_from_db()
+        assert self.campaign.progress["done"] == self.campaign.progress["items"]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_slot_is_filled_twice_no_judgement_is_lost_and_progress_adds_up(project, seed, monkeypatch):
+    monkeypatch.setattr(checks, "random", Random(seed))
+    run = Run(project, seed)
+    for _ in range(70):
+        run.step()
+        run.check()
+    run.finish()
