@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from annotations.formats.records import Cell, Role, Sheet, SourceSegment
+from annotations.formats.records import ParsedCell, ParsedSheet, Role, SourceSegment
 from scoring.errors import InputError
 from scoring.text import TAG, without_tags
 
@@ -12,7 +12,7 @@ from scoring.text import TAG, without_tags
 _WRITTEN_TAG = re.compile(r"</?\w[^<>{}]*>|\{\w{1,4}[}>]|<\w{1,4}\}")
 
 
-def align(sheet: Sheet, segments: Sequence[SourceSegment], against: str) -> list[int]:
+def align(sheet: ParsedSheet, segments: Sequence[SourceSegment], against: str) -> list[int]:
     """By its sources where it has them, else by its ids, else line by line. `against` names the source."""
     if sheet.having(Role.SOURCE):
         places = match_sources(sheet, segments)
@@ -27,7 +27,7 @@ def align(sheet: Sheet, segments: Sequence[SourceSegment], against: str) -> list
     return _by_ids(sheet, segments, against) or _by_position(sheet, segments, against)
 
 
-def match_sources(sheet: Sheet, segments: Sequence[SourceSegment]) -> list[int | None]:
+def match_sources(sheet: ParsedSheet, segments: Sequence[SourceSegment]) -> list[int | None]:
     """Rows may be left out or sorted. A source that repeats is told apart by its id, or else by its order."""
     sources = sheet.texts(Role.SOURCE)
     for order in (range(len(segments)), _judged(segments)):
@@ -63,7 +63,7 @@ def _judged(segments: Sequence[SourceSegment]) -> list[int]:
     return [place for place, segment in enumerate(segments) if not segment.set_aside]
 
 
-def _by_ids(sheet: Sheet, segments: Sequence[SourceSegment], against: str) -> list[int]:
+def _by_ids(sheet: ParsedSheet, segments: Sequence[SourceSegment], against: str) -> list[int]:
     """Empty where the two do not name their segments alike."""
     with_documents = bool(sheet.having(Role.DOCUMENT))
     named = {
@@ -83,21 +83,21 @@ def _by_ids(sheet: Sheet, segments: Sequence[SourceSegment], against: str) -> li
     return places
 
 
-def _by_position(sheet: Sheet, segments: Sequence[SourceSegment], against: str) -> list[int]:
+def _by_position(sheet: ParsedSheet, segments: Sequence[SourceSegment], against: str) -> list[int]:
     count = len(sheet)
     while count > len(segments) and sheet.is_blank(count - 1):
         count -= 1
     if count == len(segments):
         return list(range(count))
-    if count == len(judged := _judged(segments)) and all(segment.source for segment in segments):
-        return judged
+    if count == len(judgement := _judged(segments)) and all(segment.source for segment in segments):
+        return judgement
     raise InputError(
         f"It has {count:,} line{'s' * (count != 1)} and {against} has {len(segments):,}. "
         "Each segment needs its line; leave it empty where there is no translation."
     )
 
 
-def with_real_tags(cell: Cell, written_source: str, segment: SourceSegment) -> Cell:
+def with_real_tags(cell: ParsedCell, written_source: str, segment: SourceSegment) -> ParsedCell:
     """Where a row's source has the segment's tags written out, turn those of its translation into tags."""
     written, real = _WRITTEN_TAG.findall(written_source), TAG.findall(segment.source)
     if cell.tags or not real or len(written) != len(real):
@@ -106,4 +106,4 @@ def with_real_tags(cell: Cell, written_source: str, segment: SourceSegment) -> C
     for spelling, tag in zip(written, real, strict=True):
         waiting[spelling].append(tag)
     text = _WRITTEN_TAG.sub(lambda found: (waiting[found[0]] or [found[0]]).pop(0), cell.text)
-    return Cell(text, segment.tags) if text != cell.text else cell
+    return ParsedCell(text, segment.tags) if text != cell.text else cell

@@ -8,7 +8,7 @@ from itertools import islice
 from annotations.formats.limits import MAX_COLUMNS, check_cells, check_rows
 from annotations.formats.lines import read_lines, stream_lines
 from annotations.formats.names import languages_in, role_of_file, role_of_heading
-from annotations.formats.records import File, Judged, Role, Sheet
+from annotations.formats.records import ExportedJudgement, File, ParsedSheet, Role
 from annotations.formats.rows import HEADER_WITHIN, QUOTED, delimiter_of, split_rows
 from annotations.formats.spreadsheet import to_csv
 from annotations.formats.tables import sheet_of, table_of
@@ -71,13 +71,13 @@ def _is_one_column(lines: list[str], suffix: str) -> bool:
     return needed and all(map(QUOTED.fullmatch, special))
 
 
-def read(file: File) -> list[Sheet]:
+def read(file: File) -> list[ParsedSheet]:
     check_rows(file.data.count(b"\n"))
     usual = "," if file.suffix == ".csv" else "\t"
     return [sheet_of(file, split_rows(read_lines(file.data), usual, check_cells))]
 
 
-def write(judgements: Iterable[Judged]) -> Iterator[bytes]:
+def write(judgements: Iterable[ExportedJudgement]) -> Iterator[bytes]:
     """CSV for a spreadsheet."""
     yield BOM_UTF8
     for row in table_of(judgements):

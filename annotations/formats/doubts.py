@@ -5,7 +5,7 @@ from itertools import accumulate
 from math import log
 from operator import eq
 
-from annotations.formats.study import Study, Translations
+from annotations.formats.assembly import AssembledUpload, Translations
 
 # How much better the lengths must fit one line up or down, and over how many lines, to be worth a word.
 _MIN_RUN = 8
@@ -14,10 +14,10 @@ _MIN_TOTAL = 3.0
 _SHARE_OF_MISFIT = 0.5
 
 
-def doubts(study: Study) -> Iterator[str]:
-    sources = [segment.source for segment in study.segments]
+def doubts(assembled: AssembledUpload) -> Iterator[str]:
+    sources = [segment.source for segment in assembled.segments]
     seen: dict[tuple[str | None, ...], Translations] = {}
-    for output in study.outputs:
+    for output in assembled.outputs:
         texts = tuple(
             cell.text if (cell := output.cells.get(place)) else None for place in range(len(sources))
         )
@@ -32,7 +32,7 @@ def doubts(study: Study) -> Iterator[str]:
                 f"{output.system} looks shifted by a line from about line {pairs[start][0] + 1:,}: "
                 "its lengths fit the neighbouring source better. Look for a missing or extra line there."
             )
-        if empty := sum(not text and not study.segments[place].set_aside for place, text in pairs):
+        if empty := sum(not text and not assembled.segments[place].set_aside for place, text in pairs):
             yield f"{output.system} has {empty:,} empty translation{'s' * (empty != 1)}."
 
 

@@ -8,7 +8,7 @@ import regex
 from lxml import etree
 
 from annotations.formats.markup import XML, Element, local, storable
-from annotations.formats.records import Cell, Tag
+from annotations.formats.records import ParsedCell, Tag
 from scoring.errors import InputError
 from scoring.text import FIRST_TAG, TAG, clean, without_tags
 
@@ -30,13 +30,13 @@ class TagTable:
         self.numbers: dict[tuple[str, int], int] = {}
         self.tags: list[Tag] = []
 
-    def read(self, element: Element) -> Cell:
+    def read(self, element: Element) -> ParsedCell:
         self.seen: Counter[tuple[str, str]] = Counter()
         self.tags = list(self.tags)
         text = self._inside(element, 0)
         if "\n" in text and not _keeps_space(element):
             text = re.sub(r"[ \t]*\n[ \t\n]*", " ", text)
-        return Cell(clean(text), self.tags if TAG.search(text) else [])
+        return ParsedCell(clean(text), self.tags if TAG.search(text) else [])
 
     def _inside(self, element: Element, depth: int) -> str:
         if depth > 100:
@@ -124,7 +124,7 @@ def fill(element: Element, text: str, tags: list[Tag]) -> None:
         return
 
 
-def as_placeholders(cell: Cell, attribute: str) -> str:
+def as_placeholders(cell: ParsedCell, attribute: str) -> str:
     """XML for a new file, each tag a `ph` element that holds its markup and is numbered by `attribute`."""
 
     def placeholder(found: regex.Match[str]) -> str:

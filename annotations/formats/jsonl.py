@@ -8,7 +8,7 @@ from typing import Any
 from annotations.formats.limits import check_cells, check_rows
 from annotations.formats.lines import head, read_lines
 from annotations.formats.names import role_of_heading
-from annotations.formats.records import Cell, File, Judged, Role, Sheet
+from annotations.formats.records import ExportedJudgement, File, ParsedCell, ParsedSheet, Role
 from annotations.formats.tables import OWN_COLUMNS, check_width, flattened, named_sheet
 from scoring.errors import InputError
 from scoring.text import clean
@@ -27,7 +27,7 @@ def recognises(file: File) -> bool:
     return start.startswith('{"') and any(role_of_heading(key) in (Role.SOURCE, Role.OUTPUT) for key in keys)
 
 
-def read(file: File) -> list[Sheet]:
+def read(file: File) -> list[ParsedSheet]:
     check_rows(file.data.count(b"\n"))
     rows = [
         (line, row)
@@ -65,15 +65,15 @@ def _parse(text: str, line: int) -> Any:
         raise InputError(f"Line {line} is not JSON ({cause}). Write one object a line.", line=line) from None
 
 
-def _cell(value: Any) -> Cell | None:
+def _cell(value: Any) -> ParsedCell | None:
     if value is None:
         return None
     return (
-        Cell(clean(value), raw=value)
+        ParsedCell(clean(value), raw=value)
         if isinstance(value, str)
-        else Cell(json.dumps(value, ensure_ascii=False))
+        else ParsedCell(json.dumps(value, ensure_ascii=False))
     )
 
 
-def write(judgements: Iterable[Judged]) -> Iterator[str]:
+def write(judgements: Iterable[ExportedJudgement]) -> Iterator[str]:
     return (json.dumps(flattened(one) | one.extras, ensure_ascii=False) + "\n" for one in judgements)

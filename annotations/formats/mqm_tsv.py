@@ -8,7 +8,7 @@ from typing import Any
 
 from annotations.formats.lines import one_line
 from annotations.formats.names import squeezed
-from annotations.formats.records import Judged, Rating
+from annotations.formats.records import ExportedJudgement, Rating
 from annotations.formats.rows import HEADER_WITHIN, Row, is_filler, split_rows, whole
 from annotations.formats.spans import check_same_text, cleaned_span, known_severity, moved_errors
 from scoring.errors import InputError
@@ -135,7 +135,7 @@ def _marked_span(marked: str) -> tuple[int, int]:
     return cleaned_span(_MARK.sub("", marked), start, end)
 
 
-def write(judgements: Iterable[Judged], names: Mapping[tuple[str, str], str]) -> Iterator[str]:
+def write(judgements: Iterable[ExportedJudgement], names: Mapping[tuple[str, str], str]) -> Iterator[str]:
     """`names` has what to call each system and version."""
     yield "system\tdoc\tdoc_id\tseg_id\trater\tsource\ttarget\tcategory\tseverity\tcomment\n"
     for one in judgements:

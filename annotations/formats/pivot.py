@@ -2,19 +2,19 @@
 
 from annotations.formats.limits import MAX_COLUMNS, check_cells
 from annotations.formats.names import role_of_system
-from annotations.formats.records import Cell, Column, Rating, Role, Sheet, column_of
+from annotations.formats.records import ParsedCell, ParsedColumn, ParsedSheet, Rating, Role, column_of
 from annotations.formats.spans import check_same_text, moved_errors
 from scoring.errors import InputError
 
 
-def pivot(name: str, ratings: list[Rating]) -> Sheet:
+def pivot(name: str, ratings: list[Rating]) -> ParsedSheet:
     """A rating with an empty body only brings its translation."""
     firsts: dict[tuple[str, str], Rating] = {}
     for rating in ratings:
         firsts.setdefault((rating.document, rating.segment), rating)
     segments = _in_order(list(firsts.values()))
     rows = {(first.document, first.segment): row for row, first in enumerate(segments)}
-    outputs: dict[tuple[str, str], Column] = {}
+    outputs: dict[tuple[str, str], ParsedColumn] = {}
     for rating in ratings:
         row = rows[rating.document, rating.segment]
         if (column := outputs.get((rating.system, rating.version))) is None:
@@ -24,9 +24,9 @@ def pivot(name: str, ratings: list[Rating]) -> Sheet:
                 )
             check_cells((len(outputs) + 1) * len(segments))
             role = rating.role or role_of_system(rating.system)
-            column = Column(rating.system, role, [None] * len(segments), rating.version)
+            column = ParsedColumn(rating.system, role, [None] * len(segments), rating.version)
             outputs[rating.system, rating.version] = column
-        cell = column.cells[row] = column.cells[row] or Cell(rating.translation)
+        cell = column.cells[row] = column.cells[row] or ParsedCell(rating.translation)
         _settle(rating, "source", rating.source, segments[row].source)
         _settle(rating, "target", rating.translation, cell.text)
         if rating.body:
@@ -38,7 +38,7 @@ def pivot(name: str, ratings: list[Rating]) -> Sheet:
     ]
     columns = [column for column in shared if any(cell and cell.text for cell in column.cells)]
     columns.append(column_of("source", Role.SOURCE, [first.source for first in segments]))
-    return Sheet(
+    return ParsedSheet(
         name, [*columns, *outputs.values()], lines=[first.line for first in segments], is_partial=True
     )
 

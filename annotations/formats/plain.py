@@ -3,7 +3,7 @@
 from annotations.formats.limits import check_rows
 from annotations.formats.lines import read_lines
 from annotations.formats.names import role_of_file, short_name
-from annotations.formats.records import File, Role, Sheet, column_of
+from annotations.formats.records import File, ParsedSheet, Role, column_of
 from scoring.text import clean
 
 LABEL = "Text, one segment a line"
@@ -13,7 +13,7 @@ def recognises(file: File) -> bool:
     return True
 
 
-def read(file: File) -> list[Sheet]:
+def read(file: File) -> list[ParsedSheet]:
     check_rows(file.data.count(b"\n"))
     lines = [clean(line) for line in read_lines(file.data)]
     role = file.role or role_of_file(file.path)
@@ -21,5 +21,9 @@ def read(file: File) -> list[Sheet]:
         # WMT's documents files: a domain, then a document.
         cells = [line.rpartition("\t") for line in lines]
         domains = column_of("domain", Role.DOMAIN, [domain.strip() for domain, _, _ in cells])
-        return [Sheet(file.name, [domains, column_of("document", role, [cell[2].strip() for cell in cells])])]
-    return [Sheet(file.name, [column_of(file.system or short_name(file.path), role, lines)])]
+        return [
+            ParsedSheet(
+                file.name, [domains, column_of("document", role, [cell[2].strip() for cell in cells])]
+            )
+        ]
+    return [ParsedSheet(file.name, [column_of(file.system or short_name(file.path), role, lines)])]

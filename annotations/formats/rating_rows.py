@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from annotations.formats.reading import check_storable
-from annotations.formats.records import SOME_RATER, Body, Cell, Rating, Role, Sheet
+from annotations.formats.records import SOME_RATER, Body, ParsedCell, ParsedSheet, Rating, Role
 from annotations.formats.scores import number
 from annotations.formats.spans import cleaned_span, known_severity
 from scoring.errors import InputError
@@ -17,10 +17,10 @@ from scoring.text import clean
 ROW_ROLES = (Role.SYSTEM, Role.RATER, Role.SCORE, Role.ERRORS)
 _KINDS = {"human": Role.REFERENCE, "machine": Role.OUTPUT}
 
-Cells = dict[Role, Cell]
+Cells = dict[Role, ParsedCell]
 
 
-def ratings_of(sheet: Sheet) -> list[Rating]:
+def ratings_of(sheet: ParsedSheet) -> list[Rating]:
     translations = sheet.having(Role.OUTPUT, Role.REFERENCE)
     outputs = sheet.having(Role.OUTPUT) or translations
     if not sheet.having(Role.SOURCE) or len(outputs) != 1 or not any(outputs[0].cells):
@@ -106,7 +106,7 @@ def _error(given: dict[str, Any], cells: Cells, line: int) -> dict[str, Any]:
     side = str(given.get("side") or "target").lower()
     if side not in ("source", "target"):
         raise InputError(f"Line {line}: an error's side is source or target, not {side[:40]!r}.", line=line)
-    cell = cells.get(Role.SOURCE if side == "source" else Role.OUTPUT, Cell(""))
+    cell = cells.get(Role.SOURCE if side == "source" else Role.OUTPUT, ParsedCell(""))
     raw = cell.raw or cell.text
     start, end = given.get("start"), given.get("end")
     if type(start) is not int or type(end) is not int or not 0 <= start <= end <= len(raw):

@@ -11,7 +11,7 @@ from annotations.formats.archives import is_packed, unpack
 from annotations.formats.limits import MAX_SCORES, MAX_SEGMENT_CHARACTERS, check_cells
 from annotations.formats.lines import head
 from annotations.formats.names import language_of_file, language_pair
-from annotations.formats.records import Cell, Column, File, Role, ScoreFile, Sheet
+from annotations.formats.records import File, ParsedCell, ParsedColumn, ParsedSheet, Role, ScoreFile
 from annotations.formats.registry import FORMATS, Format
 from annotations.formats.scores import is_score_file, read_scores
 from scoring.errors import InputError
@@ -21,15 +21,15 @@ _UNSTORABLE = re.compile(f"[\0\ud800-\udfff{chr(FIRST_TAG)}-{chr(LAST_TAG)}]")
 
 
 @dataclass
-class Reading:
-    sheets: list[Sheet] = field(default_factory=list)
+class ParsedUpload:
+    sheets: list[ParsedSheet] = field(default_factory=list)
     scores: list[ScoreFile] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     # As the files' names have them.
     source_language: str = ""
     target_language: str = ""
 
-    def columns(self) -> Iterator[tuple[Sheet, Column]]:
+    def columns(self) -> Iterator[tuple[ParsedSheet, ParsedColumn]]:
         return ((sheet, column) for sheet in self.sheets for column in sheet.columns)
 
 
@@ -49,32 +49,32 @@ def read_files(
     *,
     as_text: bool = False,
     header: bool | None = None,
-) -> Reading:
+) -> ParsedUpload:
     """`languages` choose among the pairs of an mt-metrics-eval archive or a TMX file."""
-    reading = Reading()
-    unpacked, reading.notes = metrics_eval.select(unpack(files), *languages)
+    parsed = ParsedUpload()
+    unpacked, parsed.notes = metrics_eval.select(unpack(files), *languages)
     _check_lines(unpacked)
     cells = 0
     for done, file in enumerate(unpacked, 1):
         with naming(file.name):
             if is_score_file(file):
-                reading.scores.append(read_scores(file))
+                parsed.scores.append(read_scores(file))
             else:
                 sheets = _sheets(
                     replace(file, languages=languages, as_text=as_text or file.as_text, header=header)
                 )
                 check_cells(cells := cells + sum(len(sheet) * len(sheet.columns) for sheet in sheets))
-                reading.sheets += sheets
+                parsed.sheets += sheets
         if progress:
             progress(done / len(unpacked))
     pairs = (language_pair(file.name) for file in [*unpacked, *files])
-    reading.source_language, reading.target_language = next(filter(all, pairs), ("", ""))
+    parsed.source_language, parsed.target_language = next(filter(all, pairs), ("", ""))
     seen: Counter[str] = Counter()
-    for sheet, column in reading.columns():
+    for sheet, column in parsed.columns():
         key = sheet.name if len(sheet.columns) == 1 else f"{sheet.name}: {column.name}"
         seen[key] += 1
         column.key = key if seen[key] == 1 else f"{key} ({seen[key]})"
-    return reading
+    return parsed
 
 
 def _check_lines(files: list[File]) -> None:
@@ -87,7 +87,7 @@ def _check_lines(files: list[File]) -> None:
         raise InputError(f"The upload has over {MAX_SCORES:,} scores, which is the limit. Split it.")
 
 
-def _sheets(file: File) -> list[Sheet]:
+def _sheets(file: File) -> list[ParsedSheet]:
     if not file.data or (len(file.data) < 10 and not head(file.data).strip()):
         raise InputError("The file is empty.")
     if is_packed(file.data):
@@ -106,7 +106,7 @@ def _sheets(file: File) -> list[Sheet]:
     return sheets
 
 
-def _check_cells(sheet: Sheet, cells: list[Cell | None]) -> None:
+def _check_cells(sheet: ParsedSheet, cells: list[ParsedCell | None]) -> None:
     for row, cell in enumerate(cells):
         if cell and not cell.tags and _UNSTORABLE.search(cell.text):
             check_storable(cell.text, sheet.line(row))
@@ -120,7 +120,7 @@ def check_storable(text: str, line: int) -> None:
         )
 
 
-def check_lengths(sheet: Sheet, column: Column, limit: int = MAX_SEGMENT_CHARACTERS) -> None:
+def check_lengths(sheet: ParsedSheet, column: ParsedColumn, limit: int = MAX_SEGMENT_CHARACTERS) -> None:
     for row, cell in enumerate(column.cells):
         if cell and len(cell.text) > limit:
             line = sheet.line(row)

@@ -57,7 +57,7 @@ class File:
 
 
 @dataclass(slots=True)
-class Cell:
+class ParsedCell:
     """A text in its stored form."""
 
     text: str
@@ -101,13 +101,13 @@ class Rating:
 
 
 @dataclass(slots=True)
-class Column:
+class ParsedColumn:
     # For translations, their system.
     name: str
     # None where the file gives no clue.
     role: Role | None
     # None is a gap, which is not an empty text.
-    cells: list[Cell | None]
+    cells: list[ParsedCell | None]
     version: str = ""
     # Names it among all the columns of an upload, whatever it is renamed to.
     key: str = ""
@@ -120,9 +120,9 @@ class Column:
 
 
 @dataclass(slots=True)
-class Sheet:
+class ParsedSheet:
     name: str
-    columns: list[Column]
+    columns: list[ParsedColumn]
     source_language: str = ""
     target_language: str = ""
     # What the file calls its test set.
@@ -151,7 +151,7 @@ class Sheet:
     def is_blank(self, row: int) -> bool:
         return not any((cell := column.cells[row]) and cell.text for column in self.columns)
 
-    def having(self, *roles: Role) -> list[Column]:
+    def having(self, *roles: Role) -> list[ParsedColumn]:
         return [column for column in self.columns if column.role in roles]
 
     def texts(self, role: Role) -> list[str]:
@@ -177,7 +177,7 @@ class ScoreFile:
 
 
 @dataclass(slots=True)
-class Judged:
+class ExportedJudgement:
     """A judgement on its way out, with all that surrounds it. Its texts have no inline tags."""
 
     judgement: str
@@ -212,5 +212,5 @@ class Judged:
     extras: dict[str, Any] = field(default_factory=dict)
 
 
-def column_of(name: str, role: Role | None, texts: list[str]) -> Column:
-    return Column(name, role, [Cell(text) for text in texts])
+def column_of(name: str, role: Role | None, texts: list[str]) -> ParsedColumn:
+    return ParsedColumn(name, role, [ParsedCell(text) for text in texts])

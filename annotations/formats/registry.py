@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from annotations.formats import delimited, jsonl, plain, tmx, wmt_sgml, wmt_xml, workbook, xliff
-from annotations.formats.records import File, Sheet
+from annotations.formats.records import File, ParsedSheet
 
 
 class Format(Protocol):
@@ -11,7 +11,7 @@ class Format(Protocol):
 
     def recognises(self, file: File) -> bool: ...
 
-    def read(self, file: File) -> list[Sheet]: ...
+    def read(self, file: File) -> list[ParsedSheet]: ...
 
 
 # The first that recognises a file reads it.

@@ -17,7 +17,7 @@ from annotations.formats.names import (
     squeezed,
 )
 from annotations.formats.pivot import pivot
-from annotations.formats.records import Cell, Column, File, Judged, Role, Sheet
+from annotations.formats.records import ExportedJudgement, File, ParsedCell, ParsedColumn, ParsedSheet, Role
 from annotations.formats.rows import HEADER_WITHIN, Row, is_filler, whole
 from annotations.formats.spreadsheet import as_text
 from scoring.errors import InputError
@@ -29,7 +29,7 @@ OWN_COLUMNS = {"judgement", "protocol", "reused"}
 _NO_SYSTEM = {"target", "tgt", "translation", "hyp", "hypothesis", "output", "targettext"}
 
 
-def sheet_of(file: File, rows: list[Row]) -> Sheet:
+def sheet_of(file: File, rows: list[Row]) -> ParsedSheet:
     filled = [(line, cells) for line, cells in rows if not is_filler(cells)]
     if not filled:
         raise InputError("The file is empty.")
@@ -69,14 +69,16 @@ def check_width(width: int) -> None:
         raise InputError(f"The table has {width:,} columns. The limit is {MAX_COLUMNS}.")
 
 
-def named_sheet(file: File, named: list[tuple[str, list[Cell | None]]], lines: list[int]) -> Sheet:
+def named_sheet(
+    file: File, named: list[tuple[str, list[ParsedCell | None]]], lines: list[int]
+) -> ParsedSheet:
     """A sheet of the columns that hold anything, with the roles that their names suggest."""
-    sheet = Sheet(file.name, [], lines=lines)
+    sheet = ParsedSheet(file.name, [], lines=lines)
     for place, (name, cells) in enumerate(named, 1):
         name = " ".join(name.split())
         role = role_of_heading(name)
         if role == Role.ID:
-            cells = [cell and Cell(whole(cell.text)) for cell in cells]
+            cells = [cell and ParsedCell(whole(cell.text)) for cell in cells]
         if not any(cells) and role not in (Role.OUTPUT, Role.SOURCE):
             continue
         if len(named) == 1:
@@ -88,7 +90,7 @@ def named_sheet(file: File, named: list[tuple[str, list[Cell | None]]], lines: l
                 role, sheet.source_language = Role.SOURCE, language
         if squeezed(name) in _NO_SYSTEM or (not name and len(named) == 1):
             name = short_name(file.path)
-        sheet.columns.append(Column(name or f"Column {place}", role, cells))
+        sheet.columns.append(ParsedColumn(name or f"Column {place}", role, cells))
     if not sheet.columns:
         raise InputError("The file has no text.")
     return sheet
@@ -142,31 +144,31 @@ def _is_label(cell: str) -> bool:
     return len(cell.split()) <= 3 and len(cell) < 40 and not cell.endswith((".", "!", "?", "。"))
 
 
-def _cell(text: str, own: bool) -> Cell | None:
+def _cell(text: str, own: bool) -> ParsedCell | None:
     """In our own exports an empty cell is an empty text, and an apostrophe guards a formula's look-alike."""
     if own:
-        return Cell(clean(text[1:] if text == as_text(text[1:]) else text))
-    return Cell(cleaned, raw=text) if (cleaned := clean(text)) else None
+        return ParsedCell(clean(text[1:] if text == as_text(text[1:]) else text))
+    return ParsedCell(cleaned, raw=text) if (cleaned := clean(text)) else None
 
 
-def flattened(judged: Judged) -> dict[str, Any]:
+def flattened(judgement: ExportedJudgement) -> dict[str, Any]:
     """A judgement as one row, under names that are read back."""
     row: dict[str, Any] = {}
-    for name in Judged.__slots__:
-        value = getattr(judged, name)
+    for name in ExportedJudgement.__slots__:
+        value = getattr(judgement, name)
         row |= value if name in ("body", "figures") else {name: value}
     del row["extras"]
     return row
 
 
-def table_of(judgements: Iterable[Judged]) -> Iterator[list[Any]]:
+def table_of(judgements: Iterable[ExportedJudgement]) -> Iterator[list[Any]]:
     """A header, then rows of texts and numbers. Errors come twice: for programs, and for people to read."""
     header: list[str] = []
-    for judged in judgements:
-        row = flattened(judged)
+    for judgement in judgements:
+        row = flattened(judgement)
         row.pop("checks", None)
         if "errors" in row:
-            row["marked"] = "; ".join(_described(error, judged) for error in row["errors"])
+            row["marked"] = "; ".join(_described(error, judgement) for error in row["errors"])
         if not header:
             yield (header := list(row))
         cells = map(row.get, header)
@@ -175,6 +177,6 @@ def table_of(judgements: Iterable[Judged]) -> Iterator[list[Any]]:
         ]
 
 
-def _described(error: dict[str, Any], judged: Judged) -> str:
-    text = judged.source if error["side"] == "source" else judged.translation
+def _described(error: dict[str, Any], judgement: ExportedJudgement) -> str:
+    text = judgement.source if error["side"] == "source" else judgement.translation
     return f"{error['severity']} {error['category'] or 'error'}: “{text[error['start'] : error['end']]}”"

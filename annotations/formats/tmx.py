@@ -7,7 +7,7 @@ from xml.sax.saxutils import quoteattr
 from annotations.formats.inline import TagTable, as_placeholders
 from annotations.formats.markup import XML, Element, is_document, parse
 from annotations.formats.names import role_of_file, short_name
-from annotations.formats.records import Cell, Column, File, Role, Sheet, column_of
+from annotations.formats.records import File, ParsedCell, ParsedColumn, ParsedSheet, Role, column_of
 from annotations.languages import known_tag, same_language
 from scoring.errors import InputError
 
@@ -18,7 +18,7 @@ def recognises(file: File) -> bool:
     return is_document(file, ["tmx"], named=file.suffix == ".tmx")
 
 
-def read(file: File) -> list[Sheet]:
+def read(file: File) -> list[ParsedSheet]:
     """A column for each language. The one asked for, or the commonest, is a reference."""
     root = parse(file.data)
     units = [(unit, _variants(unit)) for unit in root.iter("{*}tu")]
@@ -31,7 +31,7 @@ def read(file: File) -> list[Sheet]:
     source = _preferring(languages, file.languages[0], stated)[0]
     units = [(unit, variants) for unit, variants in units if source in variants]
     targets = _preferring([language for language in languages if language != source], file.languages[1])
-    cells: dict[str, list[Cell | None]] = {language: [] for language in (source, *targets)}
+    cells: dict[str, list[ParsedCell | None]] = {language: [] for language in (source, *targets)}
     for _, variants in units:
         table = TagTable()
         for language, column in cells.items():
@@ -40,11 +40,11 @@ def read(file: File) -> list[Sheet]:
     role = role if role in (Role.OUTPUT, Role.POST_EDIT) else Role.REFERENCE
     columns = [
         column_of("id", Role.ID, [unit.get("tuid", "") for unit, _ in units]),
-        Column("source", Role.SOURCE, cells[source]),
-        *(Column(name, role, cells[language]) for language in targets[:1]),
-        *(Column(f"{name} ({language})", Role.IGNORE, cells[language]) for language in targets[1:]),
+        ParsedColumn("source", Role.SOURCE, cells[source]),
+        *(ParsedColumn(name, role, cells[language]) for language in targets[:1]),
+        *(ParsedColumn(f"{name} ({language})", Role.IGNORE, cells[language]) for language in targets[1:]),
     ]
-    sheet = Sheet(
+    sheet = ParsedSheet(
         file.name, columns, source, next(iter(targets), ""), lines=[unit.sourceline for unit, _ in units]
     )
     if len(targets) > 1:
@@ -74,7 +74,7 @@ def _variants(unit: Element) -> dict[str, Element]:
     return variants
 
 
-def write(pairs: Iterable[tuple[Cell, Cell]], languages: tuple[str, str]) -> Iterator[str]:
+def write(pairs: Iterable[tuple[ParsedCell, ParsedCell]], languages: tuple[str, str]) -> Iterator[str]:
     yield (
         '<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n'
         '<header creationtool="evalplatform" creationtoolversion="1" segtype="sentence" o-tmf="evalplatform" '

@@ -7,7 +7,7 @@ from annotations.formats.limits import check_cells, check_rows
 from annotations.formats.lines import head, read_lines
 from annotations.formats.markup import is_document
 from annotations.formats.names import language_pair, short_name
-from annotations.formats.records import File, Role, Sheet, column_of
+from annotations.formats.records import File, ParsedSheet, Role, column_of
 from annotations.languages import known_tag
 from scoring.errors import InputError
 from scoring.text import clean
@@ -23,7 +23,7 @@ def recognises(file: File) -> bool:
     return is_document(file, [*ROLES, "mteval"], named=named) or (named and "<seg" in head(file.data).lower())
 
 
-def read(file: File) -> list[Sheet]:
+def read(file: File) -> list[ParsedSheet]:
     """A sheet for each system. Those without a source are matched to it by document and segment id."""
     check_rows(file.data.count(b"\n"))
     text = "\n".join(read_lines(file.data))
@@ -56,7 +56,7 @@ def read(file: File) -> list[Sheet]:
         columns = [column_of(*head, [row[place] for row in rows]) for place, head in enumerate(heads)]
         if role != Role.SOURCE:
             del columns[1]
-        sheets.append(Sheet(file.name, columns, *languages, whole.get("setid", "")))
+        sheets.append(ParsedSheet(file.name, columns, *languages, whole.get("setid", "")))
     return sheets
 
 

@@ -2,7 +2,7 @@
 
 from annotations.formats.limits import check_cells
 from annotations.formats.markup import Element, is_document, local, parse
-from annotations.formats.records import Cell, Column, File, Role, Sheet, column_of
+from annotations.formats.records import File, ParsedCell, ParsedColumn, ParsedSheet, Role, column_of
 from annotations.languages import known_tag
 from scoring.errors import InputError
 from scoring.text import clean
@@ -14,7 +14,7 @@ def recognises(file: File) -> bool:
     return is_document(file, ["dataset"])
 
 
-def read(file: File) -> list[Sheet]:
+def read(file: File) -> list[ParsedSheet]:
     root = parse(file.data)
     rows = [(doc, seg) for doc in root.iter("doc") for seg in doc.iterfind("src//seg")]
     if not rows:
@@ -25,18 +25,18 @@ def read(file: File) -> list[Sheet]:
             seg for row, (doc, seg) in enumerate(rows) if places[doc, seg.get("id")] != row
         ).sourceline
         raise InputError(f"Line {line}: two segments of one document have the same id.", line=line)
-    outputs: dict[str, Column] = {}
+    outputs: dict[str, ParsedColumn] = {}
     for part in root.iter("ref", "hyp"):
         human = local(part) == "ref"
         name = f"ref{part.get('translator', '')}" if human else part.get("system", "hypothesis")
         if name not in outputs:
             check_cells((len(outputs) + 1) * len(rows))
-            outputs[name] = Column(name, Role.REFERENCE if human else Role.OUTPUT, [None] * len(rows))
+            outputs[name] = ParsedColumn(name, Role.REFERENCE if human else Role.OUTPUT, [None] * len(rows))
         for seg in part.iter("seg"):
             if (row := places.get((part.getparent(), seg.get("id")))) is None:
                 line = seg.sourceline
                 raise InputError(f"Line {line}: the source has no segment {seg.get('id')}.", line=line)
-            outputs[name].cells[row] = Cell(_text(seg))
+            outputs[name].cells[row] = ParsedCell(_text(seg))
     columns = [
         column_of("document", Role.DOCUMENT, [doc.get("id", "") for doc, _ in rows]),
         column_of("domain", Role.DOMAIN, [doc.get("domain") or doc.get("testsuite", "") for doc, _ in rows]),
@@ -45,7 +45,9 @@ def read(file: File) -> list[Sheet]:
         *outputs.values(),
     ]
     languages = _language(root, "src"), _language(root, "ref", "hyp")
-    return [Sheet(file.name, columns, *languages, root.get("id", ""), [seg.sourceline for _, seg in rows])]
+    return [
+        ParsedSheet(file.name, columns, *languages, root.get("id", ""), [seg.sourceline for _, seg in rows])
+    ]
 
 
 def _text(seg: Element) -> str:

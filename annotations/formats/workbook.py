@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from annotations.formats.archives import BROKEN, check_zip_size, is_office_file, is_zip
 from annotations.formats.limits import MAX_CELLS, MAX_UNPACKED_BYTES, check_rows
-from annotations.formats.records import File, Judged, Sheet
+from annotations.formats.records import ExportedJudgement, File, ParsedSheet
 from annotations.formats.tables import sheet_of, table_of
 from scoring.errors import InputError
 
@@ -30,7 +30,7 @@ def recognises(file: File) -> bool:
     return is_office_file(file.data) or file.data.startswith(_OLD_EXCEL)
 
 
-def read(file: File) -> list[Sheet]:
+def read(file: File) -> list[ParsedSheet]:
     try:
         if is_zip(file.data):
             _check_extent(file.data)
@@ -118,7 +118,7 @@ def _text(value: Any) -> str:
     return str(value)
 
 
-def write(judgements: Iterable[Judged], out: IO[bytes]) -> None:
+def write(judgements: Iterable[ExportedJudgement], out: IO[bytes]) -> None:
     """A text is stored as text, so `=1+1` needs no guard."""
     import xlsxwriter  # Only an export pays for loading it.
 

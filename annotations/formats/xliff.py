@@ -19,7 +19,15 @@ from annotations.formats.cat_tools import (
 from annotations.formats.inline import TagTable, as_placeholders, fill, with_source_tags
 from annotations.formats.markup import Element, is_document, local, parse, storable
 from annotations.formats.names import role_of_file, short_name
-from annotations.formats.records import Cell, Column, File, Role, Sheet, SourceSegment, column_of
+from annotations.formats.records import (
+    File,
+    ParsedCell,
+    ParsedColumn,
+    ParsedSheet,
+    Role,
+    SourceSegment,
+    column_of,
+)
 from annotations.languages import known_tag
 from scoring.errors import InputError
 from scoring.text import without_tags
@@ -28,7 +36,7 @@ LABEL = "XLIFF"
 
 
 @dataclass(slots=True)
-class Place:
+class SegmentElements:
     """A segment in the file: a whole unit, or one of the sentences that a tool split it into."""
 
     document: str
@@ -47,10 +55,10 @@ def recognises(file: File) -> bool:
     return is_document(file, ["xliff"], named=file.suffix.endswith(("xliff", "xlf")))
 
 
-def read(file: File) -> list[Sheet]:
+def read(file: File) -> list[ParsedSheet]:
     root = parse(file.data)
-    sources: list[Cell | None] = []
-    targets: list[Cell | None] = []
+    sources: list[ParsedCell | None] = []
+    targets: list[ParsedCell | None] = []
     places, engines = [], set()
     for place, table, source in _segments(root, file):
         status = status_of(place.unit, _target_of(place), place.mark)
@@ -73,17 +81,17 @@ def read(file: File) -> list[Sheet]:
     columns = [
         column_of("document", Role.DOCUMENT, [place.document for place in places]),
         column_of("id", Role.ID, [place.id for place in places]),
-        Column("source", Role.SOURCE, sources),
+        ParsedColumn("source", Role.SOURCE, sources),
     ]
     if any(target and without_tags(target.text).strip() for target in targets):
         role = role_of_file(file.path) if file.role in (None, Role.SOURCE) else file.role
         named = engines - {""}
         name = named.pop() if len(named) == 1 else short_name(file.path)
         columns.append(
-            Column(name, role if role in (Role.POST_EDIT, Role.REFERENCE) else Role.OUTPUT, targets)
+            ParsedColumn(name, role if role in (Role.POST_EDIT, Role.REFERENCE) else Role.OUTPUT, targets)
         )
     lines = [place.source.sourceline for place in places]
-    return [Sheet(file.name, columns, *_languages(root), lines=lines, is_part=True)]
+    return [ParsedSheet(file.name, columns, *_languages(root), lines=lines, is_part=True)]
 
 
 def _languages(root: Element) -> tuple[str, str]:
@@ -94,7 +102,7 @@ def _languages(root: Element) -> tuple[str, str]:
     return known_tag(root.get("srcLang") or source or ""), known_tag(root.get("trgLang") or target or "")
 
 
-def _segments(root: Element, file: File) -> Iterator[tuple[Place, TagTable, Cell]]:
+def _segments(root: Element, file: File) -> Iterator[tuple[SegmentElements, TagTable, ParsedCell]]:
     """Each place with its source. A unit with no text that is not to be translated is only structure."""
     braces = PHRASE[1:-1] in root.nsmap.values()
     names: set[str] = set()
@@ -110,11 +118,11 @@ def _segments(root: Element, file: File) -> Iterator[tuple[Place, TagTable, Cell
                     yield place, table, source
 
 
-def _places(document: str, unit: Element) -> Iterator[Place]:
+def _places(document: str, unit: Element) -> Iterator[SegmentElements]:
     if local(unit) == "unit":
         for number, segment in enumerate(unit.iterfind("{*}segment"), 1):
             if (source := segment.find("{*}source")) is not None:
-                yield Place(
+                yield SegmentElements(
                     document, unit, segment.get("id") or str(number), source, segment.find("{*}target")
                 )
         return
@@ -123,10 +131,11 @@ def _places(document: str, unit: Element) -> Iterator[Place]:
     # A target that was not split with its source can only be matched as a whole.
     if marks and (translated or target is None or not "".join(target.itertext()).strip()):
         yield from (
-            Place(document, unit, mark, source, translated.get(mark)) for mark, source in marks.items()
+            SegmentElements(document, unit, mark, source, translated.get(mark))
+            for mark, source in marks.items()
         )
     elif (source := unit.find("{*}source")) is not None:
-        yield Place(document, unit, "", source, target)
+        yield SegmentElements(document, unit, "", source, target)
 
 
 def _marks(element: Element | None) -> dict[str, Element]:
@@ -134,13 +143,13 @@ def _marks(element: Element | None) -> dict[str, Element]:
     return {mark.get("mid") or str(number): mark for number, mark in enumerate(found, 1)}
 
 
-def _target_of(place: Place) -> Element | None:
+def _target_of(place: SegmentElements) -> Element | None:
     """The `target` element that holds the segment's translation."""
     holder = place.source.getparent() if local(place.unit) == "unit" else place.unit
     return holder.find("{*}target")
 
 
-def write_back(file: File, texts: Sequence[tuple[Cell, bool] | None], language: str) -> bytes:
+def write_back(file: File, texts: Sequence[tuple[ParsedCell, bool] | None], language: str) -> bytes:
     """The file with other translations, and all else as it was.
 
     `texts` follow the rows that `read` gives: a text and whether it is a post-edit, or None for no change.
@@ -163,7 +172,7 @@ def write_back(file: File, texts: Sequence[tuple[Cell, bool] | None], language: 
     return etree.tostring(root.getroottree(), encoding="utf-8", xml_declaration=True)
 
 
-def _made_target(place: Place) -> Element:
+def _made_target(place: SegmentElements) -> Element:
     """Where the segment's translation goes, made if the file has no such place yet."""
     target = _target_of(place)
     split = local(place.source) == "mrk"
@@ -184,7 +193,7 @@ def _made_target(place: Place) -> Element:
 
 
 def write(
-    rows: Iterable[tuple[SourceSegment, Cell | None, bool]], languages: tuple[str, str]
+    rows: Iterable[tuple[SourceSegment, ParsedCell | None, bool]], languages: tuple[str, str]
 ) -> Iterator[str]:
     """A new XLIFF 1.2 file, of segments with their text and whether that is a post-edit."""
     pair = f"source-language={quoteattr(languages[0])} target-language={quoteattr(languages[1])}"
@@ -196,7 +205,7 @@ def write(
             name = quoteattr(storable(segment.external_id) or str(number))
             translate = "no" if segment.set_aside else "yes"
             yield f'<trans-unit id={name} translate="{translate}" xml:space="preserve">'
-            yield f"<source>{as_placeholders(Cell(segment.source, segment.tags), 'id')}</source>"
+            yield f"<source>{as_placeholders(ParsedCell(segment.source, segment.tags), 'id')}</source>"
             if text:
                 state = "translated" if edited else "needs-review-translation"
                 yield f'<target state="{state}">{as_placeholders(text, "id")}</target>'

@@ -6,7 +6,7 @@ from typing import Any
 
 from annotations.formats.records import Body
 from annotations.models.schemes import Category, Scheme
-from annotations.protocols.grading import Place, found_enough
+from annotations.protocols.grading import TextRange, found_enough
 from annotations.protocols.question import Question
 from annotations.protocols.text import clean_text
 from scoring.errors import InputError
@@ -129,5 +129,5 @@ def _check_together(categories: list[Category], scheme: Scheme) -> None:
         )
 
 
-def _places(errors: Sequence[Body], *without: str) -> list[Place]:
-    return [Place(e["side"], e["start"], e["end"]) for e in errors if e["severity"] not in without]
+def _places(errors: Sequence[Body], *without: str) -> list[TextRange]:
+    return [TextRange(e["side"], e["start"], e["end"]) for e in errors if e["severity"] not in without]

@@ -17,18 +17,20 @@ TOKEN = regex.compile(rf"[^\W{UNSPACED_SCRIPTS}]+|\S")
 LOOSEST = 3
 
 
-class Place(NamedTuple):
+class TextRange(NamedTuple):
     side: str
     start: int
     end: int
 
 
-def found_enough(wanted: Sequence[Place], marks: Sequence[Place], slack: int, tolerance: float) -> bool:
+def found_enough(
+    wanted: Sequence[TextRange], marks: Sequence[TextRange], slack: int, tolerance: float
+) -> bool:
     missed = sum(not any(_finds(mark, error, slack) for mark in marks) for error in wanted)
     return missed / len(wanted) <= tolerance
 
 
-def _finds(mark: Place, error: Place, slack: int) -> bool:
+def _finds(mark: TextRange, error: TextRange, slack: int) -> bool:
     """A mark over the whole of a long text finds nothing. A gap is found by a mark that touches it."""
     if mark.side != error.side or mark.end - mark.start > LOOSEST * (error.end - error.start) + slack:
         return False

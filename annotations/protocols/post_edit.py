@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from annotations.formats.records import Body
 from annotations.models.schemes import Scheme
-from annotations.protocols.grading import TOKEN, Place, found_enough
+from annotations.protocols.grading import TOKEN, TextRange, found_enough
 from annotations.protocols.question import Question
 from annotations.protocols.text import clean_text
 from scoring.errors import InputError
@@ -45,6 +45,6 @@ class PostEdit(Question):
         return bool(wanted and edited) and found_enough(wanted, made, SLACK_TOKENS, tolerance)
 
 
-def _changes(before: list[str], after: list[str]) -> list[Place]:
+def _changes(before: list[str], after: list[str]) -> list[TextRange]:
     steps = Levenshtein.opcodes(before, after)
-    return [Place("target", step.src_start, step.src_end) for step in steps if step.tag != "equal"]
+    return [TextRange("target", step.src_start, step.src_end) for step in steps if step.tag != "equal"]

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from annotations.formats.records import Cell
+from annotations.formats.records import ParsedCell
 from annotations.workflow.schemes import preset_scheme
 from scoring.text import FIRST_TAG
 from tests.editor.driver import Editor
@@ -63,7 +63,7 @@ def test_offsets_count_code_points_and_markup_is_text(editor_of):
 
 def test_a_tag_is_marked_as_one_character(editor_of):
     tags = [{"label": "<1/>", "markup": "<x id='1'/>"}]
-    editor = editor_of("mqm", [Cell(f"ein {chr(FIRST_TAG)}rotes Auto", tags)])
+    editor = editor_of("mqm", [ParsedCell(f"ein {chr(FIRST_TAG)}rotes Auto", tags)])
     editor.text().locator(".tag").click()
     editor.press("x")
     editor.mark("rotes", "m")

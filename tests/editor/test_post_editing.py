@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotations.formats.records import Cell, SourceSegment
+from annotations.formats.records import ParsedCell, SourceSegment
 from annotations.models.judgements import Judgement
 from annotations.workflow.campaigns import add_output
 from scoring.ter import engine
@@ -71,7 +71,7 @@ def test_enter_ends_a_composition_and_does_not_confirm(editor_of, page):
 
 def test_a_tag_is_one_piece_and_is_not_lost_unnoticed(editor_of, page):
     source = SourceSegment(f"a {OPEN}red{CLOSE} car", "doc", tags=TAGS)
-    editor = editor_of("post-edit", [Cell(f"ein {OPEN}rot{CLOSE} Auto", TAGS)], [source])
+    editor = editor_of("post-edit", [ParsedCell(f"ein {OPEN}rot{CLOSE} Auto", TAGS)], [source])
     assert editor.text().locator(".tag").evaluate_all("tags => tags.map(tag => tag.dataset.label)") == [
         "<1>",
         "</1>",
@@ -91,7 +91,11 @@ def test_a_tag_is_one_piece_and_is_not_lost_unnoticed(editor_of, page):
 
 def test_typing_works_before_between_and_after_tags_and_on_a_new_last_line(editor_of, page):
     sources = [SourceSegment(f"{OPEN}red{CLOSE} {number}", "doc", tags=TAGS) for number in range(3)]
-    texts = [Cell(f"{OPEN}rot{CLOSE}", TAGS), Cell(f"{OPEN}{CLOSE}", TAGS), Cell(f"{OPEN}rot{CLOSE}x", TAGS)]
+    texts = [
+        ParsedCell(f"{OPEN}rot{CLOSE}", TAGS),
+        ParsedCell(f"{OPEN}{CLOSE}", TAGS),
+        ParsedCell(f"{OPEN}rot{CLOSE}x", TAGS),
+    ]
     editor = editor_of("post-edit", [*texts, "a\nb"], [*sources, "c\nd"])
     editor.press("A", "End", "Z", "Home", "B", "Enter")
     editor.press("ArrowRight", "M", "ArrowRight", "Z", "Enter")

@@ -6,10 +6,10 @@ from random import Random
 
 import pytest
 
+from annotations.formats.assembly import assemble
 from annotations.formats.reading import read_files
 from annotations.formats.records import File
 from annotations.formats.roles import guess_roles
-from annotations.formats.study import assemble
 from scoring.errors import InputError
 from tests.formats.examples import ENGINES, TRADOS, mqm, workbook, zipped
 

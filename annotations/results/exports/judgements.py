@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.db.models import F
 
 from annotations.formats.inline import labelled
-from annotations.formats.records import Body, Judged, Tag
+from annotations.formats.records import Body, ExportedJudgement, Tag
 from annotations.formats.spans import moved_errors
 from annotations.models.corpus import Output, Segment
 from annotations.models.judgements import Judgement
@@ -38,7 +38,9 @@ class Place(NamedTuple):
     tags: list[Tag]
 
 
-def judged_rows(selection: Selection, *, everything: bool = False) -> Iterator[tuple[Output, Place, Judged]]:
+def judged_rows(
+    selection: Selection, *, everything: bool = False
+) -> Iterator[tuple[Output, Place, ExportedJudgement]]:
     """By segment, then output, then slot. `everything` adds the work that is left out, and the `extras`."""
     reader, measure = _Reader(selection), _measurer(selection)
     items = selection.items(left_out=everything).order_by("segment_id", "output_id", "slot")
@@ -53,7 +55,7 @@ def judged_rows(selection: Selection, *, everything: bool = False) -> Iterator[t
             yield reader.outputs[row["output_id"]], reader.places[row["segment_id"]], judged
 
 
-def judgements_of(selection: Selection, *, everything: bool = False) -> Iterator[Judged]:
+def judgements_of(selection: Selection, *, everything: bool = False) -> Iterator[ExportedJudgement]:
     return (judged for _, _, judged in judged_rows(selection, everything=everything))
 
 
@@ -66,11 +68,11 @@ class _Reader:
         self.places = _places(selection)
         self.names = _rater_names(selection)
 
-    def judged(self, row: dict[str, Any]) -> Judged:
+    def judged(self, row: dict[str, Any]) -> ExportedJudgement:
         output, place = self.outputs[row["output_id"]], self.places[row["segment_id"]]
         text, body, review = row["translation__text"], row["judgement__body"], row["review__body"]
         seconds = row["judgement__total_seconds"]
-        return Judged(
+        return ExportedJudgement(
             judgement=str(row["judgement__uuid"]),
             protocol=self.campaign.protocol,
             test_set=output.test_set.name,
@@ -172,7 +174,7 @@ def _rater_names(selection: Selection) -> dict[int, str]:
     return defaultdict(lambda: f"rater{next(numbers)}", {pk: f"rater{next(numbers)}" for pk in known})
 
 
-def _measurer(selection: Selection) -> Callable[[list[Judged]], None]:
+def _measurer(selection: Selection) -> Callable[[list[ExportedJudgement]], None]:
     """A function that gives each of a list of judgements its figures, by the campaign's scoring profile."""
     # These load NumPy, which stays out of the web server's start-up.
     from annotations.selectors.profile import Profile
@@ -180,13 +182,13 @@ def _measurer(selection: Selection) -> Callable[[list[Judged]], None]:
 
     profile = Profile.of(selection.campaign)
 
-    def by_edits(batch: list[Judged]) -> None:
+    def by_edits(batch: list[ExportedJudgement]) -> None:
         texts = [one.translation for one in batch], [one.body["post_edit"] for one in batch]
         counts = score(*texts, profile.hter).segments
         for one, edits, tokens in zip(batch, counts.edits.tolist(), counts.tokens.tolist(), strict=True):
             one.figures = {"edits": edits, "tokens": tokens}
 
-    def by_errors(batch: list[Judged]) -> None:
+    def by_errors(batch: list[ExportedJudgement]) -> None:
         for one in batch:
             one.figures = {"penalty": profile.weights.penalty(one.body["errors"])}
 

@@ -7,7 +7,7 @@ from annotations.formats import tmx, xliff
 from annotations.formats.align import match_sources
 from annotations.formats.archives import unpack
 from annotations.formats.lines import one_line
-from annotations.formats.records import Cell, File, Role, Sheet, SourceSegment
+from annotations.formats.records import File, ParsedCell, ParsedSheet, Role, SourceSegment
 from annotations.models import corpus
 from annotations.models.corpus import Output
 from annotations.results.exports.judgements import judgements_of
@@ -24,7 +24,7 @@ XLIFF = "application/xliff+xml"
 class Line:
     segment: SourceSegment
     # The post-edit, or else the translation; None for a gap.
-    text: Cell | None = None
+    text: ParsedCell | None = None
     edited: bool = False
 
 
@@ -34,14 +34,14 @@ def lines_of(output: Output, selection: Selection | None = None) -> list[Line]:
     for place, text, tags, set_aside in output.lines.values_list(
         "segment__position", "translation__text", "translation__tags", "set_aside"
     ):
-        lines[place].text = Cell(text, tags, set_aside)
+        lines[place].text = ParsedCell(text, tags, set_aside)
     if selection is None:
         return lines
     items = selection.items().filter(output=output).order_by("-slot")
     for place, body, review in items.values_list("segment__position", "judgement__body", "review__body"):
         line = lines[place]
         tags = line.text.tags if line.text else []
-        line.text = Cell((review or body)["post_edit"], tags + line.segment.tags[len(tags) :])
+        line.text = ParsedCell((review or body)["post_edit"], tags + line.segment.tags[len(tags) :])
         line.edited = True
     return lines
 
@@ -60,7 +60,7 @@ def as_text(selection: Selection) -> Download:
     context = corpus.Line.objects.filter(segment__test_set=selection.output.test_set_id).exclude(set_aside="")
     for place, text in context.order_by("-output").values_list("segment__position", "translation__text"):
         if lines[place].segment.set_aside:
-            lines[place].text = Cell(text)
+            lines[place].text = ParsedCell(text)
     return Download(_name(selection, "txt"), TEXT, plain_lines(lines))
 
 
@@ -80,7 +80,7 @@ def as_three_files(selection: Selection) -> Download:
 
 def as_tmx(selection: Selection) -> Download:
     pairs = (
-        (Cell(line.segment.source, line.segment.tags), line.text)
+        (ParsedCell(line.segment.source, line.segment.tags), line.text)
         for output in selection.outputs
         for line in lines_of(output, selection)
         if line.edited and line.text
@@ -108,7 +108,7 @@ def as_xliff(selection: Selection) -> Download:
     return files[0] if len(files) == 1 else zipped(_name(selection, "zip"), files)
 
 
-Changes = list[tuple[Cell, bool] | None]
+Changes = list[tuple[ParsedCell, bool] | None]
 
 
 def _originals(output: Output, lines: list[Line]) -> list[tuple[File, Changes]]:
@@ -127,7 +127,7 @@ def _originals(output: Output, lines: list[Line]) -> list[tuple[File, Changes]]:
     return [min(found, key=lambda one: one[0])[1:] for found in parts.values()]
 
 
-def _changes(sheet: Sheet, lines: list[Line]) -> Changes:
+def _changes(sheet: ParsedSheet, lines: list[Line]) -> Changes:
     """Context is left as the file has it, and so is a translation that is in it already."""
     targets = next((one.cells for one in sheet.having(Role.OUTPUT, Role.REFERENCE, Role.POST_EDIT)), None)
     changes: Changes = []

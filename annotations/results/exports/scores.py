@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from annotations.formats import scores
-from annotations.formats.records import Judged
+from annotations.formats.records import ExportedJudgement
 from annotations.languages import base_language
 from annotations.models.corpus import Output, SystemKind, TestSet
 from annotations.protocols import PROTOCOLS
@@ -51,7 +51,7 @@ class Table:
         return scores.write({name: [_score(shares)] for name, shares in rows})
 
 
-def _share(judged: Judged) -> Share:
+def _share(judged: ExportedJudgement) -> Share:
     if "edits" in judged.figures:
         return -100 * judged.figures["edits"], judged.figures["tokens"]
     return -judged.figures["penalty"] if "penalty" in judged.figures else judged.body["score"], 1

@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import UploadedFile
 from annotations.formats import delimited, workbook
 from annotations.formats.limits import MAX_SEGMENT_CHARACTERS, MB
 from annotations.formats.names import squeezed
-from annotations.formats.records import Body, Column, File, Role
+from annotations.formats.records import Body, File, ParsedColumn, Role
 from annotations.formats.spans import cleaned_span
 from annotations.models.campaigns import Campaign, Shows
 from annotations.protocols import PROTOCOLS
@@ -95,7 +95,7 @@ def from_table(campaign: Campaign, upload: UploadedFile, kind: str) -> list[Exam
     return examples
 
 
-def _meaning(column: Column) -> str:
+def _meaning(column: ParsedColumn) -> str:
     return _BY_NAME.get(squeezed(column.name)) or _BY_ROLE.get(column.role, "")
 
 

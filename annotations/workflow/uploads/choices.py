@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from annotations.formats.limits import MAX_NAME_CHARACTERS
 from annotations.formats.names import is_reference, short_name
-from annotations.formats.reading import Reading
+from annotations.formats.reading import ParsedUpload
 from annotations.formats.records import SOME_EDITOR, File, Role
 from annotations.formats.roles import TRANSLATIONS, guess_post_edits, guess_roles
 from annotations.languages import clean_tag, same_language
@@ -59,7 +59,7 @@ def test_sets_of(project: Project) -> QuerySet[TestSet]:
     return project.test_sets.filter(hidden=False)
 
 
-def settle_roles(project: Project, reading: Reading, choices: UploadChoices) -> None:
+def settle_roles(project: Project, reading: ParsedUpload, choices: UploadChoices) -> None:
     """Give every column its role and name."""
     columns = {column.key: column for _, column in reading.columns()}
     if unknown := choices.columns.keys() - columns.keys():
@@ -86,7 +86,7 @@ def settle_roles(project: Project, reading: Reading, choices: UploadChoices) -> 
             column.role = Role.REFERENCE if kinds[column.name] == SystemKind.HUMAN else Role.OUTPUT
 
 
-def languages_of(reading: Reading, choices: UploadChoices, test_set: TestSet | None) -> tuple[str, str]:
+def languages_of(reading: ParsedUpload, choices: UploadChoices, test_set: TestSet | None) -> tuple[str, str]:
     """Those of the test set, or as chosen, or as the files or their names say."""
     found = []
     for side, roles in zip(SIDES, [(Role.SOURCE,), (*TRANSLATIONS, Role.POST_EDIT)], strict=True):
@@ -97,7 +97,7 @@ def languages_of(reading: Reading, choices: UploadChoices, test_set: TestSet | N
     return found[0], found[1]
 
 
-def other_languages(reading: Reading, languages: tuple[str, str]) -> list[str]:
+def other_languages(reading: ParsedUpload, languages: tuple[str, str]) -> list[str]:
     """A sentence for each file that says it is in another language."""
     return [
         f"{sheet.name} says that its {side.replace('_', ' ')} is {stated}, not {language}."
@@ -107,7 +107,7 @@ def other_languages(reading: Reading, languages: tuple[str, str]) -> list[str]:
     ]
 
 
-def name_of(reading: Reading, origin: str, files: list[File]) -> str:
+def name_of(reading: ParsedUpload, origin: str, files: list[File]) -> str:
     """What the file calls itself, or else the name of the archive or of the source's file."""
     title = next((sheet.title for sheet in reading.sheets if sheet.title), "")
     path = PurePosixPath(origin if any(origin.startswith(file.name) for file in files) else files[0].name)

@@ -9,7 +9,7 @@ from django.db import connection, transaction
 from annotations.db import chunks, digest, insert_rows
 from annotations.errors import Conflict
 from annotations.formats.names import is_reference
-from annotations.formats.records import Cell, SourceSegment
+from annotations.formats.records import ParsedCell, SourceSegment
 from annotations.languages import clean_tag
 from annotations.models.corpus import (
     Document,
@@ -94,7 +94,7 @@ def _documents(segments: Sequence[SourceSegment]) -> Iterator[tuple[str, list[So
 def store_output(
     test_set: TestSet,
     system_name: str,
-    texts: Sequence[str | Cell | None],
+    texts: Sequence[str | ParsedCell | None],
     version: str | None = None,
     kind: str | None = None,
     *,
@@ -110,7 +110,7 @@ def store_output(
             f"The output has {len(texts):,} lines and the test set has {len(segment_ids):,} segments.",
             field="file",
         )
-    cells = [Cell(clean(text)) if isinstance(text, str) else text for text in texts]
+    cells = [ParsedCell(clean(text)) if isinstance(text, str) else text for text in texts]
     whole = output_digest(cells)
     # A project's uploads take turns, so that they agree on versions and shared translations.
     Project.objects.select_for_update(no_key=True).get(pk=test_set.project_id)
@@ -129,11 +129,11 @@ def store_output(
     return output
 
 
-def output_digest(cells: Sequence[Cell | None]) -> str:
+def output_digest(cells: Sequence[ParsedCell | None]) -> str:
     return digest(*(f"{cell.set_aside}\0{_cell_digest(cell)}" if cell else "" for cell in cells))
 
 
-def _cell_digest(cell: Cell) -> str:
+def _cell_digest(cell: ParsedCell) -> str:
     return digest(cell.text, json.dumps(cell.tags)) if cell.tags else digest(cell.text)
 
 
@@ -150,7 +150,7 @@ def _system(project_id: int, name: str, kind: str | None) -> System:
     return system
 
 
-def _store_lines(output: Output, cells: dict[int, Cell]) -> None:
+def _store_lines(output: Output, cells: dict[int, ParsedCell]) -> None:
     """`cells` by segment id. A text that another output has for the segment is shared."""
     digests = {segment: _cell_digest(cell) for segment, cell in cells.items()}
     known = _translation_ids(digests)

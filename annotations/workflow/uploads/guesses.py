@@ -5,8 +5,8 @@ from dataclasses import replace
 from django.db.models import Count
 
 from annotations.formats.align import match_sources
-from annotations.formats.reading import Reading
-from annotations.formats.records import Column, Role, Sheet
+from annotations.formats.reading import ParsedUpload
+from annotations.formats.records import ParsedColumn, ParsedSheet, Role
 from annotations.languages import same_language
 from annotations.models.corpus import Output, SystemKind, TestSet
 from annotations.models.people import Project
@@ -16,7 +16,7 @@ from annotations.workflow.uploads.ingest import segments_of
 NEWEST_TEST_SETS = 12
 
 
-def with_guesses(project: Project, reading: Reading, choices: UploadChoices) -> UploadChoices:
+def with_guesses(project: Project, reading: ParsedUpload, choices: UploadChoices) -> UploadChoices:
     if choices.test_set or choices.expect:
         return choices
     test_sets = test_sets_of(project).annotate(size=Count("segments")).order_by("-pk")
@@ -39,7 +39,7 @@ def with_guesses(project: Project, reading: Reading, choices: UploadChoices) -> 
     return replace(choices, test_set=fitting[0].pk if fitting else None)
 
 
-def _closest(column: Column, outputs: list[Output]) -> Output | None:
+def _closest(column: ParsedColumn, outputs: list[Output]) -> Output | None:
     """A new version shares most lines with its own system."""
     texts = {cell.text for cell in column.cells if cell}
     return max(
@@ -49,7 +49,7 @@ def _closest(column: Column, outputs: list[Output]) -> Output | None:
     )
 
 
-def _fits(test_set: TestSet, size: int, reading: Reading, choices: UploadChoices) -> bool:
+def _fits(test_set: TestSet, size: int, reading: ParsedUpload, choices: UploadChoices) -> bool:
     target = languages_of(reading, choices, None)[1]
     if target and not same_language(target, test_set.target_language):
         return False
@@ -65,7 +65,7 @@ def _fits(test_set: TestSet, size: int, reading: Reading, choices: UploadChoices
     return len(reading.sheets[0]) == size and bool(unknown < 2 or known or choices.campaign)
 
 
-def _has_its_source(sheet: Sheet, test_set: TestSet) -> bool:
+def _has_its_source(sheet: ParsedSheet, test_set: TestSet) -> bool:
     segments = segments_of(test_set)
     places = set(match_sources(sheet, segments))
     return None not in places and all(place in places or one.set_aside for place, one in enumerate(segments))

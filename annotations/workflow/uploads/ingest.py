@@ -5,9 +5,9 @@ from itertools import count
 
 from django.db import transaction
 
-from annotations.formats.reading import Reading
-from annotations.formats.records import Cell, File, SourceSegment
-from annotations.formats.study import Study, Translations, assemble
+from annotations.formats.assembly import AssembledUpload, Translations, assemble
+from annotations.formats.reading import ParsedUpload
+from annotations.formats.records import File, ParsedCell, SourceSegment
 from annotations.languages import same_language
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Output, SystemKind, TestSet
@@ -35,7 +35,7 @@ from scoring.errors import InputError
 class Prepared:
     """All that will be stored, worked out before the transaction so that raters' saves do not wait on it."""
 
-    study: Study
+    assembled: AssembledUpload
     choices: UploadChoices
     # Where it exists already.
     test_set: TestSet | None
@@ -43,8 +43,8 @@ class Prepared:
     languages: tuple[str, str]
     protocol: Protocol | None = None
 
-    def cells(self, output: Translations) -> list[Cell | None]:
-        return [output.cells.get(place) for place in range(len(self.study.segments))]
+    def cells(self, output: Translations) -> list[ParsedCell | None]:
+        return [output.cells.get(place) for place in range(len(self.assembled.segments))]
 
 
 @dataclass
@@ -71,59 +71,59 @@ def segments_of(test_set: TestSet) -> list[SourceSegment]:
     ]
 
 
-def prepare(project: Project, files: list[File], reading: Reading, choices: UploadChoices) -> Prepared:
+def prepare(project: Project, files: list[File], parsed: ParsedUpload, choices: UploadChoices) -> Prepared:
     test_set = test_sets_of(project).filter(pk=choices.test_set).first() if choices.test_set else None
     if choices.test_set and test_set is None:
         raise InputError("This project has no such test set.", field="test_set")
-    settle_roles(project, reading, choices)
-    languages = languages_of(reading, choices, test_set)
-    conflicts = other_languages(reading, languages)
+    settle_roles(project, parsed, choices)
+    languages = languages_of(parsed, choices, test_set)
+    conflicts = other_languages(parsed, languages)
     if conflicts and choices.expect:
         raise InputError(conflicts[0], field="file")
     # A manager who is looking at the preview may know better than the file.
-    reading.notes += conflicts
-    study = assemble(reading, segments_of(test_set) if test_set else None, judge_all=choices.judge_all)
+    parsed.notes += conflicts
+    assembled = assemble(parsed, segments_of(test_set) if test_set else None, judge_all=choices.judge_all)
     if choices.expect == OUTPUT:
-        study.outputs, study.scores = [_the_output(study, choices)], []
-    name = choices.name or name_of(reading, study.origin or files[0].name, files)
-    prepared = Prepared(study, choices, test_set, name, languages)
-    for output in study.outputs:
-        output.ratings = [] if choices.expect in (TEST_SET, OUTPUT) else _judged(study, output)
-    if study.ratings:
-        prepared.protocol = imports.protocol_for(study.ratings, choices.protocol)
-        for output in study.outputs:
+        assembled.outputs, assembled.scores = [_the_output(assembled, choices)], []
+    name = choices.name or name_of(parsed, assembled.origin or files[0].name, files)
+    prepared = Prepared(assembled, choices, test_set, name, languages)
+    for output in assembled.outputs:
+        output.ratings = [] if choices.expect in (TEST_SET, OUTPUT) else _judged(assembled, output)
+    if assembled.ratings:
+        prepared.protocol = imports.protocol_for(assembled.ratings, choices.protocol)
+        for output in assembled.outputs:
             output.ratings = imports.fit_to(prepared.protocol, output.ratings)
-        if repeats := sum(imports.count_repeats(output.ratings) for output in study.outputs):
-            reading.notes.append(
+        if repeats := sum(imports.count_repeats(output.ratings) for output in assembled.outputs):
+            parsed.notes.append(
                 f"Ratings that the same rater gave again: {repeats:,}. The last in the file counts, "
                 "and the earlier ones are kept as corrected."
             )
-    elif choices.expect == JUDGEMENTS and not study.scores:
+    elif choices.expect == JUDGEMENTS and not assembled.scores:
         raise InputError(
             "No judgements were found. Send an MQM TSV, a table with a score or post-edit column, or source, "
             "translation and post-edit as three files.",
             field="file",
         )
-    if test_set and not (study.outputs or study.scores):
+    if test_set and not (assembled.outputs or assembled.scores):
         raise InputError(
             f"The files add nothing to {test_set.name}: none holds translations or scores.", field="file"
         )
     return prepared
 
 
-def _judged(study: Study, output: Translations) -> imports.Ratings:
+def _judged(assembled: AssembledUpload, output: Translations) -> imports.Ratings:
     """Context is unscored, whoever has edited it."""
     return [
         (place, rating)
         for place, rating in output.ratings
-        if not study.segments[place].set_aside and (cell := output.cells[place]) and not cell.set_aside
+        if not assembled.segments[place].set_aside and (cell := output.cells[place]) and not cell.set_aside
     ]
 
 
-def _the_output(study: Study, choices: UploadChoices) -> Translations:
-    named = [one for one in study.outputs if one.system.lower() == choices.system.lower()]
-    wanted = [one for one in study.outputs if one.human == (choices.kind == SystemKind.HUMAN)]
-    found = named or wanted or study.outputs
+def _the_output(assembled: AssembledUpload, choices: UploadChoices) -> Translations:
+    named = [one for one in assembled.outputs if one.system.lower() == choices.system.lower()]
+    wanted = [one for one in assembled.outputs if one.human == (choices.kind == SystemKind.HUMAN)]
+    found = named or wanted or assembled.outputs
     if not found:
         raise InputError("The file holds no translations.", field="file")
     if len(found) > 1:
@@ -138,19 +138,19 @@ def store(upload: Upload, prepared: Prepared, *, by: User | None) -> Stored:
     # NumPy, which scores need, stays out of the web server's start-up.
     from annotations.workflow.uploads.scores import store_score_file
 
-    study, choices = prepared.study, prepared.choices
+    assembled, choices = prepared.assembled, prepared.choices
     test_set = prepared.test_set or _test_set(upload, prepared)
     references = test_set.outputs.filter(version__system__kind=SystemKind.HUMAN)
     had = references.count()
-    outputs = [_output(upload, test_set, prepared, one) for one in study.outputs]
+    outputs = [_output(upload, test_set, prepared, one) for one in assembled.outputs]
     if references.count() > had:
         mark_reports_stale(Campaign.objects.filter(campaign_outputs__output__test_set=test_set))
-    stored = Stored(test_set.pk, [output.pk for output in outputs], score_files=len(study.scores))
+    stored = Stored(test_set.pk, [output.pk for output in outputs], score_files=len(assembled.scores))
     if prepared.protocol:
         rated = {
-            output: one.ratings for output, one in zip(outputs, study.outputs, strict=True) if one.ratings
+            output: one.ratings for output, one in zip(outputs, assembled.outputs, strict=True) if one.ratings
         }
-        if len(rated) < sum(bool(one.ratings) for one in study.outputs):
+        if len(rated) < sum(bool(one.ratings) for one in assembled.outputs):
             raise InputError("Two rated outputs are the same version of one system. Name each.", field="file")
         stored.campaign = imports.import_judgements(
             test_set,
@@ -161,7 +161,7 @@ def store(upload: Upload, prepared: Prepared, *, by: User | None) -> Stored:
             scheme=upload.project.schemes.filter(pk=choices.scheme).first() if choices.scheme else None,
             automatic=choices.automatic,
         ).pk
-    for scores in study.scores:
+    for scores in assembled.scores:
         store_score_file(test_set, scores)
     return stored
 
@@ -178,16 +178,18 @@ def _test_set(upload: Upload, prepared: Prepared) -> TestSet:
             break
         theirs = other.source_language, other.target_language
         alike = all(map(same_language, theirs, prepared.languages)) and not _clashes(other, prepared)
-        if alike and segments_of(other) == prepared.study.segments:
+        if alike and segments_of(other) == prepared.assembled.segments:
             return other
-    return store_test_set(upload.project, name, *prepared.languages, prepared.study.segments, upload=upload)
+    return store_test_set(
+        upload.project, name, *prepared.languages, prepared.assembled.segments, upload=upload
+    )
 
 
 def _clashes(test_set: TestSet, prepared: Prepared) -> bool:
     """Another study of the same sources may number its versions in its own way."""
     versions = set(test_set.outputs.values_list("version__system__name", "version__name"))
     return bool(prepared.protocol) and any(
-        (one.system, one.version) in versions for one in prepared.study.outputs
+        (one.system, one.version) in versions for one in prepared.assembled.outputs
     )
 
 

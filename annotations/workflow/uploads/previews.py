@@ -6,8 +6,8 @@ from typing import Any
 
 from annotations.formats.doubts import doubts
 from annotations.formats.inline import labelled
-from annotations.formats.reading import Reading
-from annotations.formats.records import Cell, Role
+from annotations.formats.reading import ParsedUpload
+from annotations.formats.records import ParsedCell, Role
 from annotations.models.people import Project
 from annotations.workflow.uploads.corpus import output_digest
 from annotations.workflow.uploads.ingest import Prepared
@@ -18,7 +18,7 @@ SHOWN_ROWS = 3
 SHOWN_CHARACTERS = 160
 
 
-def describe_files(reading: Reading) -> dict[str, Any]:
+def describe_files(reading: ParsedUpload) -> dict[str, Any]:
     return {
         "columns": [
             {
@@ -44,7 +44,7 @@ def describe_files(reading: Reading) -> dict[str, Any]:
     }
 
 
-def doubts_about_headers(reading: Reading) -> list[str]:
+def doubts_about_headers(reading: ParsedUpload) -> list[str]:
     return [
         f"{sheet.name}: the row that starts with “{sheet.guessed_header}” could be the header or a segment."
         for sheet in reading.sheets
@@ -52,14 +52,14 @@ def doubts_about_headers(reading: Reading) -> list[str]:
     ]
 
 
-def _shown(cell: Cell | None) -> str | None:
+def _shown(cell: ParsedCell | None) -> str | None:
     if cell is None:
         return None
     return labelled(cell.text[:SHOWN_CHARACTERS], cell.tags) + "…" * (len(cell.text) > SHOWN_CHARACTERS)
 
 
 def describe_contents(prepared: Prepared) -> dict[str, Any]:
-    study = prepared.study
+    study = prepared.assembled
     reasons = {place: segment.set_aside for place, segment in enumerate(study.segments) if segment.set_aside}
     for output in study.outputs:
         for place, cell in output.cells.items():
@@ -85,11 +85,15 @@ def describe_contents(prepared: Prepared) -> dict[str, Any]:
 
 
 def warnings_about(project: Project, prepared: Prepared) -> list[str]:
-    found = [*doubts(prepared.study), *_about_versions(project, prepared), *_about_groups(project, prepared)]
+    found = [
+        *doubts(prepared.assembled),
+        *_about_versions(project, prepared),
+        *_about_groups(project, prepared),
+    ]
     if prepared.test_set:
         stored = list(prepared.test_set.outputs.all())
         again = []
-        for one in prepared.study.outputs:
+        for one in prepared.assembled.outputs:
             digest = output_digest(prepared.cells(one))
             same = [output for output in stored if output.digest == digest]
             if any(
@@ -107,7 +111,7 @@ def warnings_about(project: Project, prepared: Prepared) -> list[str]:
 def _about_versions(project: Project, prepared: Prepared) -> Iterator[str]:
     """For outputs that name no version: say which stored one they join, and ask where that is in doubt."""
     systems = {system.name: system for system in project.systems.all()}
-    for one in prepared.study.outputs:
+    for one in prepared.assembled.outputs:
         system = None if one.version else systems.get(one.system)
         if not system or not (newest := newest_if_it_lacks(system, prepared.test_set)):
             continue
@@ -122,7 +126,7 @@ def _about_versions(project: Project, prepared: Prepared) -> Iterator[str]:
 
 
 def _about_groups(project: Project, prepared: Prepared) -> Iterator[str]:
-    stated = {rating.rater: rating.group for rating in prepared.study.ratings if rating.group}
+    stated = {rating.rater: rating.group for rating in prepared.assembled.ratings if rating.group}
     known = project.raters.order_by("name").values_list("name", "group")
     if names := [name for name, group in known if stated.get(name, group) != group]:
         yield (

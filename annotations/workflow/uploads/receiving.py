@@ -14,7 +14,7 @@ from django.utils import timezone
 from annotations.errors import Conflict
 from annotations.formats.archives import is_packed
 from annotations.formats.limits import MAX_UPLOAD_BYTES, MB
-from annotations.formats.reading import Reading, read_files
+from annotations.formats.reading import ParsedUpload, read_files
 from annotations.formats.records import File, Role
 from annotations.models.jobs import Job, JobName
 from annotations.models.people import Project, User
@@ -169,7 +169,7 @@ def _start_job(upload: Upload, by: User | None, preview: bool) -> None:
     upload.save(update_fields=["job"])
 
 
-def _read(files: list[File], choices: UploadChoices, progress: Progress | None) -> Reading:
+def _read(files: list[File], choices: UploadChoices, progress: Progress | None) -> ParsedUpload:
     languages = choices.source_language, choices.target_language
     return read_files(files, languages, progress, as_text=choices.as_text, header=choices.header)
 

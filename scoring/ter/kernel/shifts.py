@@ -12,7 +12,7 @@ from scoring.ter.layout import FARTHEST_SHIFT, LONGEST_BLOCK
 from scoring.ter.workspace import MOST_BLOCKS, Workspace
 
 
-class Shift(NamedTuple):
+class BestShift(NamedTuple):
     cost: int  # of the alignment afterwards
     start: int
     length: int  # nought if no shift lowers the cost
@@ -50,13 +50,13 @@ def find_blocks(w: Workspace, n: int, m: int) -> tuple[int, int]:
 @register_jitable
 def best_shift(
     w: Workspace, n: int, m: int, distance: int, cost: int, floor: int, changed: int, beamed: bool
-) -> Shift:
+) -> BestShift:
     """Rule 5, by distances without the beam unless `beamed`.
 
     `cost` is the one to beat, and `distance` the present one without the beam. No order of these tokens
     gets below `floor`. The backward table is out of date for the first `changed` tokens.
     """
-    best = Shift(cost, 0, 0, 0)
+    best = BestShift(cost, 0, 0, 0)
     blocks, longest = find_blocks(w, n, m)
     if blocks:
         fill_behind(w, n, m, changed)
@@ -78,8 +78,8 @@ def best_shift(
 
 @register_jitable
 def _best_target(
-    w: Workspace, n: int, m: int, s: int, p: int, length: int, distance: int, best: Shift, beamed: bool
-) -> Shift:
+    w: Workspace, n: int, m: int, s: int, p: int, length: int, distance: int, best: BestShift, beamed: bool
+) -> BestShift:
     tried = s
     for k in range(-1, length):
         to = _destination(w, n, s, p, length, k)
@@ -96,7 +96,7 @@ def _best_target(
             after = beam_trial(w, n, m, min(s, to))
             move_block(w, to, length, s)
         if after < best.cost:
-            best = Shift(after, s, length, to)
+            best = BestShift(after, s, length, to)
     return best
 
 

@@ -9,8 +9,16 @@ from annotations.formats.align import align, match_sources, with_real_tags
 from annotations.formats.limits import MAX_LABEL_CHARACTERS, MAX_NAME_CHARACTERS, MAX_OUTPUTS, check_cells
 from annotations.formats.pivot import pivot
 from annotations.formats.rating_rows import ROW_ROLES, ratings_of
-from annotations.formats.reading import Reading, check_lengths, naming
-from annotations.formats.records import Cell, Column, Rating, Role, ScoreFile, Sheet, SourceSegment
+from annotations.formats.reading import ParsedUpload, check_lengths, naming
+from annotations.formats.records import (
+    ParsedCell,
+    ParsedColumn,
+    ParsedSheet,
+    Rating,
+    Role,
+    ScoreFile,
+    SourceSegment,
+)
 from annotations.formats.roles import TRANSLATIONS
 from annotations.formats.spans import moved_errors
 from scoring.errors import InputError
@@ -32,14 +40,14 @@ class Translations:
     human: bool
     file: str
     # By the segment's position. None is a gap that the file states; a segment that it lacks has no entry.
-    cells: dict[int, Cell | None] = field(default_factory=dict)
+    cells: dict[int, ParsedCell | None] = field(default_factory=dict)
     ratings: list[tuple[int, Rating]] = field(default_factory=list)
     # Files of ratings hold only what was rated.
     partial: bool = False
 
 
 @dataclass
-class Study:
+class AssembledUpload:
     segments: list[SourceSegment]
     outputs: list[Translations] = field(default_factory=list)
     scores: list[ScoreFile] = field(default_factory=list)
@@ -53,22 +61,24 @@ class Study:
 
 @dataclass
 class _Placed:
-    sheet: Sheet
+    sheet: ParsedSheet
     # Each row's segment. Empty rows at a file's end have none.
     places: list[int]
 
 
-def assemble(reading: Reading, stored: list[SourceSegment] | None, *, judge_all: bool = False) -> Study:
+def assemble(
+    parsed: ParsedUpload, stored: list[SourceSegment] | None, *, judge_all: bool = False
+) -> AssembledUpload:
     """`stored` are the segments of the test set that the files belong to, where that exists.
 
     With `judge_all`, nothing that a CAT tool marked is set aside.
     """
     sheets = [
-        _by_segment(sheet) for sheet in reading.sheets if any(c.role != Role.IGNORE for c in sheet.columns)
+        _by_segment(sheet) for sheet in parsed.sheets if any(c.role != Role.IGNORE for c in sheet.columns)
     ]
-    study = Study(list(stored or []), scores=reading.scores)
-    if not stored and not sheets and reading.scores:
-        return replace(study, segments=textless_segments(reading.scores), origin=reading.scores[0].name)
+    assembled = AssembledUpload(list(stored or []), scores=parsed.scores)
+    if not stored and not sheets and parsed.scores:
+        return replace(assembled, segments=textless_segments(parsed.scores), origin=parsed.scores[0].name)
     # A CAT tool's file leads, as it has the ids and tags that post-edits go back with.
     order = sorted(sheets, key=lambda one: (not one.having(Role.SOURCE), not one.is_part or one.is_table))
     if not stored and not (order and order[0].having(Role.SOURCE)):
@@ -76,22 +86,22 @@ def assemble(reading: Reading, stored: list[SourceSegment] | None, *, judge_all:
             "No file holds the source. Say which one does, upload it with these, or choose their test set.",
             field="test_set",
         )
-    places = {id(sheet): _place(study, sheet, new=not stored, judge_all=judge_all) for sheet in order}
+    places = {id(sheet): _place(assembled, sheet, new=not stored, judge_all=judge_all) for sheet in order}
     placed = [_Placed(sheet, places[id(sheet)]) for sheet in sheets]
     owners: dict[int, Translations] = {}
     for one in placed:
         with naming(one.sheet.name):
             if not stored:
-                _add_labels(study, one)
+                _add_labels(assembled, one)
             for column in one.sheet.having(*TRANSLATIONS):
-                owners[id(column)] = _add_translations(study, one, column, judge_all)
+                owners[id(column)] = _add_translations(assembled, one, column, judge_all)
     for one in placed:
         with naming(one.sheet.name):
             for column in one.sheet.having(Role.POST_EDIT):
                 _add_post_edits(owners[id(_edited(column, one, placed))], one, column)
-    for output in study.outputs:
-        _check_whole(study, output)
-    return study
+    for output in assembled.outputs:
+        _check_whole(assembled, output)
+    return assembled
 
 
 def textless_segments(scores: list[ScoreFile]) -> list[SourceSegment]:
@@ -101,7 +111,7 @@ def textless_segments(scores: list[ScoreFile]) -> list[SourceSegment]:
     return [SourceSegment("", external_id=name, set_aside=EMPTY_SOURCE) for name in ids or [""] * count]
 
 
-def _by_segment(sheet: Sheet) -> Sheet:
+def _by_segment(sheet: ParsedSheet) -> ParsedSheet:
     with naming(sheet.name):
         for column in sheet.columns:
             if column.role in _LIMITS:
@@ -115,28 +125,30 @@ def _by_segment(sheet: Sheet) -> Sheet:
         return sheet
 
 
-def _place(study: Study, sheet: Sheet, *, new: bool, judge_all: bool) -> list[int]:
+def _place(assembled: AssembledUpload, sheet: ParsedSheet, *, new: bool, judge_all: bool) -> list[int]:
     with naming(sheet.name):
-        leads = not study.segments
-        if leads or (new and sheet.is_part and sheet.having(Role.SOURCE) and _is_other_text(sheet, study)):
-            study.origin = study.origin or sheet.name
-            start = len(study.segments)
-            study.segments += _segments_of(sheet, judge_all)
-            return list(range(start, len(study.segments)))
-        return align(sheet, study.segments, study.origin or "the test set")
+        leads = not assembled.segments
+        if leads or (
+            new and sheet.is_part and sheet.having(Role.SOURCE) and _is_other_text(sheet, assembled)
+        ):
+            assembled.origin = assembled.origin or sheet.name
+            start = len(assembled.segments)
+            assembled.segments += _segments_of(sheet, judge_all)
+            return list(range(start, len(assembled.segments)))
+        return align(sheet, assembled.segments, assembled.origin or "the test set")
 
 
-def _is_other_text(sheet: Sheet, study: Study) -> bool:
-    known = {segment.document for segment in study.segments}
-    missing = match_sources(sheet, study.segments).count(None)
+def _is_other_text(sheet: ParsedSheet, assembled: AssembledUpload) -> bool:
+    known = {segment.document for segment in assembled.segments}
+    missing = match_sources(sheet, assembled.segments).count(None)
     return missing * 2 > len(sheet) or bool(missing and known.isdisjoint(sheet.texts(Role.DOCUMENT)))
 
 
-def _segments_of(sheet: Sheet, judge_all: bool) -> list[SourceSegment]:
+def _segments_of(sheet: ParsedSheet, judge_all: bool) -> list[SourceSegment]:
     count = len(sheet)
     while count and sheet.is_blank(count - 1):
         count -= 1
-    sources = [cell or Cell("") for cell in sheet.having(Role.SOURCE)[0].cells[:count]]
+    sources = [cell or ParsedCell("") for cell in sheet.having(Role.SOURCE)[0].cells[:count]]
     if not any(cell.text for cell in sources):
         raise InputError("The source is empty.")
     # What came from a memory is context for every engine, so that all are judged on the same segments.
@@ -152,10 +164,10 @@ def _segments_of(sheet: Sheet, judge_all: bool) -> list[SourceSegment]:
     return segments
 
 
-def _add_labels(study: Study, placed: _Placed) -> None:
+def _add_labels(assembled: AssembledUpload, placed: _Placed) -> None:
     """A file of document ids labels the segments. Where two files do, the first counts."""
-    if len(placed.places) == len(study.segments):
-        _label(study.segments, placed)
+    if len(placed.places) == len(assembled.segments):
+        _label(assembled.segments, placed)
 
 
 def _label(segments: list[SourceSegment], placed: _Placed) -> None:
@@ -165,28 +177,32 @@ def _label(segments: list[SourceSegment], placed: _Placed) -> None:
                 setattr(segments[place], name, text)
 
 
-def _add_translations(study: Study, placed: _Placed, column: Column, judge_all: bool) -> Translations:
+def _add_translations(
+    assembled: AssembledUpload, placed: _Placed, column: ParsedColumn, judge_all: bool
+) -> Translations:
     human = column.role == Role.REFERENCE
     output = next(
-        (one for one in study.outputs if (one.system, one.version) == (column.name, column.version)), None
+        (one for one in assembled.outputs if (one.system, one.version) == (column.name, column.version)), None
     )
     if output is None:
-        if len(study.outputs) == MAX_OUTPUTS:
+        if len(assembled.outputs) == MAX_OUTPUTS:
             raise InputError(f"The upload has over {MAX_OUTPUTS:,} outputs, which is the limit. Split it.")
-        check_cells((len(study.outputs) + 1) * len(study.segments))
+        check_cells((len(assembled.outputs) + 1) * len(assembled.segments))
         output = Translations(column.name, column.version, human, placed.sheet.name)
-        study.outputs.append(output)
+        assembled.outputs.append(output)
     output.partial |= placed.sheet.is_partial
     sources = placed.sheet.having(Role.SOURCE)
     for row, (place, written) in enumerate(zip(placed.places, column.cells, strict=False)):
-        source = (sources[0].cells[row] if sources else None) or Cell("")
+        source = (sources[0].cells[row] if sources else None) or ParsedCell("")
         cell = (
             written
             if placed.sheet.is_partial
-            else _filled(written, placed.sheet, study.segments[place], human)
+            else _filled(written, placed.sheet, assembled.segments[place], human)
         )
-        if cell and study.segments[place].tags and not placed.sheet.is_partial:
-            cell = replace(with_real_tags(cell, source.text, study.segments[place]), set_aside=cell.set_aside)
+        if cell and assembled.segments[place].tags and not placed.sheet.is_partial:
+            cell = replace(
+                with_real_tags(cell, source.text, assembled.segments[place]), set_aside=cell.set_aside
+            )
         if cell and (cell.set_aside or source.set_aside):
             cell = replace(cell, set_aside="" if judge_all or human else source.set_aside or cell.set_aside)
         earlier = output.cells.get(place)
@@ -196,30 +212,36 @@ def _add_translations(study: Study, placed: _Placed, column: Column, judge_all: 
                 "Give each its own system or version, or mark this one as a post-edit."
             )
         output.cells[place] = earlier or cell
-    output.ratings += _placed_ratings(study, placed, column)
+    output.ratings += _placed_ratings(assembled, placed, column)
     return output
 
 
-def _filled(cell: Cell | None, sheet: Sheet, segment: SourceSegment, human: bool) -> Cell | None:
+def _filled(
+    cell: ParsedCell | None, sheet: ParsedSheet, segment: SourceSegment, human: bool
+) -> ParsedCell | None:
     """No text is an engine's empty translation, but a gap in a reference or in context."""
     if cell and cell.text:
         return cell
     if human or segment.set_aside:
         return None
-    return cell or (Cell("") if sheet.is_table else None)
+    return cell or (ParsedCell("") if sheet.is_table else None)
 
 
-def _placed_ratings(study: Study, placed: _Placed, column: Column) -> Iterator[tuple[int, Rating]]:
+def _placed_ratings(
+    assembled: AssembledUpload, placed: _Placed, column: ParsedColumn
+) -> Iterator[tuple[int, Rating]]:
     """With their source spans counted in the test set's own spelling of the source."""
     written = placed.sheet.texts(Role.SOURCE)
     for row, rating in column.ratings:
         place = placed.places[row]
         if errors := rating.body.get("errors"):
-            rating.body["errors"] = moved_errors(errors, "source", written[row], study.segments[place].source)
+            rating.body["errors"] = moved_errors(
+                errors, "source", written[row], assembled.segments[place].source
+            )
         yield place, rating
 
 
-def _edited(post_edit: Column, own: _Placed, placed: list[_Placed]) -> Column:
+def _edited(post_edit: ParsedColumn, own: _Placed, placed: list[_Placed]) -> ParsedColumn:
     """The output that post-edits were made from: the one they are named after, or the nearest before."""
     if outputs := own.sheet.having(Role.OUTPUT):
         before = own.sheet.columns[: [*map(id, own.sheet.columns)].index(id(post_edit))]
@@ -246,7 +268,7 @@ def _edited(post_edit: Column, own: _Placed, placed: list[_Placed]) -> Column:
     return best[0]
 
 
-def _add_post_edits(output: Translations, placed: _Placed, column: Column) -> None:
+def _add_post_edits(output: Translations, placed: _Placed, column: ParsedColumn) -> None:
     confirming = any(cell and cell.confirmed for cell in column.cells)
     for row, (place, cell) in enumerate(zip(placed.places, column.cells, strict=False)):
         if cell and (edited := output.cells.get(place)):
@@ -259,7 +281,7 @@ def _add_post_edits(output: Translations, placed: _Placed, column: Column) -> No
             output.ratings.append((place, rating))
 
 
-def _check_whole(study: Study, output: Translations) -> None:
+def _check_whole(assembled: AssembledUpload, output: Translations) -> None:
     if not output.system or len(output.system) > MAX_NAME_CHARACTERS:
         raise InputError(
             f"{output.file}: a system needs a name of 1 to {MAX_NAME_CHARACTERS} characters.", field="file"
@@ -267,12 +289,12 @@ def _check_whole(study: Study, output: Translations) -> None:
     if not any(cell and cell.text for cell in output.cells.values()) and not output.partial:
         raise InputError(f"{output.file}: {output.system} has no translations at all.", field="file")
     lacking = [
-        one for place, one in enumerate(study.segments) if place not in output.cells and not one.set_aside
+        one for place, one in enumerate(assembled.segments) if place not in output.cells and not one.set_aside
     ]
     if lacking and not (output.human or output.partial):
         raise InputError(
             f"{output.file}: {output.system} has {len(output.cells):,} rows and "
-            f"{study.origin or 'the test set'} has {len(study.segments):,} segments. "
+            f"{assembled.origin or 'the test set'} has {len(assembled.segments):,} segments. "
             f"The first that it lacks is “{lacking[0].source[:80]}”.",
             field="file",
         )
