@@ -16,6 +16,7 @@ from rest_framework.response import Response
 
 from annotations.api.auth import BearerAuthentication, IsRater
 from annotations.models.people import Rater, User
+from annotations.web import access
 
 Serializer = type[serializers.BaseSerializer]
 
@@ -32,9 +33,17 @@ class BaseView(GenericAPIView):
     # The order of a list; see `paging.Cursor`.
     ordering: Collection[str] = ["id"]
 
-    def valid(self, serializer: Serializer, *, partial: bool = False) -> dict[str, Any]:
-        """The request's body as the serializer cleans it, else 400."""
+    def valid(
+        self, serializer: Serializer, *, partial: bool = False, **among: QuerySet[Any]
+    ) -> dict[str, Any]:
+        """The request's body as the serializer cleans it, else 400. For `among`, see `access.with_chosen`."""
         bound = serializer(data=self.request.data, partial=partial, context=self.get_serializer_context())
+        bound.is_valid(raise_exception=True)
+        return access.with_chosen(bound.validated_data, **among)
+
+    def query(self, serializer: Serializer) -> dict[str, Any]:
+        """The same for the parameters in its address."""
+        bound = serializer(data=self.request.query_params)
         bound.is_valid(raise_exception=True)
         return bound.validated_data
 

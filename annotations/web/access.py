@@ -58,6 +58,17 @@ def chosen(among: QuerySet[M], ids: Collection[int], field: str) -> list[M]:
     return [found[pk] for pk in ids]
 
 
+def with_chosen(body: dict[str, Any], **among: QuerySet[Any]) -> dict[str, Any]:
+    """The body with objects in place of the id, or the list of ids, in each field that `among` names."""
+    found = dict(body)
+    for field, objects in among.items():
+        if isinstance(ids := body.get(field), list | tuple):
+            found[field] = chosen(objects, ids, field)
+        elif ids is not None:
+            [found[field]] = chosen(objects, [ids], field)
+    return found
+
+
 def rater_for(token: str) -> Rater | None:
     """The rater whom a link or token signs in, unless it is false or revoked."""
     try:
