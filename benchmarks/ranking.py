@@ -31,7 +31,7 @@ def ratings_of(shape):
 def steps(shape):
     (ratings, majors), systems = ratings_of(shape), shape[0]
     marks = [((1 << 9 * int(count)) - 1) << row % 50 for row, count in enumerate(majors)]
-    human, unknown = -ratings.cells().value.reshape(systems, -1), np.full(systems, np.nan)
+    human, unknown = -ratings.segment_means().value.reshape(systems, -1), np.full(systems, np.nan)
     metric = human + np.random.default_rng(1).normal(0, 3, human.shape)
     rest = ratings.with_values(ratings.value - 5 * majors)
     return {

@@ -80,16 +80,16 @@ def agreement(
     pearson, kendall = pearson_by(pair, x, y, count), kendall_by(pair, x, y, count)
     figures = [_pair_alphas(pair, x, y, count), pearson, kendall, divide(2 * both, each), raw, kappa]
     who = [rated.rater[first[sample]], rated.rater[second[sample]], np.bincount(pair)]
-    cell, cells = rated.cell_codes()
+    translation, translations = rated.translation_codes()
     return Agreement(
-        alpha=alpha(cell, rated.value),
-        alpha_z_scored=alpha(cell, rated.z_scored().value),
+        alpha=alpha(translation, rated.value),
+        alpha_z_scored=alpha(translation, rated.z_scored().value),
         pearson=mean_of_defined(pearson),
         kendall=mean_of_defined(kendall),
         span_f1=defined(divide(2 * both.sum(), each.sum())),
         raw=mean_of_defined(raw),
         kappa=mean_of_defined(kappa),
-        items=int(np.sum(np.bincount(cell, minlength=cells) > 1)),
+        items=int(np.sum(np.bincount(translation, minlength=translations) > 1)),
         pairs=[
             PairAgreement(a, b, items, *map(defined, row))
             for (a, b, items), row in zip(
@@ -112,9 +112,9 @@ def alpha(unit: Ints, values: Floats) -> float | None:
 
 def rater_pairs(ratings: Ratings) -> tuple[Ints, Ints]:
     """The rows of every two ratings of one unit by different raters, the lower rater id first."""
-    cell = ratings.cell_codes()[0]
-    order = np.argsort(joint(cell, codes(ratings.rater)[0]))
-    later = np.cumsum(np.bincount(cell))[cell[order]] - np.arange(len(order)) - 1
+    translation = ratings.translation_codes()[0]
+    order = np.argsort(joint(translation, codes(ratings.rater)[0]))
+    later = np.cumsum(np.bincount(translation))[translation[order]] - np.arange(len(order)) - 1
     place = np.repeat(np.arange(len(order)), later)
     step = np.arange(len(place)) - np.repeat(np.cumsum(later) - later, later) + 1
     first, second = order[place], order[place + step]
@@ -124,22 +124,22 @@ def rater_pairs(ratings: Ratings) -> tuple[Ints, Ints]:
 
 def disagreements(ratings: Ratings, limit: int) -> list[Disagreement]:
     """The units whose ratings lie furthest apart."""
-    cells = ratings.cells()
+    averaged = ratings.segment_means()
     low, high = extremes(ratings)
     gap = settled(high - low)
     return [
-        Disagreement(int(cells.system[n]), int(cells.segment[n]), float(low[n]), float(high[n]))
+        Disagreement(int(averaged.system[n]), int(averaged.segment[n]), float(low[n]), float(high[n]))
         for n in np.argsort(-gap, kind="stable")[:limit]
         if gap[n] > 0
     ]
 
 
 def extremes(ratings: Ratings) -> tuple[Floats, Floats]:
-    """The lowest and the highest rating in each row of `ratings.cells()`."""
-    cell, count = ratings.cell_codes()
+    """The lowest and the highest rating in each row of `ratings.segment_means()`."""
+    translation, count = ratings.translation_codes()
     low, high, rates = np.full(count, np.nan), np.full(count, np.nan), ratings.rates
-    np.fmin.at(low, cell, rates)
-    np.fmax.at(high, cell, rates)
+    np.fmin.at(low, translation, rates)
+    np.fmax.at(high, translation, rates)
     return low, high
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from scoring import resampling
 from scoring.arrays import Floats, Ints, Mask, codes, defined, divide, settled, sums
-from scoring.ratings import Cells, Ratings
+from scoring.ratings import Ratings, SegmentMeans
 
 MAJOR_WEIGHTS = range(1, 11)
 
@@ -68,23 +68,23 @@ class Stability:
 class _Shared:
     """The segments on which all the chosen systems are rated, as a table of units by systems."""
 
-    def __init__(self, cells: Cells, chosen: Mask) -> None:
-        segment, count = codes(cells.segment)
-        covered = sums(segment, chosen[cells.system], count) == max(chosen.sum(), 1)
-        self.rows = chosen[cells.system] & covered[segment]
+    def __init__(self, averaged: SegmentMeans, chosen: Mask) -> None:
+        segment, count = codes(averaged.segment)
+        covered = sums(segment, chosen[averaged.system], count) == max(chosen.sum(), 1)
+        self.rows = chosen[averaged.system] & covered[segment]
         self.segments = int(covered.sum())
         self.systems = np.flatnonzero(chosen)
         self.column = np.cumsum(chosen) - 1
         unit, self.units, self.resampled = resampling.units_of(
-            cells.segment[self.rows], cells.document[self.rows]
+            averaged.segment[self.rows], averaged.document[self.rows]
         )
-        self._place = unit * len(self.systems) + self.column[cells.system[self.rows]]
+        self._place = unit * len(self.systems) + self.column[averaged.system[self.rows]]
 
-    def tables(self, cells: Cells) -> tuple[Floats, Floats]:
+    def tables(self, averaged: SegmentMeans) -> tuple[Floats, Floats]:
         shape = (self.units, len(self.systems))
         value, size = (
             sums(self._place, column[self.rows], math.prod(shape)).reshape(shape)
-            for column in (cells.value, cells.size)
+            for column in (averaged.value, averaged.size)
         )
         return value, size
 
@@ -108,17 +108,17 @@ def rank(
     Ratings that are corrected already need no `check_raters`.
     """
     sign = 1 if lower_is_better else -1
-    cells = ratings.cells()
-    score, segments = cells.scores(systems), np.bincount(cells.system, minlength=systems)
-    low, high = np.clip(_own_intervals(cells, systems), *bounds)
+    averaged = ratings.segment_means()
+    score, segments = averaged.scores(systems), np.bincount(averaged.system, minlength=systems)
+    low, high = np.clip(_own_intervals(averaged, systems), *bounds)
     done = segments > 0 if complete is None else np.asarray(complete, dtype=bool)
 
-    shared = _Shared(cells, done & ~np.isnan(score))
+    shared = _Shared(averaged, done & ~np.isnan(score))
     shared_score = np.full(systems, np.nan)
-    shared_score[shared.systems] = _scores(*shared.tables(cells))
+    shared_score[shared.systems] = _scores(*shared.tables(averaged))
     order = np.lexsort((sign * score, ~done, sign * shared_score)).tolist()
     ranked = [system for system in order if not np.isnan(shared_score[system])]
-    pairs = _pairs(ratings, cells, shared, ranked, check_raters) if len(ranked) > 1 else []
+    pairs = _pairs(ratings, averaged, shared, ranked, check_raters) if len(ranked) > 1 else []
     cluster = _clusters(ranked, pairs)
 
     standings = [
@@ -143,15 +143,17 @@ def rank(
     return Ranking(standings, pairs, shared.segments, shared.resampled, shared.units, signature)
 
 
-def _own_intervals(cells: Cells, systems: int) -> Floats:
+def _own_intervals(averaged: SegmentMeans, systems: int) -> Floats:
     """Low and high ends by system. Systems with equally many units share their draws."""
-    starts = np.searchsorted(cells.system, np.arange(systems + 1))
+    starts = np.searchsorted(averaged.system, np.arange(systems + 1))
     alike: dict[int, dict[int, Floats]] = defaultdict(dict)
     for system in range(systems):
         own = slice(starts[system], starts[system + 1])
-        unit, count, _ = resampling.units_of(cells.segment[own], cells.document[own])
+        unit, count, _ = resampling.units_of(averaged.segment[own], averaged.document[own])
         if count > 1:
-            table = np.column_stack([sums(unit, column[own], count) for column in (cells.value, cells.size)])
+            table = np.column_stack(
+                [sums(unit, column[own], count) for column in (averaged.value, averaged.size)]
+            )
             blocks = resampling.in_blocks(table)
             alike[len(blocks)][system] = blocks
     ends = np.full((2, systems), np.nan)
@@ -162,11 +164,11 @@ def _own_intervals(cells: Cells, systems: int) -> Floats:
 
 
 def _pairs(
-    ratings: Ratings, cells: Cells, shared: _Shared, ranked: list[int], check_raters: bool
+    ratings: Ratings, averaged: SegmentMeans, shared: _Shared, ranked: list[int], check_raters: bool
 ) -> list[Pair]:
-    raw = _Tests(*shared.tables(cells))
-    mix = _rater_mixes(ratings, cells, shared) if check_raters else np.zeros(len(shared.systems), np.int64)
-    corrected = _Tests(*shared.tables(ratings.z_scored().cells())) if mix.any() else raw
+    raw = _Tests(*shared.tables(averaged))
+    mix = _rater_mixes(ratings, averaged, shared) if check_raters else np.zeros(len(shared.systems), np.int64)
+    corrected = _Tests(*shared.tables(ratings.z_scored().segment_means())) if mix.any() else raw
 
     def pair(better: int, worse: int) -> Pair:
         a, b = shared.column[better], shared.column[worse]
@@ -193,10 +195,10 @@ class _Tests:
         return float(self.score[a] - self.score[b])
 
 
-def _rater_mixes(ratings: Ratings, cells: Cells, shared: _Shared) -> Ints:
+def _rater_mixes(ratings: Ratings, averaged: SegmentMeans, shared: _Shared) -> Ints:
     """A number for each compared system, the same for those in whose scores each rater has the same share."""
-    rows = shared.rows[cells.of_rating]
-    weight = 1 / np.bincount(cells.of_rating)[cells.of_rating[rows]]
+    rows = shared.rows[averaged.of_rating]
+    weight = 1 / np.bincount(averaged.of_rating)[averaged.of_rating[rows]]
     rater, raters = codes(ratings.rater[rows])
     place = shared.column[ratings.system[rows]] * raters + rater
     shares = sums(place, weight, len(shared.systems) * raters).reshape(-1, raters)
@@ -218,12 +220,12 @@ def weight_stability(ratings: Ratings, majors: Floats, *, systems: int) -> list[
 
     `majors` counts each rating's errors that cost the Major weight; its value is the penalty of the others.
     """
-    cells = ratings.cells()
-    shared = _Shared(cells, np.bincount(cells.system, minlength=systems) > 0)
+    averaged = ratings.segment_means()
+    shared = _Shared(averaged, np.bincount(averaged.system, minlength=systems) > 0)
     if len(shared.systems) < 2 or not shared.segments:
         return []
-    rest, size = map(resampling.in_blocks, shared.tables(cells))
-    major = resampling.in_blocks(shared.tables(ratings.with_values(majors).cells())[0])
+    rest, size = map(resampling.in_blocks, shared.tables(averaged))
+    major = resampling.in_blocks(shared.tables(ratings.with_values(majors).segment_means())[0])
     drawn_rest, drawn_major, drawn_size = np.hsplit(
         resampling.resampled_sums(np.hstack([rest, major, size])), 3
     )

@@ -10,7 +10,7 @@ from scoring.arrays import Floats, Ints, Mask, codes, defined, divide, joint, me
 
 
 @dataclass(frozen=True)
-class Cells:
+class SegmentMeans:
     """Ratings averaged over their raters: one row for each rated segment of each system."""
 
     system: Ints
@@ -82,21 +82,21 @@ class Ratings:
         """Each rating's own score; NaN where its size is 0."""
         return divide(self.value, self.size)
 
-    def cell_codes(self) -> tuple[Ints, int]:
-        if "cell" not in self._grouping:
-            self._grouping["cell"] = codes(joint(self.system, self.segment))
-        return self._grouping["cell"]
+    def translation_codes(self) -> tuple[Ints, int]:
+        if "translation" not in self._grouping:
+            self._grouping["translation"] = codes(joint(self.system, self.segment))
+        return self._grouping["translation"]
 
-    def cells(self) -> Cells:
-        cell, count = self.cell_codes()
+    def segment_means(self) -> SegmentMeans:
+        translation, count = self.translation_codes()
         row = np.empty(count, np.int64)
-        row[cell] = np.arange(len(self))
-        value, size = means(cell, self.value, count), means(cell, self.size, count)
-        return Cells(self.system[row], self.segment[row], self.document[row], value, size, cell)
+        row[translation] = np.arange(len(self))
+        value, size = means(translation, self.value, count), means(translation, self.size, count)
+        return SegmentMeans(self.system[row], self.segment[row], self.document[row], value, size, translation)
 
     def scores(self, systems: int) -> Floats:
         """Each system's score on its own rated segments; NaN where it has none."""
-        return self.cells().scores(systems)
+        return self.segment_means().scores(systems)
 
     def raters(self) -> list[RaterMean]:
         own = self.where(self.counted)

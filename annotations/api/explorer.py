@@ -12,9 +12,9 @@ from rest_framework.utils.urls import replace_query_param
 from annotations.api.base import ManagerView
 from annotations.api.paging import Cursor
 from annotations.models.campaigns import Campaign
-from annotations.results.compute.scored_items import load_sheet, scored_revision
 from annotations.results.explorer.cards import cards_of
-from annotations.results.explorer.selection import Selection
+from annotations.results.explorer.matches import Matches
+from annotations.results.scores.scored_items import load_scored_items, scored_revision
 from annotations.selectors.reports import is_current
 from annotations.web import access
 from annotations.web.explorer_query import Ids, QueryForm
@@ -95,16 +95,16 @@ class Segments(ManagerView):
 
         page: dict[str, Any] = {"next": None, "count": 0, "systems": [], "results": []}
         current = is_current(campaign, scored_revision(campaign))
-        if (sheet := load_sheet(campaign)) is not None:
-            selection = Selection(campaign, sheet, form.outputs, form.query())
+        if (sheet := load_scored_items(campaign)) is not None:
+            matches = Matches(campaign, sheet, form.outputs, form.query())
             start = place.validated_data["cursor"]
             stop = start + place.validated_data["limit"]
             page = {
                 "next": replace_query_param(request.build_absolute_uri(), "cursor", stop)
-                if stop < len(selection)
+                if stop < len(matches)
                 else None,
-                "count": len(selection),
-                "systems": selection.scores(),
-                "results": cards_of(sheet, selection[start:stop]),
+                "count": len(matches),
+                "systems": matches.scores(),
+                "results": cards_of(sheet, matches[start:stop]),
             }
         return self.answer(ExplorerPageSerializer, page | {"current": current})

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from annotations.api.base import ManagerView, api_url
 from annotations.models.campaigns import Campaign
 from annotations.results.exports.registry import EXPORTS, export, exports_of
-from annotations.results.exports.selection import Selection
+from annotations.results.exports.request import ExportRequest
 from annotations.web import access
 from annotations.web.downloads import streamed
 
@@ -63,4 +63,4 @@ class ExportFile(ManagerView):
         campaign = access.managed(request, Campaign, pk)
         asked = SelectionSerializer(data=request.query_params)
         asked.is_valid(raise_exception=True)
-        return streamed(export(Selection(campaign, **asked.validated_data), name))
+        return streamed(export(ExportRequest(campaign, **asked.validated_data), name))

@@ -14,30 +14,30 @@ from annotations.api.jobs import JobSerializer
 from annotations.models.campaigns import Campaign
 from annotations.models.reports import Report
 from annotations.protocols import PROTOCOLS
-from annotations.results.compute.scored_items import marked_errors
-from annotations.results.compute.stability import request_stability
 from annotations.results.present.document import existing, report_file
 from annotations.results.present.sections import all_sections, figures_of
 from annotations.results.present.summary import summary
-from annotations.results.present.weights import reweighed
-from annotations.results.stored import Reading, read_report
+from annotations.results.questions.error_spans.stability import request_stability
+from annotations.results.questions.error_spans.weights import reweighed
+from annotations.results.scores.scored_items import marked_errors
+from annotations.results.stored import StoredReport, read_report
 from annotations.selectors.profile import Profile
 from annotations.web import access
 from annotations.web.downloads import attachment, figure_file
 from annotations.workflow.rescoring import check_profile, set_profile
 
 
-class ReadingView(ManagerView):
-    def read(self, campaign: Campaign) -> Reading | None:
+class ReportView(ManagerView):
+    def read(self, campaign: Campaign) -> StoredReport | None:
         query = shapes.ReportQuerySerializer(data=self.request.query_params)
         query.is_valid(raise_exception=True)
         return read_report(campaign, query.validated_data.get("report"), query.validated_data["group"])
 
-    def stored(self, pk: int) -> Reading:
+    def stored(self, pk: int) -> StoredReport:
         return existing(self.read(access.viewed(self.request, Campaign, pk)))
 
 
-class CampaignReport(ReadingView):
+class CampaignReport(ReportView):
     upload_methods = ["GET"]
 
     @extend_schema(
@@ -62,7 +62,7 @@ class Reports(ManagerView):
         return self.page(shapes.StoredReportSerializer, reports)
 
 
-class ReportDocument(ReadingView):
+class ReportDocument(ReportView):
     @extend_schema(
         summary="The whole report as one HTML file",
         operation_id="campaigns_report_document",
@@ -73,7 +73,7 @@ class ReportDocument(ReadingView):
         return attachment(*report_file(self.stored(pk)))
 
 
-class Figures(ReadingView):
+class Figures(ReportView):
     @extend_schema(
         summary="The report's tables and charts",
         operation_id="campaigns_report_figures_list",
@@ -90,7 +90,7 @@ class Figures(ReadingView):
         return self.answer(shapes.FigureListSerializer, {"results": figures})
 
 
-class FigureFile(ReadingView):
+class FigureFile(ReportView):
     @extend_schema(
         summary="A table as CSV or LaTeX, or a chart as SVG",
         parameters=[shapes.ReportQuerySerializer],

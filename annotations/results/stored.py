@@ -12,10 +12,10 @@ from annotations.models.campaigns import Campaign
 from annotations.models.jobs import Job
 from annotations.models.reports import Report
 from annotations.protocols import PROTOCOLS
-from annotations.results.compute.measures import COUNTS
 from annotations.results.compute.references import metrics_job
-from annotations.results.compute.stability import stability_job
-from annotations.results.present.tables import Cell
+from annotations.results.figures.tables import Cell
+from annotations.results.questions.error_spans.stability import stability_job
+from annotations.results.scores.measures import COUNTS
 from annotations.selectors.reports import is_current
 from scoring.arrays import Floats
 from scoring.errors import InputError
@@ -24,23 +24,23 @@ Data = dict[str, Any]
 
 
 @dataclass
-class Reading:
+class StoredReport:
     """A `system` in the stored figures is a place in `contenders`."""
 
     campaign: Campaign
-    report: Report
+    row: Report
     # Only the judgements of this group's raters; empty for everyone's.
     group: str = ""
 
     def __post_init__(self) -> None:
         self.protocol = PROTOCOLS[self.campaign.protocol]
-        self.groups: list[str] = self.report.data["groups"]
+        self.groups: list[str] = self.row.data["groups"]
         if self.group and self.group not in self.groups:
             choices = (
                 f"Use one of: {', '.join(self.groups)}." if self.groups else "It has no groups to tell apart."
             )
             raise InputError(f"This report has no group {self.group!r}. {choices}", field="group")
-        self.data: Data = self.report.groups[self.group]["data"] if self.group else self.report.data
+        self.data: Data = self.row.groups[self.group]["data"] if self.group else self.row.data
         self.contenders: list[Data] = self.data["contenders"]
         self.ranking: Data = self.data["ranking"]
         self.standings: dict[int, Data] = {one["system"]: one for one in self.ranking["standings"]}
@@ -49,11 +49,11 @@ class Reading:
 
     @cached_property
     def current(self) -> bool:
-        return is_current(self.campaign, self.report.revision)
+        return is_current(self.campaign, self.row.revision)
 
     @property
     def details(self) -> Data:
-        return self.report.groups[self.group]["details"] if self.group else self.report.details
+        return self.row.groups[self.group]["details"] if self.group else self.row.details
 
     @property
     def direction(self) -> str:
@@ -65,11 +65,11 @@ class Reading:
 
     @cached_property
     def metrics(self) -> Job | None:
-        return metrics_job(self.campaign, self.report.data)
+        return metrics_job(self.campaign, self.row.data)
 
     @cached_property
     def stability(self) -> Job | None:
-        return None if self.group else stability_job(self.campaign, self.report.revision)
+        return None if self.group else stability_job(self.campaign, self.row.revision)
 
     @cached_property
     def _rater_names(self) -> dict[int, str]:
@@ -128,10 +128,10 @@ class Reading:
         return reverse("campaign-segments", args=[self.campaign.pk])
 
 
-def read_report(campaign: Campaign, report_id: int | None = None, group: str = "") -> Reading | None:
+def read_report(campaign: Campaign, report_id: int | None = None, group: str = "") -> StoredReport | None:
     """The latest report, or the one named. None until the first has been computed."""
     reports = campaign.reports.defer("details", "groups")
     report = reports.filter(pk=report_id).first() if report_id else reports.order_by("revision").last()
     if report_id and report is None:
         raise Http404("This campaign has no such report.")
-    return Reading(campaign, report, group) if report else None
+    return StoredReport(campaign, report, group) if report else None

@@ -2,8 +2,8 @@ from typing import Any
 
 from django import template
 
-from annotations.results.present.svg import Chart
-from annotations.results.present.tables import Table
+from annotations.results.figures.svg import Chart
+from annotations.results.figures.tables import Table
 
 register = template.Library()
 

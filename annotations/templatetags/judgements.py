@@ -11,7 +11,7 @@ from annotations.formats.records import Tag
 from annotations.languages import direction
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Segment
-from annotations.results.present.drawing import OPERATIONS, Mark, draw, edit_marks
+from annotations.results.figures.drawing import OPERATIONS, Mark, draw, edit_marks
 from scoring.ter import engine
 from scoring.ter.alignment import align
 from scoring.ter.settings import Settings

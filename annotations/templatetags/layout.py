@@ -7,7 +7,7 @@ from django import template
 from django.urls import reverse
 from django.utils.html import format_html
 
-from annotations.results.present.numbers import number, percent
+from annotations.results.figures.numbers import number, percent
 
 register = template.Library()
 register.filter(number)

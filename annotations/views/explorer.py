@@ -10,11 +10,11 @@ from django.template.defaultfilters import pluralize
 
 from annotations.models.campaigns import Campaign
 from annotations.protocols import PROTOCOLS
-from annotations.results.compute.scored_items import load_sheet, scored_revision
 from annotations.results.explorer.cards import by_segment, cards_of
-from annotations.results.explorer.filters import FLAGS, Query
-from annotations.results.explorer.selection import Selection
-from annotations.results.present.tables import Cell, Column, Table
+from annotations.results.explorer.filters import FLAGS, ExplorerQuery
+from annotations.results.explorer.matches import Matches
+from annotations.results.figures.tables import Cell, Column, Table
+from annotations.results.scores.scored_items import load_scored_items, scored_revision
 from annotations.selectors.reports import is_current
 from annotations.web import access
 from annotations.web.downloads import download
@@ -36,23 +36,23 @@ def segments(request: Any, pk: int) -> HttpResponse:
         "protocol": PROTOCOLS[campaign.protocol],
         "stale": not is_current(campaign, scored_revision(campaign)),
     }
-    sheet = load_sheet(campaign)
+    sheet = load_scored_items(campaign)
     if sheet is None or not len(sheet.item):
         return render(request, "explorer/segments.html", context)
 
     form = QueryForm(request.GET, campaign)
     if form.is_valid():
-        selection = Selection(campaign, sheet, form.outputs, form.query())
-        table = _score_table(campaign, selection, request.GET)
+        matches = Matches(campaign, sheet, form.outputs, form.query())
+        table = _score_table(campaign, matches, request.GET)
         if file := download(request, [table]):
             return file
-        page = Paginator(selection, SHOWN).get_page(request.GET.get("page"))
+        page = Paginator(matches, SHOWN).get_page(request.GET.get("page"))
         context |= {
             "table": table,
             "page": page,
             "groups": by_segment(cards_of(sheet, list(page), DRAWN_WITH)),
-            "query": selection.query,
-            "partial": selection.partial,
+            "query": matches.query,
+            "partial": matches.partial,
         }
     status = 400 if form.errors else 200
     form.offer(sheet)
@@ -74,15 +74,15 @@ def _changed(query: QueryDict, **changes: Any) -> str:
     return changed.urlencode(safe=",/")
 
 
-def _counted(query: Query) -> str:
+def _counted(query: ExplorerQuery) -> str:
     if query.operation:
         return f"{query.operation}s"
     errors = f"{query.severity} errors in {query.category}" if query.category else f"{query.severity} errors"
     return re.sub(r",(?=\S)", " or ", errors).strip()
 
 
-def _score_table(campaign: Campaign, selection: Selection, asked: QueryDict) -> Table:
-    protocol, query = PROTOCOLS[campaign.protocol], selection.query
+def _score_table(campaign: Campaign, matches: Matches, asked: QueryDict) -> Table:
+    protocol, query = PROTOCOLS[campaign.protocol], matches.query
     columns = [
         Column("System"),
         Column(protocol.score_name, 2),
@@ -90,13 +90,13 @@ def _score_table(campaign: Campaign, selection: Selection, asked: QueryDict) -> 
         Column("Judgements", 0),
     ]
     rows = []
-    for number, side in enumerate(selection.scores()):
+    for number, side in enumerate(matches.scores()):
         own = _changed(asked, output=side["outputs"], versus=None, changed=None, sort=None)
         rows.append([side["name"], Cell(side["score"], f"?{own}"), side["segments"], side["judgements"]])
         if query.versus:
             rows[-1].append(Cell(side["wins"], "?" + _changed(asked, sort=["losses"] * number)))
     note = f"{'Lower' if protocol.lower_is_better else 'Higher'} is better. "
-    if selection.partial:
+    if matches.partial:
         note += f"Only {_counted(query)} are counted, over every segment that the other filters leave. "
     note += (
         "On the segments that both have." if query.versus else "Each system is scored on its own segments."

@@ -10,7 +10,7 @@ from annotations.models.campaigns import Campaign
 from annotations.models.people import Rater
 from annotations.progress.workload import with_progress
 from annotations.results.exports.registry import export, exports_of
-from annotations.results.exports.selection import Selection
+from annotations.results.exports.request import ExportRequest
 from annotations.views.forms import errors_on
 from annotations.web import access
 from annotations.web.downloads import streamed
@@ -33,7 +33,7 @@ def exports(request: HttpRequest, pk: int) -> HttpResponseBase:
         data = form.cleaned_data
         with errors_on(form):
             rater = data["rater"] and data["rater"].pk
-            return streamed(export(Selection(campaign, data["output"], rater, data["pseudonyms"]), name))
+            return streamed(export(ExportRequest(campaign, data["output"], rater, data["pseudonyms"]), name))
     offered = exports_of(campaign)
     per_output = [one for one in offered if one.one_output]
     entries = campaign.campaign_outputs.select_related(

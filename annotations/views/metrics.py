@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from annotations.formats.records import File
 from annotations.models.people import Project
 from annotations.models.scores import ScoreSet
-from annotations.results.present.tables import Column, Table
+from annotations.results.figures.tables import Column, Table
 from annotations.results.studies.sources import sources_of
 from annotations.views.forms import errors_on
 from annotations.web import access

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_http_methods
 from annotations.formats.spreadsheet import as_text
 from annotations.models.campaigns import Participant
 from annotations.models.people import Project, Rater
-from annotations.results.present.tables import Column, Table
+from annotations.results.figures.tables import Column, Table
 from annotations.views.forms import errors_on
 from annotations.web import access
 from annotations.web.downloads import figure_file

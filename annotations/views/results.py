@@ -15,14 +15,14 @@ from annotations.db import digest
 from annotations.models.campaigns import Campaign
 from annotations.models.jobs import JobState
 from annotations.models.judgements import Judgement
-from annotations.results.compute.stability import request_stability
 from annotations.results.present import sections
 from annotations.results.present.document import existing, report_file
 from annotations.results.present.method import method
-from annotations.results.present.ranking import Shown, choices
+from annotations.results.present.ranking import ShownRanking, choices
 from annotations.results.present.raters import agreement_figures, agreement_sentence, campaigns_table
 from annotations.results.present.verdict import in_words
-from annotations.results.stored import Reading, read_report
+from annotations.results.questions.error_spans.stability import request_stability
+from annotations.results.stored import StoredReport, read_report
 from annotations.selectors.reports import refresh_error
 from annotations.views.forms import errors_as_messages
 from annotations.web import access
@@ -42,7 +42,7 @@ class Query(forms.Form):
 
 @require_safe
 def results(request: HttpRequest, pk: int) -> HttpResponse:
-    def content(reading: Reading) -> Context:
+    def content(reading: StoredReport) -> Context:
         view = request.GET.get("view", "")
         agreement = reading.data["agreement"]
         return {
@@ -54,7 +54,7 @@ def results(request: HttpRequest, pk: int) -> HttpResponse:
             ],
             "agreement_sentence": agreement_sentence(reading),
             "method": method(reading),
-            **in_words(reading, Shown(reading, view).ranking),
+            **in_words(reading, ShownRanking(reading, view).ranking),
         }
 
     return _page(request, pk, "results/dashboard.html", content)
@@ -67,7 +67,7 @@ def analysis(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def agreement(request: HttpRequest, pk: int) -> HttpResponse:
-    def content(reading: Reading) -> Context:
+    def content(reading: StoredReport) -> Context:
         shown, others = sections.agreement_sections(reading), campaigns_table(reading.campaign)
         # Only here: the report file goes to people who need not know of the other campaigns.
         if shown and len(others.rows) > 1:
@@ -91,7 +91,7 @@ def study_weights(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _page(
-    request: HttpRequest, pk: int, template: str, content: Callable[[Reading], Context]
+    request: HttpRequest, pk: int, template: str, content: Callable[[StoredReport], Context]
 ) -> HttpResponse:
     """An open page asks again with the header X-Seen, and gets 204 until there is news."""
     campaign = access.viewed(request, Campaign.objects.select_related("project"), pk)
@@ -112,7 +112,7 @@ def _page(
         "campaign": campaign,
         "reading": reading,
         "earlier": [report for report in reports[1:] if report["final"]],
-        "is_latest": not reading or not reports or reading.report.pk == reports[0]["pk"],
+        "is_latest": not reading or not reports or reading.row.pk == reports[0]["pk"],
         "error": error,
         "stamp": stamp,
     }
@@ -126,14 +126,14 @@ def _without(request: HttpRequest, refusal: InputError) -> HttpResponse:
     return redirect(f"{request.path}?{urlencode(kept)}")
 
 
-def _read(request: HttpRequest, campaign: Campaign) -> Reading | None:
+def _read(request: HttpRequest, campaign: Campaign) -> StoredReport | None:
     query = Query(request.GET)
     if not query.is_valid():
         raise InputError("This address names no report. Open the campaign's Results instead.")
     return read_report(campaign, query.cleaned_data["report"], query.cleaned_data["group"])
 
 
-def _drawn_disagreements(reading: Reading) -> Context:
+def _drawn_disagreements(reading: StoredReport) -> Context:
     gaps = reading.details["disagreements"]
     judgements = Judgement.objects.select_related("translation__segment", "campaign").in_bulk(
         [one["id"] for gap in gaps[:MOST_DRAWN] for one in gap["judgements"]]

@@ -13,8 +13,8 @@ from annotations.models.campaigns import Campaign
 from annotations.models.corpus import SystemKind
 from annotations.protocols import PROTOCOLS
 from annotations.results.compute.breakdowns import top_category
-from annotations.results.compute.scored_items import marked_errors
-from annotations.results.present.weights import reweighed
+from annotations.results.questions.error_spans.weights import reweighed
+from annotations.results.scores.scored_items import marked_errors
 from annotations.results.stored import read_report
 from annotations.selectors.profile import Profile
 from annotations.views.forms import errors_on

@@ -12,7 +12,7 @@ from annotations.models.people import Project
 from annotations.models.scores import Study
 from annotations.results.studies import running
 from annotations.results.studies.figures import TESTS, StudyFigures
-from annotations.results.studies.sources import Source, sources_of
+from annotations.results.studies.sources import ScoreSource, sources_of
 from annotations.views.forms import errors_on
 from annotations.views.metrics import TAB
 from annotations.web import access
@@ -29,14 +29,14 @@ class StudyForm(forms.Form):
         help_text="At segment level. All but pooled Pearson take seconds for each pair.",
     )
 
-    def __init__(self, people: Source, sources: dict[str, Source], data: Any) -> None:
+    def __init__(self, people: ScoreSource, sources: dict[str, ScoreSource], data: Any) -> None:
         super().__init__(data, initial={"against": running.usual_choice(people, sources)})
         self.fields["against"].choices = [  # type: ignore[attr-defined]
             (key, _label(source, people)) for key, source in sources.items() if source.may_follow(people)
         ]
 
 
-def _label(source: Source, people: Source) -> str:
+def _label(source: ScoreSource, people: ScoreSource) -> str:
     kind = "people" if source.human else "built in" if source.origin == "built-in" else "metric"
     elsewhere = "" if source.shares_test_set(people) else f"; on {source.place}, where its texts are the same"
     return f"{source.name} ({kind}{elsewhere})"

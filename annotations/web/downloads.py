@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-from annotations.results.exports.selection import Download
-from annotations.results.present.svg import Chart
-from annotations.results.present.tables import Table
+from annotations.results.exports.request import Download
+from annotations.results.figures.svg import Chart
+from annotations.results.figures.tables import Table
 
 
 def attachment(name: str, content: bytes, media_type: str) -> HttpResponse:

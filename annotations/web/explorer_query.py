@@ -11,11 +11,11 @@ from django.utils.safestring import SafeString
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Document, SystemKind
 from annotations.protocols import PROTOCOLS
-from annotations.results.compute.scored_items import Sheet
-from annotations.results.compute.snapshot import outputs_of
-from annotations.results.explorer.filters import FLAGS, Query
-from annotations.results.explorer.selection import sides_of
-from annotations.results.present.drawing import OPERATIONS
+from annotations.results.explorer.filters import FLAGS, ExplorerQuery
+from annotations.results.explorer.matches import sides_of
+from annotations.results.figures.drawing import OPERATIONS
+from annotations.results.scores.scored_items import ScoredItems
+from annotations.results.scores.snapshot import outputs_of
 
 MAX_IDS = 1000
 SORTS = {
@@ -118,10 +118,10 @@ class QueryForm(forms.Form):
         if self.cleaned_data.get("operation") and not PROTOCOLS[self.campaign.protocol].edits_text:
             self.add_error("operation", "Only post-edits have edits.")
 
-    def query(self) -> Query:
-        return Query(**self.cleaned_data)
+    def query(self) -> ExplorerQuery:
+        return ExplorerQuery(**self.cleaned_data)
 
-    def offer(self, sheet: Sheet) -> None:
+    def offer(self, sheet: ScoredItems) -> None:
         """Fill in the options, and drop the fields that this campaign gives no choice in."""
         for name, options in self._options(sheet).items():
             self.fields[name].widget.options = options
@@ -133,7 +133,7 @@ class QueryForm(forms.Form):
         if not self.data.get("versus"):
             del self.fields["changed"]
 
-    def _options(self, sheet: Sheet) -> dict[str, list[tuple[Any, str]]]:
+    def _options(self, sheet: ScoredItems) -> dict[str, list[tuple[Any, str]]]:
         systems = [(",".join(map(str, side.outputs)), side.name) for side in sides_of(self.outputs)]
         test_sets = {output.test_set_id: output.test_set.name for output in self.outputs}
         found = Document.objects.filter(test_set__in=test_sets).order_by("pk")

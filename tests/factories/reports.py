@@ -10,7 +10,7 @@ from tests.factories.corpus import make_output, make_test_set
 
 
 def refreshed(campaign, group=""):
-    """The campaign's current report, as a Reading."""
+    """The campaign's current report, as a StoredReport."""
     engine.warm_up()
     refresh_report(campaign.pk)
     campaign.refresh_from_db()

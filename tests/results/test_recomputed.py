@@ -11,8 +11,8 @@ from django.urls import reverse
 from scipy.stats import kendalltau, pearsonr
 
 import scoring
+from annotations.results.figures.tables import Cell
 from annotations.results.present.sections import all_sections, figures_of
-from annotations.results.present.tables import Cell
 from annotations.workflow import curation, staffing
 from annotations.workflow.campaigns import add_output
 from annotations.workflow.planning.sampling import SampleDesign

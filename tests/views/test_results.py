@@ -121,7 +121,7 @@ def test_a_failing_refresh_is_shown_with_the_last_report(pages, manager, marked)
 
 def test_an_earlier_final_report_can_be_opened(pages, marked):
     set_state(marked, "closed", by=None)
-    first = refreshed(marked).report
+    first = refreshed(marked).row
     weights = [{"severity": name, "weight": 9 if name == "minor" else 0} for name in marked.scheme.severities]
     set_profile(marked, {"weights": weights}, [], by=None)
     refreshed(marked)
@@ -133,7 +133,7 @@ def test_an_earlier_final_report_can_be_opened(pages, marked):
 
 def test_a_rater_made_anonymous_is_not_named_in_a_final_report(pages, project, marked):
     set_state(marked, "closed", by=None)
-    report = refreshed(marked).report
+    report = refreshed(marked).row
     rater = project.raters.get()
     rater.name = "Freelancer North"
     rater.save()

@@ -5,7 +5,7 @@ import numpy as np
 from annotations.models.corpus import Segment
 from annotations.results.compute.breakdowns import top_category
 from annotations.results.compute.comparison import Data, as_dicts
-from annotations.results.compute.inputs import Basis, listed
+from annotations.results.scores.inputs import ReportInputs, listed
 from scoring.agreement import SQM_BINS, agreement, disagreements
 from scoring.arrays import divide, sums
 from scoring.mqm import MQM_BINS
@@ -14,24 +14,25 @@ MOST_PAIRS = 1000
 MOST_DISAGREEMENTS = 30
 
 
-def agreement_of(basis: Basis) -> tuple[Data, list[Data]]:
+def agreement_of(inputs: ReportInputs) -> tuple[Data, list[Data]]:
     """Overall, and for the pairs of raters that share most items."""
-    protocol, judged = basis.protocol, basis.judged
+    protocol, judged = inputs.protocol, inputs.judged
     marks = None
     if protocol.marks_spans:
         marks = [
-            int(judged.marks[row], 16) for row in judged.rows(basis.own.judgement[basis.own.counted]).tolist()
+            int(judged.marks[row], 16)
+            for row in judged.rows(inputs.own.judgement[inputs.own.counted]).tolist()
         ]
     bins = MQM_BINS if protocol.measure == "errors" else SQM_BINS if protocol.scale == (0, 6) else None
-    overall = dict(vars(agreement(basis.independent, marks, bins)))
+    overall = dict(vars(agreement(inputs.independent, marks, bins)))
     pairs = overall.pop("pairs")
     largest = sorted(pairs, key=lambda pair: -pair.items)[:MOST_PAIRS]
     return overall | {"rater_pairs": len(pairs)}, as_dicts(sorted(largest, key=lambda pair: (pair.a, pair.b)))
 
 
-def strictness(basis: Basis) -> Data:
+def strictness(inputs: ReportInputs) -> Data:
     """Each rater's mean, and their mean penalty in each category beside everyone's."""
-    own, raters = basis.own, basis.independent.raters()
+    own, raters = inputs.own, inputs.independent.raters()
     names, of_kind = np.unique([top_category(category) for category, _ in own.kinds], return_inverse=True)
     errors = own.counted[own.error_row]
     kind = own.error_kind[errors]
@@ -48,8 +49,8 @@ def strictness(basis: Basis) -> Data:
     }
 
 
-def widest_gaps(basis: Basis) -> list[Data]:
-    own, ratings = basis.own, basis.independent
+def widest_gaps(inputs: ReportInputs) -> list[Data]:
+    own, ratings = inputs.own, inputs.independent
     rows, rates = np.flatnonzero(own.counted), ratings.rates
     widest, gaps = disagreements(ratings, MOST_DISAGREEMENTS), []
     positions = dict(
@@ -68,7 +69,7 @@ def widest_gaps(basis: Basis) -> list[Data]:
             }
             for row, score in zip(rows[found], listed(rates[found]), strict=True)
         ]
-        reviewed = bool(basis.sheet.reviewed[rows[found]].all())
+        reviewed = bool(inputs.sheet.reviewed[rows[found]].all())
         gaps.append(
             vars(gap) | {"judgements": judgements, "reviewed": reviewed, "position": positions[gap.segment]}
         )

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from annotations.results.compute.inputs import Basis, listed
+from annotations.results.scores.inputs import ReportInputs, listed
 from scoring.arrays import Mask, codes, divide, joint, mean_of_defined, sums
 from scoring.ranking import rank
 from scoring.ratings import Ratings
@@ -15,37 +15,37 @@ Data = dict[str, Any]
 
 
 class Comparison:
-    def __init__(self, basis: Basis) -> None:
-        self.basis = basis
-        outputs, items = basis.snapshot.outputs, basis.snapshot.items
-        place = basis.place(items[:, 1])
+    def __init__(self, inputs: ReportInputs) -> None:
+        self.inputs = inputs
+        outputs, items = inputs.snapshot.outputs, inputs.snapshot.items
+        place = inputs.place(items[:, 1])
         waiting = sums(place, items[:, 4] == 0, len(outputs))
         _, first = np.unique(joint(place, items[:, 2]), return_index=True)
         # By output.
         self.wanted = np.bincount(place[first], minlength=len(outputs))
-        self.owner = basis.contender_of(np.array([output.pk for output in outputs], np.int64))
+        self.owner = inputs.version_of(np.array([output.pk for output in outputs], np.int64))
         self.finished = (waiting == 0) & (self.wanted > 0)
         self.test_set = np.array([output.test_set_id for output in outputs], np.int64)
         # By contender.
-        self.rated = np.bincount(basis.ratings.system, minlength=basis.count) > 0
-        self.waiting = sums(self.owner, waiting, basis.count)
+        self.rated = np.bincount(inputs.ratings.system, minlength=inputs.count) > 0
+        self.waiting = sums(self.owner, waiting, inputs.count)
         self.complete = (self.waiting == 0) & self._any(self.finished)
         self.eligible = self._comparable(self.complete & self.rated)
-        self.ranking = self._rank(basis.ratings, self.eligible)
+        self.ranking = self._rank(inputs.ratings, self.eligible)
 
     def contenders(self) -> list[Data]:
-        basis, sheet, outputs = self.basis, self.basis.sheet, self.basis.snapshot.outputs
-        place = basis.place(sheet.output)
-        by_output, segments = basis.scores(place, len(outputs)), basis.totals(1, place, len(outputs))
-        ratings = np.bincount(basis.ratings.system, minlength=basis.count)
+        inputs, sheet, outputs = self.inputs, self.inputs.sheet, self.inputs.snapshot.outputs
+        place = inputs.place(sheet.output)
+        by_output, segments = inputs.scores(place, len(outputs)), inputs.totals(1, place, len(outputs))
+        ratings = np.bincount(inputs.ratings.system, minlength=inputs.count)
         shares = {
-            name: listed(divide(sums(basis.ratings.system, getattr(sheet, name), basis.count), ratings))
+            name: listed(divide(sums(inputs.ratings.system, getattr(sheet, name), inputs.count), ratings))
             for name in ("reused", "prefilled", "reviewed")
         }
-        z_scores = listed(basis.ratings.z_scored().scores(basis.count))
+        z_scores = listed(inputs.ratings.z_scored().scores(inputs.count))
         estimates = {
             output: estimate and estimate["hter"]
-            for output, estimate in basis.campaign.campaign_outputs.values_list("output", "estimate")
+            for output, estimate in inputs.campaign.campaign_outputs.values_list("output", "estimate")
         }
         parts = [
             {
@@ -74,25 +74,25 @@ class Comparison:
                 "mean": mean_of_defined(by_output[self.owner == n]),
                 **{name: share[n] for name, share in shares.items()},
             }
-            for n, contender in enumerate(basis.contenders)
+            for n, contender in enumerate(inputs.contenders)
         ]
 
     def provisional(self) -> Data | None:
         """Work in progress, on the segments that all share. Reused segments would be just those that tie."""
-        basis = self.basis
-        if basis.sheet.reused.any() or not (self.rated & ~self.complete).any() or self.rated.sum() < 2:
+        inputs = self.inputs
+        if inputs.sheet.reused.any() or not (self.rated & ~self.complete).any() or self.rated.sum() < 2:
             return None
-        rows = shared_rows(basis.ratings, self.rated)
-        return self._rank(basis.ratings.where(rows), self.rated) if rows.any() else None
+        rows = shared_rows(inputs.ratings, self.rated)
+        return self._rank(inputs.ratings.where(rows), self.rated) if rows.any() else None
 
     def alternatives(self) -> dict[str, Data]:
         """The ranking corrected by rater, and on each test set alone."""
-        ratings, found = self.basis.ratings, {}
+        ratings, found = self.inputs.ratings, {}
         if codes(ratings.rater)[1] > 1:
             found["z-scored"] = self._rank(ratings.z_scored(), self.eligible, (-math.inf, math.inf))
             found["scaled"] = self._rank(ratings.scaled(), self.eligible, (0, math.inf))
         if len(test_sets := np.unique(self.test_set)) > 1:
-            of_row = self.test_set[self.basis.place(self.basis.sheet.output)]
+            of_row = self.test_set[self.inputs.place(self.inputs.sheet.output)]
             for test_set in test_sets:
                 finished = self._any(self.finished & (self.test_set == test_set))
                 found[f"test-set-{test_set}"] = self._rank(ratings.where(of_row == test_set), finished)
@@ -100,7 +100,7 @@ class Comparison:
 
     def steps(self) -> list[Data]:
         """Each complete version against the complete one that was uploaded before it on the same texts."""
-        contenders = self.basis.contenders
+        contenders = self.inputs.contenders
         ready = np.flatnonzero(self.complete & self.rated).tolist()
         ready.sort(key=lambda n: min(contenders[n].output_ids))
         pairs = {frozenset((pair["better"], pair["worse"])): pair for pair in self.ranking["pairs"]}
@@ -118,8 +118,8 @@ class Comparison:
         return steps
 
     def _duel(self, old: int, new: int) -> Data | None:
-        both = np.isin(np.arange(self.basis.count), [old, new])
-        ratings = self.basis.ratings
+        both = np.isin(np.arange(self.inputs.count), [old, new])
+        ratings = self.inputs.ratings
         return next(iter(self._rank(ratings.where(both[ratings.system]), both)["pairs"]), None)
 
     def _comparable(self, ready: Mask) -> Mask:
@@ -127,21 +127,21 @@ class Comparison:
 
         Where that leaves nothing to compare, all are compared on the test sets that they share.
         """
-        held = [contender.test_sets for contender in self.basis.contenders]
+        held = [contender.test_sets for contender in self.inputs.contenders]
         candidates = [held[n] for n in np.flatnonzero(ready)]
         widest = max(candidates, key=lambda sets: (len(sets), candidates.count(sets)), default=set())
         full = ready & np.array([sets >= widest for sets in held], bool)
         return ready if full.sum() < 2 and widest.intersection(*candidates) else full
 
     def _any(self, outputs: Mask) -> Mask:
-        return sums(self.owner, outputs, self.basis.count) > 0
+        return sums(self.owner, outputs, self.inputs.count) > 0
 
     def _rank(self, ratings: Ratings, chosen: Mask, corrected: tuple[float, float] | None = None) -> Data:
         """`corrected` holds the ends of the scale, for ratings that have been corrected by rater."""
-        protocol = self.basis.protocol
+        protocol = self.inputs.protocol
         ranking = rank(
             ratings,
-            systems=self.basis.count,
+            systems=self.inputs.count,
             lower_is_better=protocol.lower_is_better,
             complete=chosen.tolist(),
             bounds=corrected or protocol.scale or (0, math.inf),
@@ -154,7 +154,7 @@ class Comparison:
 
 def shared_rows(ratings: Ratings, chosen: Mask) -> Mask:
     """The ratings of the segments on which all the chosen systems are rated."""
-    cells = ratings.cells()
+    cells = ratings.segment_means()
     segment, count = codes(cells.segment)
     return (sums(segment, chosen[cells.system], count) == chosen.sum())[segment][cells.of_rating]
 

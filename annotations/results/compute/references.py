@@ -12,7 +12,7 @@ from annotations.models.campaigns import Campaign, SampledSegment
 from annotations.models.corpus import Line, Output, SystemKind
 from annotations.models.jobs import Job, JobName, JobState
 from annotations.models.reports import MetricCache
-from annotations.results.compute.packing import pack, unpack
+from annotations.results.scores.packing import pack, unpack
 from annotations.workflow.jobs import find_job, set_progress, start_job
 from scoring.arrays import Ints
 from scoring.bleu import ReferenceScorer, bleu, chrf

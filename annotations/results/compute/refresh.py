@@ -10,17 +10,18 @@ from django.utils import timezone
 from annotations.models.campaigns import Campaign, CampaignState
 from annotations.models.reports import StoredSheet
 from annotations.protocols import PROTOCOLS
-from annotations.results.compute import breakdowns, edits
+from annotations.results.compute import breakdowns
 from annotations.results.compute.agreement import agreement_of, strictness, widest_gaps
 from annotations.results.compute.comparison import Comparison, Data
-from annotations.results.compute.effort import effort
 from annotations.results.compute.estimate import fill_estimates
-from annotations.results.compute.inputs import Basis
-from annotations.results.compute.measured import Judged, measure_judgements
-from annotations.results.compute.measures import MEASURES, Edits
-from annotations.results.compute.packing import pack, unpack
 from annotations.results.compute.references import metrics_job
-from annotations.results.compute.snapshot import Snapshot, read_snapshot
+from annotations.results.questions.post_edit import edits
+from annotations.results.questions.post_edit.effort import effort
+from annotations.results.scores.inputs import ReportInputs
+from annotations.results.scores.measured import MeasuredJudgements, measure_judgements
+from annotations.results.scores.measures import MEASURES, Edits
+from annotations.results.scores.packing import pack, unpack
+from annotations.results.scores.snapshot import Snapshot, read_snapshot
 from annotations.selectors.profile import Profile
 from scoring.ter import engine
 
@@ -42,22 +43,22 @@ def refresh_report(campaign_id: int) -> None:
     measure = MEASURES[protocol.measure](protocol, Profile.of(campaign))
     ids = np.union1d(snapshot.items[:, 4:6], snapshot.scratch[:, 0])
     judged = measure_judgements(ids[ids > 0], measure, _measured_before(campaign))
-    basis = Basis(snapshot, judged, measure)
-    report = _compute(basis)
+    inputs = ReportInputs(snapshot, judged, measure)
+    report = _compute(inputs)
     report["data"]["groups"] = _groups(snapshot, judged)
     report["groups"] = {
-        name: _compute(Basis(snapshot, judged, measure, name)) for name in report["data"]["groups"]
+        name: _compute(ReportInputs(snapshot, judged, measure, name)) for name in report["data"]["groups"]
     }
-    if _store(campaign, report, pack(vars(basis.sheet)), pack(vars(judged))):
+    if _store(campaign, report, pack(vars(inputs.sheet)), pack(vars(judged))):
         metrics_job(campaign, report["data"])
 
 
-def _measured_before(campaign: Campaign) -> Judged | None:
+def _measured_before(campaign: Campaign) -> MeasuredJudgements | None:
     stored = StoredSheet.objects.filter(pk=campaign.pk).values_list("judged", flat=True).first()
-    return Judged(**unpack(stored)) if stored else None
+    return MeasuredJudgements(**unpack(stored)) if stored else None
 
 
-def _groups(snapshot: Snapshot, judged: Judged) -> list[str]:
+def _groups(snapshot: Snapshot, judged: MeasuredJudgements) -> list[str]:
     """The groups of the raters who have judged, unless all are in the same one."""
     done = snapshot.items[snapshot.items[:, 4] > 0, 4]
     names = [snapshot.groups[rater] for rater in np.unique(judged.rater[judged.rows(done)]).tolist()]
@@ -65,9 +66,9 @@ def _groups(snapshot: Snapshot, judged: Judged) -> list[str]:
     return sorted(largest) if len(set(names)) > 1 else []
 
 
-def _compute(basis: Basis) -> Data:
-    comparison, measure = Comparison(basis), basis.measure
-    agreement, pairs = agreement_of(basis)
+def _compute(inputs: ReportInputs) -> Data:
+    comparison, measure = Comparison(inputs), inputs.measure
+    agreement, pairs = agreement_of(inputs)
     alternatives = comparison.alternatives()
     data: Data = {
         "signature": measure.signature,
@@ -78,27 +79,27 @@ def _compute(basis: Basis) -> Data:
         "alternatives": list(alternatives),
         "steps": comparison.steps(),
         "agreement": agreement,
-        "raters": len(np.union1d(basis.sheet.rater, basis.own.rater)),
-        "automatic": int(basis.judged.automatic[basis.judged.rows(basis.sheet.judgement)].sum()),
-        "taken_out": basis.snapshot.taken_out,
-        "left_out": basis.snapshot.left_out,
+        "raters": len(np.union1d(inputs.sheet.rater, inputs.own.rater)),
+        "automatic": int(inputs.judged.automatic[inputs.judged.rows(inputs.sheet.judgement)].sum()),
+        "taken_out": inputs.snapshot.taken_out,
+        "left_out": inputs.snapshot.left_out,
     }
     details: Data = {
         "alternatives": alternatives,
         "rater_pairs": pairs,
-        "strictness": strictness(basis),
-        "disagreements": widest_gaps(basis),
-        "lengths": breakdowns.by_length(basis),
-        **breakdowns.by_document(basis),
+        "strictness": strictness(inputs),
+        "disagreements": widest_gaps(inputs),
+        "lengths": breakdowns.by_length(inputs),
+        **breakdowns.by_document(inputs),
     }
-    if basis.protocol.scale:
-        data["values"] = breakdowns.by_value(basis, basis.protocol.scale)
-    if basis.protocol.marks_spans:
-        data["errors"] = breakdowns.by_error(basis, comparison.eligible)
+    if inputs.protocol.scale:
+        data["values"] = breakdowns.by_value(inputs, inputs.protocol.scale)
+    if inputs.protocol.marks_spans:
+        data["errors"] = breakdowns.by_error(inputs, comparison.eligible)
     if isinstance(measure, Edits):
-        data["edits"] = edits.operations(basis, measure)
-        details |= {"frequent": edits.frequent_edits(basis), "effort": effort(basis)}
-        overall, by_pair = edits.consistency(basis)
+        data["edits"] = edits.operations(inputs, measure)
+        details |= {"frequent": edits.frequent_edits(inputs), "effort": effort(inputs)}
+        overall, by_pair = edits.consistency(inputs)
         agreement |= overall
         for pair in pairs:
             pair["ter"] = by_pair.get((pair["a"], pair["b"]))

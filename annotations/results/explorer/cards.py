@@ -7,13 +7,13 @@ from itertools import groupby
 from annotations.models.corpus import Segment, Translation
 from annotations.models.judgements import Judgement
 from annotations.models.work import Item
-from annotations.results.compute.scored_items import Sheet
-from annotations.results.explorer.selection import Listed, Side
+from annotations.results.explorer.matches import ListedTranslation, Side
+from annotations.results.scores.scored_items import ScoredItems
 from scoring.arrays import defined, divide
 
 
 @dataclass(frozen=True)
-class Judged:
+class ScoredJudgement:
     item: Item
     # The one that counts: the review, where there is one.
     judgement: Judgement
@@ -31,10 +31,12 @@ class Card:
     segment: Segment
     translation: Translation
     score: float | None
-    judgements: list[Judged]
+    judgements: list[ScoredJudgement]
 
 
-def cards_of(sheet: Sheet, results: list[list[Listed]], related: Sequence[str] = ()) -> list[Card]:
+def cards_of(
+    sheet: ScoredItems, results: list[list[ListedTranslation]], related: Sequence[str] = ()
+) -> list[Card]:
     """`related` is fetched with each judgement. An item that has gone since the report is passed over."""
     listed = [one for result in results for one in result]
     rows = [row for one in listed for row in one.rows]
@@ -50,7 +52,9 @@ def cards_of(sheet: Sheet, results: list[list[Listed]], related: Sequence[str] =
     cards = []
     for one in listed:
         judged = [
-            Judged(item, judgements[sheet.judgement[row]], defined(divide(sheet.value[row], sheet.size[row])))
+            ScoredJudgement(
+                item, judgements[sheet.judgement[row]], defined(divide(sheet.value[row], sheet.size[row]))
+            )
             for row in one.rows
             if (item := items.get(sheet.item[row]))
         ]

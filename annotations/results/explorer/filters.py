@@ -7,9 +7,9 @@ import numpy as np
 
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Document, Output
-from annotations.results.compute.scored_items import Sheet
 from annotations.results.explorer.search import among, holding
-from annotations.results.present.drawing import OPERATIONS
+from annotations.results.figures.drawing import OPERATIONS
+from annotations.results.scores.scored_items import ScoredItems
 from scoring.arrays import Floats, Mask, divide, settled, sums
 from scoring.mqm import in_category
 from scoring.text import clean
@@ -19,7 +19,7 @@ FLAGS = ("reused", "reviewed", "prefilled")
 
 
 @dataclass(frozen=True)
-class Query:
+class ExplorerQuery:
     """`views.explorer_form` says what each field means."""
 
     output: Sequence[int] = ()
@@ -47,7 +47,7 @@ class Query:
     sort: str = ""
 
 
-def in_scope(campaign: Campaign, sheet: Sheet, outputs: Sequence[Output], query: Query) -> Mask:
+def in_scope(campaign: Campaign, sheet: ScoredItems, outputs: Sequence[Output], query: ExplorerQuery) -> Mask:
     """The rows that the scores are taken over."""
     scope = np.ones(len(sheet.item), bool)
     for condition in _conditions(campaign, sheet, outputs, query):
@@ -57,7 +57,9 @@ def in_scope(campaign: Campaign, sheet: Sheet, outputs: Sequence[Output], query:
     return scope
 
 
-def _conditions(campaign: Campaign, sheet: Sheet, outputs: Sequence[Output], query: Query) -> Iterator[Mask]:
+def _conditions(
+    campaign: Campaign, sheet: ScoredItems, outputs: Sequence[Output], query: ExplorerQuery
+) -> Iterator[Mask]:
     test_sets = {output.test_set_id for output in outputs}
     for name in ("document", "segment", "item", "rater"):
         if ids := getattr(query, name):
@@ -88,7 +90,7 @@ def _conditions(campaign: Campaign, sheet: Sheet, outputs: Sequence[Output], que
             yield getattr(sheet, flag)
 
 
-def findings(sheet: Sheet, query: Query) -> tuple[Mask, Floats] | None:
+def findings(sheet: ScoredItems, query: ExplorerQuery) -> tuple[Mask, Floats] | None:
     """The rows that have the errors or edits asked for, and what those alone add to each row's value."""
     if query.operation:
         edits = sheet.operations[:, OPERATIONS.index(query.operation)]

@@ -16,7 +16,7 @@ from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Output, Segment, Translation
 from annotations.models.judgements import Judgement
 from annotations.protocols import PROTOCOLS
-from annotations.results.compute.scored_items import Sheet
+from annotations.results.scores.scored_items import ScoredItems
 from scoring.arrays import Ints, Mask
 
 # So few rows are fetched by their ids sooner than a large campaign is scanned.
@@ -39,7 +39,9 @@ def among(column: Ints, found: QuerySet[Any]) -> Mask:
     return np.isin(column, np.fromstring(ids, np.int64, sep=","))
 
 
-def holding(campaign: Campaign, sheet: Sheet, scope: Mask, outputs: Sequence[Output], text: str) -> Mask:
+def holding(
+    campaign: Campaign, sheet: ScoredItems, scope: Mask, outputs: Sequence[Output], text: str
+) -> Mask:
     """The rows of the scope that hold the text, whatever its case."""
     test_sets = {output.test_set_id for output in outputs}
     searched: list[tuple[Ints, QuerySet[Any], F | Expression]] = [

@@ -14,7 +14,7 @@ from annotations.formats.spans import moved_errors
 from annotations.models.corpus import Output, Segment
 from annotations.models.judgements import Judgement
 from annotations.protocols import PROTOCOLS
-from annotations.results.exports.selection import Selection
+from annotations.results.exports.request import ExportRequest
 from scoring.text import without_tags
 
 BATCH = 2_000
@@ -26,7 +26,7 @@ _FIELDS = [
 ]
 
 
-class Place(NamedTuple):
+class ExportedSegment(NamedTuple):
     test_set_id: int
     position: int
     document: str
@@ -39,8 +39,8 @@ class Place(NamedTuple):
 
 
 def judged_rows(
-    selection: Selection, *, everything: bool = False
-) -> Iterator[tuple[Output, Place, ExportedJudgement]]:
+    selection: ExportRequest, *, everything: bool = False
+) -> Iterator[tuple[Output, ExportedSegment, ExportedJudgement]]:
     """By segment, then output, then slot. `everything` adds the work that is left out, and the `extras`."""
     reader, measure = _Reader(selection), _measurer(selection)
     items = selection.items(left_out=everything).order_by("segment_id", "output_id", "slot")
@@ -55,14 +55,14 @@ def judged_rows(
             yield reader.outputs[row["output_id"]], reader.places[row["segment_id"]], judged
 
 
-def judgements_of(selection: Selection, *, everything: bool = False) -> Iterator[ExportedJudgement]:
+def judgements_of(selection: ExportRequest, *, everything: bool = False) -> Iterator[ExportedJudgement]:
     return (judged for _, _, judged in judged_rows(selection, everything=everything))
 
 
 class _Reader:
     """Turns an item's row of `_FIELDS` into what is written."""
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: ExportRequest) -> None:
         self.campaign = selection.campaign
         self.outputs = {output.pk: output for output in selection.outputs}
         self.places = _places(selection)
@@ -137,7 +137,7 @@ class _Reader:
         return found | {"tags": tags}
 
 
-def _places(selection: Selection) -> dict[int, Place]:
+def _places(selection: ExportRequest) -> dict[int, ExportedSegment]:
     """Segments keep the numbers that their file gave them, where those are whole numbers and differ."""
     test_sets = {output.test_set_id: output.test_set.name for output in selection.outputs}
     segments = Segment.objects.filter(test_set__in=test_sets).order_by("test_set", "position")
@@ -151,7 +151,7 @@ def _places(selection: Selection) -> dict[int, Place]:
     for number, row in enumerate(rows, 1):
         within[key := (row["test_set"], None if row["batch"] else row["document"])] += 1
         prefix = f"{test_sets[row['test_set']][:60]}/" if len(test_sets) > 1 else ""
-        places[row["pk"]] = Place(
+        places[row["pk"]] = ExportedSegment(
             test_set_id=row["test_set"],
             position=row["position"],
             document="" if row["batch"] else prefix + row["name"],
@@ -165,7 +165,7 @@ def _places(selection: Selection) -> dict[int, Place]:
     return places
 
 
-def _rater_names(selection: Selection) -> dict[int, str]:
+def _rater_names(selection: ExportRequest) -> dict[int, str]:
     if not selection.pseudonyms:
         return dict(selection.campaign.project.raters.values_list("pk", "name"))
     # The same in every file of one campaign, whichever of its work that holds.
@@ -174,7 +174,7 @@ def _rater_names(selection: Selection) -> dict[int, str]:
     return defaultdict(lambda: f"rater{next(numbers)}", {pk: f"rater{next(numbers)}" for pk in known})
 
 
-def _measurer(selection: Selection) -> Callable[[list[ExportedJudgement]], None]:
+def _measurer(selection: ExportRequest) -> Callable[[list[ExportedJudgement]], None]:
     """A function that gives each of a list of judgements its figures, by the campaign's scoring profile."""
     # These load NumPy, which stays out of the web server's start-up.
     from annotations.selectors.profile import Profile

@@ -11,7 +11,7 @@ from annotations.formats.records import File, ParsedCell, ParsedSheet, Role, Sou
 from annotations.models import corpus
 from annotations.models.corpus import Output
 from annotations.results.exports.judgements import judgements_of
-from annotations.results.exports.selection import Download, Selection, file_name, zipped
+from annotations.results.exports.request import Download, ExportRequest, file_name, zipped
 from annotations.workflow.uploads.ingest import segments_of
 from annotations.workflow.uploads.receiving import files_of
 from scoring.text import without_tags
@@ -21,16 +21,16 @@ XLIFF = "application/xliff+xml"
 
 
 @dataclass
-class Line:
+class EditedSegment:
     segment: SourceSegment
     # The post-edit, or else the translation; None for a gap.
     text: ParsedCell | None = None
     edited: bool = False
 
 
-def lines_of(output: Output, selection: Selection | None = None) -> list[Line]:
+def lines_of(output: Output, selection: ExportRequest | None = None) -> list[EditedSegment]:
     """A line a segment, with the selection's post-edits. Of several editors, the first counts."""
-    lines = [Line(segment) for segment in segments_of(output.test_set)]
+    lines = [EditedSegment(segment) for segment in segments_of(output.test_set)]
     for place, text, tags, set_aside in output.lines.values_list(
         "segment__position", "translation__text", "translation__tags", "set_aside"
     ):
@@ -50,11 +50,11 @@ def plain(texts: Iterable[str]) -> Iterator[str]:
     return (one_line(without_tags(text)).strip() + "\n" for text in texts)
 
 
-def plain_lines(lines: list[Line]) -> Iterator[str]:
+def plain_lines(lines: list[EditedSegment]) -> Iterator[str]:
     return plain(line.text.text if line.text else "" for line in lines)
 
 
-def as_text(selection: Selection) -> Download:
+def as_text(selection: ExportRequest) -> Download:
     """Context has the text that the CAT tool's file gave it, which an engine in a spreadsheet lacks."""
     lines = lines_of(selection.output, selection)
     context = corpus.Line.objects.filter(segment__test_set=selection.output.test_set_id).exclude(set_aside="")
@@ -64,12 +64,12 @@ def as_text(selection: Selection) -> Download:
     return Download(_name(selection, "txt"), TEXT, plain_lines(lines))
 
 
-def as_three_files(selection: Selection) -> Download:
+def as_three_files(selection: ExportRequest) -> Download:
     """Only what has been post-edited, so that `evalplatform hter` gives each output's score."""
 
     def files() -> Iterator[Download]:
         for output in selection.outputs:
-            judged = list(judgements_of(Selection(selection.campaign, output.pk, selection.rater_id)))
+            judged = list(judgements_of(ExportRequest(selection.campaign, output.pk, selection.rater_id)))
             stem = f"{file_name(output.test_set.name)}/{_system(selection, output)}"
             yield Download(f"{stem}.src", TEXT, plain(one.source for one in judged))
             yield Download(f"{stem}.mt", TEXT, plain(one.translation for one in judged))
@@ -78,7 +78,7 @@ def as_three_files(selection: Selection) -> Download:
     return zipped(file_name(selection.campaign.name, "post-edits.zip"), files())
 
 
-def as_tmx(selection: Selection) -> Download:
+def as_tmx(selection: ExportRequest) -> Download:
     pairs = (
         (ParsedCell(line.segment.source, line.segment.tags), line.text)
         for output in selection.outputs
@@ -89,7 +89,7 @@ def as_tmx(selection: Selection) -> Download:
     return Download(name, "application/x-tmx+xml", tmx.write(pairs, _languages(selection)))
 
 
-def as_xliff(selection: Selection) -> Download:
+def as_xliff(selection: ExportRequest) -> Download:
     """The XLIFF that was uploaded, written back; a ZIP where the job had several; else a new file."""
     output = selection.output
     lines = lines_of(output, selection)
@@ -111,7 +111,7 @@ def as_xliff(selection: Selection) -> Download:
 Changes = list[tuple[ParsedCell, bool] | None]
 
 
-def _originals(output: Output, lines: list[Line]) -> list[tuple[File, Changes]]:
+def _originals(output: Output, lines: list[EditedSegment]) -> list[tuple[File, Changes]]:
     """For each part of the test set, the uploaded XLIFF that is nearest to the output."""
     segments = [line.segment for line in lines]
     own = lines_of(output)
@@ -127,7 +127,7 @@ def _originals(output: Output, lines: list[Line]) -> list[tuple[File, Changes]]:
     return [min(found, key=lambda one: one[0])[1:] for found in parts.values()]
 
 
-def _changes(sheet: ParsedSheet, lines: list[Line]) -> Changes:
+def _changes(sheet: ParsedSheet, lines: list[EditedSegment]) -> Changes:
     """Context is left as the file has it, and so is a translation that is in it already."""
     targets = next((one.cells for one in sheet.having(Role.OUTPUT, Role.REFERENCE, Role.POST_EDIT)), None)
     changes: Changes = []
@@ -138,14 +138,14 @@ def _changes(sheet: ParsedSheet, lines: list[Line]) -> Changes:
     return changes
 
 
-def _system(selection: Selection, output: Output) -> str:
+def _system(selection: ExportRequest, output: Output) -> str:
     return file_name(selection.names[output.system.name, output.version.name])
 
 
-def _name(selection: Selection, ending: str) -> str:
+def _name(selection: ExportRequest, ending: str) -> str:
     output = selection.output
     return file_name(output.test_set.name, output.system.name, f"v{output.version}", "post-edited", ending)
 
 
-def _languages(selection: Selection) -> tuple[str, str]:
+def _languages(selection: ExportRequest) -> tuple[str, str]:
     return selection.campaign.source_language, selection.campaign.target_language

@@ -12,7 +12,7 @@ from annotations.models.campaigns import Campaign
 from annotations.protocols import PROTOCOLS
 from annotations.results.exports import post_edits, scores
 from annotations.results.exports.judgements import judgements_of
-from annotations.results.exports.selection import Download, Selection, file_name, spooled
+from annotations.results.exports.request import Download, ExportRequest, file_name, spooled
 
 
 @dataclass(frozen=True)
@@ -20,29 +20,29 @@ class Export:
     name: str
     label: str
     summary: str
-    make: Callable[[Selection], Download]
+    make: Callable[[ExportRequest], Download]
     # The attribute that a protocol must have for it; empty for any protocol.
     needs: str = ""
     # It holds one output, which must be named where the campaign has several.
     one_output: bool = False
 
 
-def _mqm_tsv(selection: Selection) -> Download:
+def _mqm_tsv(selection: ExportRequest) -> Download:
     lines = mqm_tsv.write(judgements_of(selection), selection.names)
     return Download(_name(selection, "mqm.tsv"), "text/tab-separated-values; charset=utf-8", lines)
 
 
-def _jsonl(selection: Selection) -> Download:
+def _jsonl(selection: ExportRequest) -> Download:
     lines = jsonl.write(judgements_of(selection, everything=True))
     return Download(_name(selection, "jsonl"), "application/jsonl", lines)
 
 
-def _csv(selection: Selection) -> Download:
+def _csv(selection: ExportRequest) -> Download:
     lines = delimited.write(judgements_of(selection))
     return Download(_name(selection, "csv"), "text/csv; charset=utf-8", lines)
 
 
-def _xlsx(selection: Selection) -> Download:
+def _xlsx(selection: ExportRequest) -> Download:
     if selection.items().count() > workbook.MAX_WRITTEN_ROWS:
         raise Conflict("too_many_rows", "A workbook cannot hold this many judgements. Export CSV instead.")
     media_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -51,7 +51,7 @@ def _xlsx(selection: Selection) -> Download:
     )
 
 
-def _name(selection: Selection, ending: str) -> str:
+def _name(selection: ExportRequest, ending: str) -> str:
     return file_name(selection.campaign.name, ending)
 
 
@@ -110,7 +110,7 @@ def exports_of(campaign: Campaign) -> list[Export]:
     return [one for one in EXPORTS if not one.needs or getattr(PROTOCOLS[campaign.protocol], one.needs)]
 
 
-def export(selection: Selection, name: str) -> Download:
+def export(selection: ExportRequest, name: str) -> Download:
     offered = {one.name: one for one in exports_of(selection.campaign)}
     if name not in offered:
         if any(one.name == name for one in EXPORTS):

@@ -11,7 +11,7 @@ from annotations.models.corpus import Output, SystemKind, TestSet
 from annotations.protocols import PROTOCOLS
 from annotations.results.exports.judgements import judged_rows
 from annotations.results.exports.post_edits import TEXT, lines_of, plain, plain_lines
-from annotations.results.exports.selection import Download, Selection, file_name, zipped
+from annotations.results.exports.request import Download, ExportRequest, file_name, zipped
 from annotations.workflow.uploads.ingest import segments_of
 
 # A score is the sum of amounts over the sum of sizes: edits over tokens, or points over segments.
@@ -21,7 +21,7 @@ Share = tuple[float, float]
 class Table:
     """Each rated segment's share, averaged over its raters."""
 
-    def __init__(self, selection: Selection) -> None:
+    def __init__(self, selection: ExportRequest) -> None:
         self.selection = selection
         self.test_sets = list(dict.fromkeys(output.test_set for output in selection.outputs))
         found: dict[tuple[str, int, int], list[Share]] = defaultdict(list)
@@ -62,23 +62,23 @@ def _score(shares: list[Share | None]) -> float | None:
     return round(sum(share[0] for share in shares if share) / size, 10) if size else None
 
 
-def _pair(selection: Selection) -> str:
+def _pair(selection: ExportRequest) -> str:
     return "-".join(
         map(base_language, (selection.campaign.source_language, selection.campaign.target_language))
     )
 
 
-def _score_name(selection: Selection, level: str) -> str:
+def _score_name(selection: ExportRequest, level: str) -> str:
     return f"{_pair(selection)}.{PROTOCOLS[selection.campaign.protocol].score_name.lower()}.{level}.score"
 
 
-def as_score_file(selection: Selection, level: str) -> Download:
+def as_score_file(selection: ExportRequest, level: str) -> Download:
     """Several test sets follow each other."""
     table = Table(selection)
     return Download(_score_name(selection, level), TEXT, table.lines(level, table.test_sets))
 
 
-def as_folders(selection: Selection) -> Download:
+def as_folders(selection: ExportRequest) -> Download:
     def files() -> Iterator[Download]:
         table = Table(selection)
         for test_set in table.test_sets:

@@ -3,17 +3,17 @@
 import numpy as np
 
 from annotations.results.compute.breakdowns import top_category
-from annotations.results.present.charts import bar_chart
-from annotations.results.present.svg import PALETTE, Chart
-from annotations.results.present.tables import Cell, Column, Table
-from annotations.results.stored import Reading
+from annotations.results.figures.charts import bar_chart
+from annotations.results.figures.svg import PALETTE, Chart
+from annotations.results.figures.tables import Cell, Column, Table
+from annotations.results.stored import StoredReport
 from scoring.ter.score import rate
 
 OPERATIONS = ("insertions", "deletions", "substitutions", "shifts")
 REST = "All others"
 
 
-def causes(reading: Reading) -> dict[str, np.ndarray]:
+def causes(reading: StoredReport) -> dict[str, np.ndarray]:
     """For each category or operation, its points in every contender's score. Empty for a scale."""
     if reading.protocol.measure == "edits":
         counts = [reading.counts(reading.outputs(system)) for system in range(len(reading.contenders))]
@@ -31,7 +31,7 @@ def causes(reading: Reading) -> dict[str, np.ndarray]:
     return dict(sorted(parts.items(), key=lambda part: -part[1].sum()))
 
 
-def causes_figures(reading: Reading) -> list[Table | Chart]:
+def causes_figures(reading: StoredReport) -> list[Table | Chart]:
     if "values" in reading.data:
         return _spread(reading)
     parts = list(causes(reading).items())
@@ -46,7 +46,7 @@ def causes_figures(reading: Reading) -> list[Table | Chart]:
     return _stacked(reading, "What the scores are made of", columns, reading.axis, 2) if columns else []
 
 
-def _spread(reading: Reading) -> list[Table | Chart]:
+def _spread(reading: StoredReport) -> list[Table | Chart]:
     """The share of ratings at each value of a short scale, or in each part of a long one."""
     starts, shares = reading.data["values"]["starts"], reading.data["values"]["shares"]
     step, columns = starts[1] - starts[0], {}
@@ -60,7 +60,7 @@ def _spread(reading: Reading) -> list[Table | Chart]:
 
 
 def _stacked(
-    reading: Reading, title: str, cells: dict[str, list[Cell]], unit: str, places: int
+    reading: StoredReport, title: str, cells: dict[str, list[Cell]], unit: str, places: int
 ) -> list[Table | Chart]:
     series = {name: [cell.value for cell in column] for name, column in cells.items()}
     rows = list(zip(map(reading.name, reading.order), *cells.values(), strict=True))

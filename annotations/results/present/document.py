@@ -9,18 +9,18 @@ from annotations.errors import Conflict
 from annotations.results.present.method import method
 from annotations.results.present.sections import all_sections
 from annotations.results.present.verdict import in_words
-from annotations.results.stored import Reading
+from annotations.results.stored import StoredReport
 
 STYLES = ["css/base.css", "css/figures.css", "css/results.css"]
 
 
-def existing(reading: Reading | None) -> Reading:
+def existing(reading: StoredReport | None) -> StoredReport:
     if reading is None:
         raise Conflict("no_report", "The first report is still being computed. Try again in a moment.")
     return reading
 
 
-def report_file(reading: Reading) -> tuple[str, bytes, str]:
+def report_file(reading: StoredReport) -> tuple[str, bytes, str]:
     """Its name, content and media type."""
     context = {
         "standalone": True,

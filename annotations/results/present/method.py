@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from annotations.results.present.verdict import counted
-from annotations.results.stored import Data, Reading
+from annotations.results.stored import Data, StoredReport
 from scoring.resampling import DRAWS, TRIALS
 
 SHOWN = {"source": "the source", "reference": "a reference", "both": "the source and a reference"}
 
 
-def method(reading: Reading) -> str:
+def method(reading: StoredReport) -> str:
     return " ".join([*_judging(reading), _score(reading), *_testing(reading)])
 
 
-def _judging(reading: Reading) -> Iterator[str]:
+def _judging(reading: StoredReport) -> Iterator[str]:
     campaign, contenders = reading.campaign, reading.contenders
     outputs = counted(sum(len(contender["test_sets"]) for contender in contenders), "output")
     judgements = counted(sum(contender["judgements"] for contender in contenders), "judgement")
@@ -33,7 +33,7 @@ def _judging(reading: Reading) -> Iterator[str]:
         yield "Where a judgement was reviewed, the reviewer's counts."
 
 
-def _score(reading: Reading) -> str:
+def _score(reading: StoredReport) -> str:
     profile, protocol = reading.data["profile"], reading.protocol
     if protocol.measure == "edits":
         return (
@@ -55,7 +55,7 @@ def _rule(rule: Data) -> str:
     return f"{' '.join(filter(None, [rule['severity'], rule['category']])) or 'any other'} {rule['weight']:g}"
 
 
-def _testing(reading: Reading) -> Iterator[str]:
+def _testing(reading: StoredReport) -> Iterator[str]:
     ranking = reading.ranking
     yield f"Intervals are 95% studentised bootstrap intervals from {DRAWS:,} seeded resamples."
     if ranking["pairs"]:

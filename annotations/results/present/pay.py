@@ -10,7 +10,7 @@ from annotations.models.notes import NoteType
 from annotations.models.quality import Crowd
 from annotations.progress.raters import Effort, by_rater
 from annotations.progress.tallies import Row, count_effort, count_skips, effort_so_far
-from annotations.results.present.tables import Column, Table
+from annotations.results.figures.tables import Column, Table
 from annotations.selectors.rater_status import completion_code
 from scoring.errors import InputError
 

@@ -4,27 +4,27 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from annotations.results.present.charts import Point, interval_chart, interval_strips
-from annotations.results.present.svg import GREY, Chart
-from annotations.results.present.tables import Cell, Column, Table
+from annotations.results.figures.charts import Point, interval_chart, interval_strips
+from annotations.results.figures.svg import GREY, Chart
+from annotations.results.figures.tables import Cell, Column, Table
 from annotations.results.present.verdict import counted, deciding_p, rounded_up
-from annotations.results.stored import Data, Reading
+from annotations.results.stored import Data, StoredReport
 from scoring.errors import InputError
 
 CORRECTIONS = {"z-scored": "Z-scored by rater", "scaled": "Scaled by rater"}
 
 
-def choices(reading: Reading) -> dict[str, str]:
+def choices(reading: StoredReport) -> dict[str, str]:
     """The rankings that the report holds beside the raw one."""
     names = CORRECTIONS | {f"test-set-{pk}": f"{name} only" for pk, name in reading.test_sets.items()}
     held = {key: name for key, name in names.items() if key in reading.data["alternatives"]}
     return held | ({"provisional": "Provisional"} if reading.data["provisional"] else {})
 
 
-class Shown:
+class ShownRanking:
     """One of a report's rankings: the raw one, the provisional one, or one of its `choices`."""
 
-    def __init__(self, reading: Reading, view: str = "") -> None:
+    def __init__(self, reading: StoredReport, view: str = "") -> None:
         self.reading, self.view = reading, view
         if view and view not in choices(reading):
             held = ", ".join(choices(reading)) or "none"
@@ -189,7 +189,7 @@ class Shown:
         return Table(f"close{self.suffix}", "Too close to call", columns, rows, note, limit=12)
 
 
-def test_set_table(reading: Reading) -> Table:
+def test_set_table(reading: StoredReport) -> Table:
     rows = []
     for system in reading.order:
         contender = reading.contenders[system]

@@ -7,11 +7,11 @@ from django.urls import reverse
 from annotations.models.campaigns import Campaign
 from annotations.models.reports import Report
 from annotations.protocols import PROTOCOLS
-from annotations.results.present.charts import bar_chart
-from annotations.results.present.svg import Chart
-from annotations.results.present.tables import Cell, Column, Table
+from annotations.results.figures.charts import bar_chart
+from annotations.results.figures.svg import Chart
+from annotations.results.figures.tables import Cell, Column, Table
 from annotations.results.present.verdict import counted
-from annotations.results.stored import Reading
+from annotations.results.stored import StoredReport
 
 MOST_BARS = 40
 
@@ -27,7 +27,7 @@ class Figure(NamedTuple):
         return self.key in ("alpha", "pearson", "kendall", "span_f1")
 
 
-def agreement_figures(reading: Reading) -> list[Figure]:
+def agreement_figures(reading: StoredReport) -> list[Figure]:
     """Those that are defined for the campaign's protocol."""
     protocol = reading.protocol
     found = [
@@ -55,7 +55,7 @@ def agreement_figures(reading: Reading) -> list[Figure]:
     return found
 
 
-def agreement_sentence(reading: Reading) -> str:
+def agreement_sentence(reading: StoredReport) -> str:
     agreement = reading.data["agreement"]
     if not agreement["items"]:
         return (
@@ -70,7 +70,7 @@ def agreement_sentence(reading: Reading) -> str:
     return f"On the {items} with several judgements, alpha is {agreement['alpha']:.2f}{more}."
 
 
-def agreement_tables(reading: Reading) -> list[Table | Chart]:
+def agreement_tables(reading: StoredReport) -> list[Table | Chart]:
     agreement, figures = reading.data["agreement"], agreement_figures(reading)
     if not agreement["items"]:
         return []
@@ -137,7 +137,7 @@ def campaigns_table(campaign: Campaign) -> Table:
     return Table("campaigns", "Agreement in the project's campaigns", columns, rows, note)
 
 
-def strictness_figures(reading: Reading) -> list[Table | Chart]:
+def strictness_figures(reading: StoredReport) -> list[Table | Chart]:
     found, name = reading.details["strictness"], reading.protocol.score_name
     raters = sorted(
         zip(found["raters"], found["means"], strict=True), key=lambda one: -(one[0]["ratio"] or 0)
@@ -177,7 +177,7 @@ def strictness_figures(reading: Reading) -> list[Table | Chart]:
     return [bar_chart("raters-bars", title, [row[0].value for row in rows], off, axis, stacked=False), table]
 
 
-def disagreement_table(reading: Reading) -> Table:
+def disagreement_table(reading: StoredReport) -> Table:
     rows = [
         [
             reading.label(gap["system"]),

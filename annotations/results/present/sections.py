@@ -3,15 +3,17 @@
 from collections.abc import Iterable, Iterator
 
 from annotations.models.jobs import Job, JobState
-from annotations.results.present import postediting, raters, speed, texts
+from annotations.results.figures.svg import Chart
+from annotations.results.figures.tables import Table
+from annotations.results.present import raters, texts
 from annotations.results.present.causes import causes_figures
-from annotations.results.present.errors import Errors
-from annotations.results.present.passing import per_words_table
-from annotations.results.present.ranking import Shown, choices, test_set_table
-from annotations.results.present.svg import Chart
-from annotations.results.present.tables import Table
-from annotations.results.present.weights import stability_figures
-from annotations.results.stored import Reading
+from annotations.results.present.ranking import ShownRanking, choices, test_set_table
+from annotations.results.questions.error_spans.passing import per_words_table
+from annotations.results.questions.error_spans.tables import Errors
+from annotations.results.questions.error_spans.weights import stability_figures
+from annotations.results.questions.post_edit import speed
+from annotations.results.questions.post_edit import tables as postediting
+from annotations.results.stored import StoredReport
 
 
 class Section:
@@ -28,9 +30,11 @@ class Section:
         return bool(self.says or self.figures)
 
 
-def ranking_sections(reading: Reading, view: str = "") -> list[Section]:
-    shown = Shown(reading, view)
-    provisional = Shown(reading, "provisional").table() if reading.data["provisional"] and not view else None
+def ranking_sections(reading: StoredReport, view: str = "") -> list[Section]:
+    shown = ShownRanking(reading, view)
+    provisional = (
+        ShownRanking(reading, "provisional").table() if reading.data["provisional"] and not view else None
+    )
     found = [Section("standing", "Scores", shown.table(), provisional)]
     if reading.order and not view:
         by_test_set = test_set_table(reading) if len(reading.test_sets) > 1 else None
@@ -40,7 +44,7 @@ def ranking_sections(reading: Reading, view: str = "") -> list[Section]:
     return _filled(found)
 
 
-def analysis_sections(reading: Reading) -> list[Section]:
+def analysis_sections(reading: StoredReport) -> list[Section]:
     if not reading.order:
         return []
     own = {"edits": _post_editing, "errors": _mqm, "score": _scale}[reading.protocol.measure]
@@ -52,7 +56,7 @@ def analysis_sections(reading: Reading) -> list[Section]:
     return _filled([*own(reading), Section("by-text", "Documents and lengths", *by_text)])
 
 
-def agreement_sections(reading: Reading) -> list[Section]:
+def agreement_sections(reading: StoredReport) -> list[Section]:
     if not reading.order:
         return []
     return _filled(
@@ -66,8 +70,8 @@ def agreement_sections(reading: Reading) -> list[Section]:
     )
 
 
-def all_sections(reading: Reading) -> list[Section]:
-    others = [Shown(reading, view).table() for view in choices(reading) if view != "provisional"]
+def all_sections(reading: StoredReport) -> list[Section]:
+    others = [ShownRanking(reading, view).table() for view in choices(reading) if view != "provisional"]
     return _filled(
         [
             *ranking_sections(reading),
@@ -86,7 +90,7 @@ def _filled(sections: Iterable[Section]) -> list[Section]:
     return list(filter(None, sections))
 
 
-def _post_editing(reading: Reading) -> Iterator[Section]:
+def _post_editing(reading: StoredReport) -> Iterator[Section]:
     missing = reading.data["edits"]["missing_segmenter"]
     yield Section(
         "edits",
@@ -100,7 +104,7 @@ def _post_editing(reading: Reading) -> Iterator[Section]:
     yield Section("effort", "Speed", speed.speed_sentence(reading), *speed.speed_figures(reading))
 
 
-def _mqm(reading: Reading) -> Iterator[Section]:
+def _mqm(reading: StoredReport) -> Iterator[Section]:
     errors = Errors(reading)
     if errors.kinds:
         sentences = errors.gap_sentence(), errors.cap_sentence()
@@ -121,13 +125,13 @@ def _mqm(reading: Reading) -> Iterator[Section]:
     yield _metrics(reading)
 
 
-def _scale(reading: Reading) -> Iterator[Section]:
+def _scale(reading: StoredReport) -> Iterator[Section]:
     if reading.data.get("errors", {}).get("kinds"):
         yield Section("errors", "Errors", Errors(reading).severity_counts())
     yield _metrics(reading)
 
 
-def _metrics(reading: Reading) -> Section:
+def _metrics(reading: StoredReport) -> Section:
     job = reading.metrics
     parts: list[str | Table]
     if job and job.state == JobState.WORKING:

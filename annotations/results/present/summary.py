@@ -2,19 +2,19 @@
 
 from annotations.models.campaigns import Campaign
 from annotations.protocols import PROTOCOLS
-from annotations.results.compute.inputs import contenders_of
-from annotations.results.compute.snapshot import outputs_of
-from annotations.results.present.passing import outcome, passed, per_characters
-from annotations.results.present.ranking import Shown, choices
+from annotations.results.present.ranking import ShownRanking, choices
 from annotations.results.present.verdict import in_words
-from annotations.results.stored import Data, Reading
+from annotations.results.questions.error_spans.passing import outcome, passed, per_characters
+from annotations.results.scores.inputs import compared_versions
+from annotations.results.scores.snapshot import outputs_of
+from annotations.results.stored import Data, StoredReport
 from annotations.selectors.reports import refresh_error
 
 _OF_STANDING = ("score", "low", "high", "segments", "rank", "cluster", "shared_score")
 _OF_PAIR = ("difference", "p", "mixed_raters", "corrected_p", "significant", "more_segments")
 
 
-def summary(campaign: Campaign, reading: Reading | None, view: str = "") -> Data:
+def summary(campaign: Campaign, reading: StoredReport | None, view: str = "") -> Data:
     """Before the first report it lists the systems without scores."""
     protocol = PROTOCOLS[campaign.protocol]
     always = {
@@ -24,7 +24,7 @@ def summary(campaign: Campaign, reading: Reading | None, view: str = "") -> Data
         "error": refresh_error(campaign.pk) or None,
     }
     if reading is None:
-        firsts = [contender.outputs[0] for contender in contenders_of(outputs_of(campaign))]
+        firsts = [contender.outputs[0] for contender in compared_versions(outputs_of(campaign))]
         systems = [
             {
                 "name": o.system.name,
@@ -36,7 +36,7 @@ def summary(campaign: Campaign, reading: Reading | None, view: str = "") -> Data
             for o in firsts
         ]
         return always | {"current": False, "systems": systems, "agreement": {}}
-    ranking, report = Shown(reading, view).ranking, reading.report
+    ranking, report = ShownRanking(reading, view).ranking, reading.row
     words = in_words(reading, ranking)
     steps = {step["new"]: _step(reading, step) for step in reading.data["steps"]}
     return always | {
@@ -69,7 +69,7 @@ def _pairs(ranking: Data) -> list[Data]:
     return [pair | {side: place[pair[side]] for side in ("better", "worse")} for pair in ranking["pairs"]]
 
 
-def _step(reading: Reading, step: Data) -> Data:
+def _step(reading: StoredReport, step: Data) -> Data:
     return {
         "version": reading.contenders[step["old"]]["version"],
         "change": reading.change(step),
@@ -77,7 +77,7 @@ def _step(reading: Reading, step: Data) -> Data:
     }
 
 
-def _with_metrics(reading: Reading, system: int) -> list[Data]:
+def _with_metrics(reading: StoredReport, system: int) -> list[Data]:
     job = reading.metrics
     found = job.result["outputs"] if job and job.result else {}
     return [
@@ -85,7 +85,7 @@ def _with_metrics(reading: Reading, system: int) -> list[Data]:
     ]
 
 
-def _of_protocol(reading: Reading, system: int) -> Data:
+def _of_protocol(reading: StoredReport, system: int) -> Data:
     if reading.protocol.measure == "errors":
         return {
             "per_1000_words": outcome(reading, system).rate,

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotations.results.present.charts import Point, line_chart
-from annotations.results.present.svg import PALETTE, Chart
-from annotations.results.present.tables import Cell, Column, Table
-from annotations.results.stored import Reading
+from annotations.results.figures.charts import Point, line_chart
+from annotations.results.figures.svg import PALETTE, Chart
+from annotations.results.figures.tables import Cell, Column, Table
+from annotations.results.stored import StoredReport
 
 MOST_POINTS = 200
 SIDES = {"machine": "Machine translation", "human": "Human translation"}
@@ -25,7 +25,7 @@ class Document(NamedTuple):
     machine: float | None
 
 
-def document_figures(reading: Reading) -> list[Table | Chart]:
+def document_figures(reading: StoredReport) -> list[Table | Chart]:
     """The worst document for machines first."""
     documents = [Document(*row) for row in reading.details["documents"]]
     kinds = [kind for kind in SIDES if any(getattr(one, kind) is not None for one in documents)]
@@ -36,7 +36,7 @@ def document_figures(reading: Reading) -> list[Table | Chart]:
     return [_document_chart(reading, documents, kinds), _document_table(reading, documents, kinds)]
 
 
-def _document_chart(reading: Reading, documents: list[Document], kinds: list[str]) -> Chart:
+def _document_chart(reading: StoredReport, documents: list[Document], kinds: list[str]) -> Chart:
     places = np.unique(np.linspace(0, len(documents) - 1, MOST_POINTS).round().astype(int)).tolist()
     series = {SIDES[kind]: [Point(getattr(documents[place], kind)) for place in places] for kind in kinds}
     labels = [documents[place].name if len(documents) <= 6 else str(place + 1) for place in places]
@@ -52,7 +52,7 @@ def _document_chart(reading: Reading, documents: list[Document], kinds: list[str
     )
 
 
-def _document_table(reading: Reading, documents: list[Document], kinds: list[str]) -> Table:
+def _document_table(reading: StoredReport, documents: list[Document], kinds: list[str]) -> Table:
     # Each link lacks only its id: there can be thousands.
     start = reading.link(document="0").removesuffix("0")
     rows = [
@@ -73,7 +73,7 @@ def _document_table(reading: Reading, documents: list[Document], kinds: list[str
     return Table("documents", "Scores by document", columns, rows, note, limit=15)
 
 
-def domain_figures(reading: Reading) -> list[Table | Chart]:
+def domain_figures(reading: StoredReport) -> list[Table | Chart]:
     names, scores = reading.details["domains"]["names"], reading.details["domains"]["scores"]
     if len(names) < 2:
         return []
@@ -91,7 +91,7 @@ def domain_figures(reading: Reading) -> list[Table | Chart]:
     return [Table("domains", "Scores by domain", columns, rows, f"{reading.axis}.")]
 
 
-def length_figures(reading: Reading) -> list[Table | Chart]:
+def length_figures(reading: StoredReport) -> list[Table | Chart]:
     lengths = reading.details["lengths"]
     bounds = zip([0, *(edge + 1 for edge in lengths["edges"])], [*lengths["edges"], ""], strict=True)
     classes = [(n, low, high) for n, (low, high) in enumerate(bounds) if lengths["segments"][n]]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from annotations.results.present.causes import causes
-from annotations.results.present.passing import passing_sentences
-from annotations.results.stored import Data, Reading
+from annotations.results.questions.error_spans.passing import passing_sentences
+from annotations.results.stored import Data, StoredReport
 from scoring.resampling import LEVEL, MIN_DOCUMENTS, MIN_UNITS
 
 MOST_NAMED = 3
@@ -25,7 +25,7 @@ def rounded_up(segments: int) -> int:
     return -(-segments // step) * step
 
 
-def in_words(reading: Reading, ranking: Data) -> Data:
+def in_words(reading: StoredReport, ranking: Data) -> Data:
     """The verdict is one sentence: its `headline`, then its `grounds`."""
     headline, grounds = _verdict(reading, ranking)
     return {
@@ -36,7 +36,7 @@ def in_words(reading: Reading, ranking: Data) -> Data:
     }
 
 
-def _verdict(reading: Reading, ranking: Data) -> tuple[str, str]:
+def _verdict(reading: StoredReport, ranking: Data) -> tuple[str, str]:
     field = _field(reading, ranking)
     if len(field) > 1:
         return _contest(reading, ranking, field)
@@ -45,7 +45,7 @@ def _verdict(reading: Reading, ranking: Data) -> tuple[str, str]:
     return _alone(reading, ranking["standings"][0])
 
 
-def _alone(reading: Reading, one: Data) -> tuple[str, str]:
+def _alone(reading: StoredReport, one: Data) -> tuple[str, str]:
     grounds = f" on {counted(one['segments'], 'segment')}"
     if one["segments"] >= MIN_UNITS and None not in (one["low"], one["high"]):
         grounds = f" (95% interval {one['low']:.2f} to {one['high']:.2f}){grounds}"
@@ -59,14 +59,14 @@ def _alone(reading: Reading, one: Data) -> tuple[str, str]:
     )
 
 
-def _field(reading: Reading, ranking: Data) -> list[int]:
+def _field(reading: StoredReport, ranking: Data) -> list[int]:
     """Those that the verdict is about: the machine systems, where there are two or more."""
     ranked = [one["system"] for one in ranking["standings"] if one["rank"]]
     machines = [system for system in ranked if not reading.is_human(system)]
     return machines if len(machines) > 1 else ranked
 
 
-def _unranked(reading: Reading, ranking: Data) -> tuple[str, str]:
+def _unranked(reading: StoredReport, ranking: Data) -> tuple[str, str]:
     ready = [one for one in ranking["standings"] if one["complete"]]
     if not reading.order:
         return "Nothing has been judged yet", "."
@@ -77,7 +77,7 @@ def _unranked(reading: Reading, ranking: Data) -> tuple[str, str]:
     return "The outputs cannot be ranked", ": no judged segment is common to all of them."
 
 
-def _contest(reading: Reading, ranking: Data, field: list[int]) -> tuple[str, str]:
+def _contest(reading: StoredReport, ranking: Data, field: list[int]) -> tuple[str, str]:
     pairs = [pair for pair in ranking["pairs"] if pair["better"] == field[0] and pair["worse"] in field]
     open_pairs = [pair for pair in pairs if not pair["significant"]]
     pair = (open_pairs or pairs)[0]
@@ -118,7 +118,7 @@ def _rater_change(pair: Data) -> str:
     )
 
 
-def _findings(reading: Reading) -> Iterator[str]:
+def _findings(reading: StoredReport) -> Iterator[str]:
     """What else the raw ranking shows."""
     field = _field(reading, reading.ranking)
     pairs = {frozenset((pair["better"], pair["worse"])): pair for pair in reading.ranking["pairs"]}
@@ -141,7 +141,7 @@ def _findings(reading: Reading) -> Iterator[str]:
     yield from passing_sentences(reading)
 
 
-def _human_gap(reading: Reading, human: int, pair: Data) -> str:
+def _human_gap(reading: StoredReport, human: int, pair: Data) -> str:
     outcome = "is better than" if pair["better"] == human else "is worse than"
     outcome = outcome if pair["significant"] else "cannot be told apart from"
     return (
@@ -149,7 +149,7 @@ def _human_gap(reading: Reading, human: int, pair: Data) -> str:
     )
 
 
-def _step(reading: Reading, step: Data) -> str:
+def _step(reading: StoredReport, step: Data) -> str:
     new, old = reading.label(step["new"]), reading.label(step["old"])
     if step["significant"]:
         return f"{new} is {reading.change(step)} than {old} ({_evidence(step)})."
@@ -158,7 +158,7 @@ def _step(reading: Reading, step: Data) -> str:
     return f"{new} cannot be told apart from {old} ({_evidence(step)})."
 
 
-def _unfinished(reading: Reading) -> Iterator[str]:
+def _unfinished(reading: StoredReport) -> Iterator[str]:
     unfinished = [contender for contender in reading.contenders if contender["waiting"]]
     if len(unfinished) > MOST_NAMED:
         items = counted(sum(contender["waiting"] for contender in unfinished), "item")
@@ -172,7 +172,7 @@ def _unfinished(reading: Reading) -> Iterator[str]:
         yield f"Provisionally, on the {shared} judged for all: {''.join(_verdict(reading, provisional))}"
 
 
-def _estimate(reading: Reading, contender: Data) -> str:
+def _estimate(reading: StoredReport, contender: Data) -> str:
     estimates = [
         f"{part['estimate']:.1f}" + f" on {part['name']}" * (len(reading.test_sets) > 1)
         for part in contender["test_sets"]
@@ -183,7 +183,7 @@ def _estimate(reading: Reading, contender: Data) -> str:
     return f" Its provisional HTER is {' and '.join(estimates)}, an estimate that tends to be too high."
 
 
-def _limits(reading: Reading, ranking: Data) -> Iterator[str]:
+def _limits(reading: StoredReport, ranking: Data) -> Iterator[str]:
     if any(pair["mixed_raters"] for pair in ranking["pairs"]):
         yield (
             "Systems were judged by different mixes of raters, so a difference is called only where it also "
@@ -216,7 +216,7 @@ def _limits(reading: Reading, ranking: Data) -> Iterator[str]:
         )
 
 
-def _left_out(reading: Reading) -> Iterator[str]:
+def _left_out(reading: StoredReport) -> Iterator[str]:
     for system in reading.order:
         contender = reading.contenders[system]
         held = {part["test_set"] for part in contender["test_sets"]}

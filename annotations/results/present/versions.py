@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from annotations.models.campaigns import Campaign, CampaignOutput
 from annotations.models.corpus import System
 from annotations.protocols import PROTOCOLS
-from annotations.results.present.charts import Point, bar_chart, line_chart
-from annotations.results.present.svg import Chart
-from annotations.results.present.tables import Cell, Column, Table
-from annotations.results.stored import Reading, read_report
+from annotations.results.figures.charts import Point, bar_chart, line_chart
+from annotations.results.figures.svg import Chart
+from annotations.results.figures.tables import Cell, Column, Table
+from annotations.results.stored import StoredReport, read_report
 from annotations.selectors.reuse_keys import language_key
 from annotations.workflow.planning.cost import PAPER_WORDS_PER_HOUR, measured_speed
 
@@ -65,7 +65,7 @@ def _with_cost(campaign: Campaign, name: str, entries: list[CampaignOutput], spe
     return Version(campaign, name, outputs, needed, saved, needed / speed, saved / speed)
 
 
-def _add_score(version: Version, reading: Reading) -> None:
+def _add_score(version: Version, reading: StoredReport) -> None:
     for place, contender in enumerate(reading.contenders):
         if version.outputs[0] in reading.outputs(place) and contender["complete"]:
             standing = reading.standings[place]

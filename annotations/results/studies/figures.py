@@ -6,10 +6,10 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 
-from annotations.results.compute.inputs import labels_of
-from annotations.results.present.charts import Point, bar_chart, interval_chart, scatter_chart
-from annotations.results.present.svg import Chart
-from annotations.results.present.tables import Cell, Column, Table
+from annotations.results.figures.charts import Point, bar_chart, interval_chart, scatter_chart
+from annotations.results.figures.svg import Chart
+from annotations.results.figures.tables import Cell, Column, Table
+from annotations.results.scores.inputs import labels_of
 from scoring.metaeval import DRAWS
 from scoring.resampling import LEVEL
 

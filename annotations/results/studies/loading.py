@@ -13,9 +13,9 @@ from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Line, Output, Segment, SystemKind
 from annotations.models.scores import DOUBLES, ScoreSet
 from annotations.results.compute.references import output_statistics
-from annotations.results.compute.scored_items import load_sheet, scored_revision
+from annotations.results.scores.scored_items import load_scored_items, scored_revision
 from annotations.results.stored import read_report
-from annotations.results.studies.sources import Source
+from annotations.results.studies.sources import ScoreSource
 from scoring import bleu
 from scoring.arrays import Floats, Ints, divide, settled
 from scoring.metaeval import Scores
@@ -24,7 +24,7 @@ _BUILT_IN = {"bleu": (bleu.bleu, bleu.segment_bleu), "chrf": (bleu.chrf, bleu.se
 
 
 @dataclass(frozen=True)
-class Scored:
+class ScoredOutput:
     """One output's scores, with the signs that pages show."""
 
     name: str
@@ -44,9 +44,9 @@ class Scored:
 
 
 @dataclass(frozen=True)
-class Loaded:
-    source: Source
-    outputs: list[Scored]
+class LoadedScores:
+    source: ScoreSource
+    outputs: list[ScoredOutput]
     signature: str = ""
     # The labels of the systems that were left out because they are not completely judged.
     incomplete: Sequence[str] = ()
@@ -57,18 +57,18 @@ class Loaded:
         return -1 if self.source.lower_is_better else 1
 
 
-def load(source: Source, people: Loaded | None = None) -> Loaded:
+def load(source: ScoreSource, people: LoadedScores | None = None) -> LoadedScores:
     """BLEU and chrF are computed for the outputs that `people` scored."""
     if source.origin == "built-in":
         return _built_in(source, people.outputs if people else [])
     return _campaign(source) if source.origin == "campaign" else _uploaded(source)
 
 
-def _campaign(source: Source) -> Loaded:
+def _campaign(source: ScoreSource) -> LoadedScores:
     """Without incomplete systems: a half-done new version has just the segments that did not change."""
     campaign = Campaign.objects.get(pk=source.ref)
     # The report first, so that what it calls complete is so in the sheet too.
-    revision, reading, sheet = scored_revision(campaign), read_report(campaign), load_sheet(campaign)
+    revision, reading, sheet = scored_revision(campaign), read_report(campaign), load_scored_items(campaign)
     if reading is None or sheet is None:
         raise Conflict(
             "no_report", f"The report on {campaign.name} is not ready. Compute this again shortly."
@@ -77,23 +77,23 @@ def _campaign(source: Source) -> Loaded:
     if source.group is not None:
         members = campaign.project.raters.filter(group=source.group).values_list("pk", flat=True)
         ratings = ratings.where(np.isin(ratings.rater, list(members)))
-    cells = ratings.cells()
+    cells = ratings.segment_means()
     rates = settled(divide(cells.value, cells.size))
     complete = [
         pk for n, one in enumerate(reading.contenders) if one["complete"] for pk in reading.outputs(n)
     ]
     outputs = [
-        Scored(
+        ScoredOutput(
             o.system.name, o.version.name, o, o.test_set_id, cells.segment[own], rates[own], cells.size[own]
         )
         for o in Output.objects.filter(pk__in=complete).order_by("pk")
         if (own := (cells.system == o.pk) & (cells.size > 0)).any()
     ]
     incomplete = [one["label"] for one in reading.contenders if one["waiting"]]
-    return Loaded(replace(source, revision=revision), outputs, incomplete=incomplete)
+    return LoadedScores(replace(source, revision=revision), outputs, incomplete=incomplete)
 
 
-def _uploaded(source: Source) -> Loaded:
+def _uploaded(source: ScoreSource) -> LoadedScores:
     score_set = ScoreSet.objects.get(pk=source.ref)
     segments = np.array(score_set.test_set.segments.order_by("position").values_list("pk", flat=True))
     negated = score_set.holds_negated_penalties()
@@ -103,12 +103,14 @@ def _uploaded(source: Source) -> Loaded:
         name = row.output.system.name if row.output else row.system
         values = sign * np.frombuffer(row.values, DOUBLES)
         rated = np.flatnonzero(~np.isnan(values))
-        scored = Scored(name, row.version, row.output, score_set.test_set_id, segments[rated], values[rated])
+        scored = ScoredOutput(
+            name, row.version, row.output, score_set.test_set_id, segments[rated], values[rated]
+        )
         outputs.append(scored if row.score is None else replace(scored, score=sign * row.score))
-    return Loaded(replace(source, lower_is_better=negated or source.lower_is_better), outputs)
+    return LoadedScores(replace(source, lower_is_better=negated or source.lower_is_better), outputs)
 
 
-def _built_in(source: Source, rated: list[Scored]) -> Loaded:
+def _built_in(source: ScoreSource, rated: list[ScoredOutput]) -> LoadedScores:
     """A system's score is that of its whole outputs, as WMT gives it."""
     whole, each = _BUILT_IN[str(source.ref)]
     found = [(one, *read) for one in rated if one.output and (read := output_statistics(one.output))]
@@ -120,15 +122,15 @@ def _built_in(source: Source, rated: list[Scored]) -> Loaded:
         score = whole(np.concatenate(alike))
         outputs.append(replace(one, segments=segments, values=each(statistics), sizes=1, score=score))
     signatures = sorted({signatures[str(source.ref)] for *_, signatures in found})
-    return Loaded(source, outputs, "; ".join(signatures))
+    return LoadedScores(source, outputs, "; ".join(signatures))
 
 
 class Frame:
     """The systems and segments of one source of human scores."""
 
-    def __init__(self, people: Loaded) -> None:
+    def __init__(self, people: LoadedScores) -> None:
         self.people = people
-        self.systems: dict[tuple[str, str], list[Scored]] = {}
+        self.systems: dict[tuple[str, str], list[ScoredOutput]] = {}
         for one in people.outputs:
             self.systems.setdefault((one.name, one.version), []).append(one)
         self.human = np.array([outputs[0].human for outputs in self.systems.values()], dtype=bool)
@@ -140,7 +142,7 @@ class Frame:
         self.segments: Ints = rows[:, 0]
         self.documents: Ints = np.where(rows[:, 2], -1, rows[:, 1])
 
-    def table(self, loaded: Loaded) -> Scores:
+    def table(self, loaded: LoadedScores) -> Scores:
         """Turned so that higher is better."""
         shape = (len(self.systems), len(self.segments))
         values, sizes, scores = np.full(shape, np.nan), np.ones(shape), np.full(len(self.systems), np.nan)
@@ -160,14 +162,14 @@ class Frame:
         return Scores(loaded.sign * values, loaded.sign * scores, sizes)
 
 
-def _matching(other: Scored, outputs: list[Scored]) -> Ints:
+def _matching(other: ScoredOutput, outputs: list[ScoredOutput]) -> Ints:
     """For each segment of an output on another test set, the one of `outputs` with the same texts, or -1."""
     ours = dict(_distinct_lines(outputs))
     here = {segment: ours.get(texts, -1) for texts, segment in _distinct_lines([other])}
     return np.array([here.get(segment, -1) for segment in other.segments.tolist()], dtype=np.int64)
 
 
-def _distinct_lines(outputs: Sequence[Scored]) -> Iterator[tuple[Any, int]]:
+def _distinct_lines(outputs: Sequence[ScoredOutput]) -> Iterator[tuple[Any, int]]:
     """The digests of source and translation with their segment, unless they occur twice."""
     found = Line.objects.filter(output__in=[one.output for one in outputs if one.output])
     lines = list(found.values_list("segment__digest", "translation__digest", "segment"))

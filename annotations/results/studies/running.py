@@ -9,7 +9,7 @@ from annotations.errors import Conflict
 from annotations.models.jobs import Job, JobName, JobState
 from annotations.models.people import Project, User
 from annotations.models.scores import Study
-from annotations.results.studies.sources import Source, sources_of
+from annotations.results.studies.sources import ScoreSource, sources_of
 from annotations.results.studies.study import study_data
 from annotations.workflow.jobs import finish, set_progress, start_job
 from scoring.errors import InputError
@@ -17,10 +17,10 @@ from scoring.errors import InputError
 MAX_COMPARED = 60
 
 
-def usual_choice(people: Source, sources: dict[str, Source]) -> list[str]:
+def usual_choice(people: ScoreSource, sources: dict[str, ScoreSource]) -> list[str]:
     """What scores the same test set, without the campaign's own raters on both sides."""
 
-    def overlaps(other: Source) -> bool:
+    def overlaps(other: ScoreSource) -> bool:
         same = (other.origin, other.ref) == (people.origin, people.ref)
         return same and None in (other.group, people.group)
 
@@ -54,13 +54,13 @@ def start_study(
     return study
 
 
-def _name(people: Source, against: list[Source]) -> str:
+def _name(people: ScoreSource, against: list[ScoreSource]) -> str:
     names = [source.name[:100] for source in against[:2]]
     more = f" and {len(against) - 2} more" if len(against) > 2 else ""
     return f"{', '.join(names)}{more} against {people.name[:200]}" if names else people.name
 
 
-def is_stale(study: Study, sources: dict[str, Source]) -> bool:
+def is_stale(study: Study, sources: dict[str, ScoreSource]) -> bool:
     """Whether scores have changed since it was computed."""
     used = [study.data["people"], *study.data["against"]] if study.data else []
     return any(one["key"] in sources and sources[one["key"]].revision != one["revision"] for one in used)

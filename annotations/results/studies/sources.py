@@ -18,7 +18,7 @@ BUILT_IN = {"bleu": "BLEU", "chrf": "chrF"}
 
 
 @dataclass(frozen=True)
-class Source:
+class ScoreSource:
     origin: Literal["campaign", "scores", "built-in"]
     # The campaign's or the score set's id, or a key of `BUILT_IN`.
     ref: int | str
@@ -41,10 +41,10 @@ class Source:
     def place(self) -> str:
         return ", ".join(test_set.name for test_set in self.test_sets)
 
-    def shares_test_set(self, other: "Source") -> bool:
+    def shares_test_set(self, other: "ScoreSource") -> bool:
         return not set(self.test_sets).isdisjoint(other.test_sets)
 
-    def may_follow(self, people: "Source") -> bool:
+    def may_follow(self, people: "ScoreSource") -> bool:
         """Scores on another test set count where it holds the same translations."""
         if self.origin == "built-in":
             return self.shares_test_set(people)
@@ -52,14 +52,14 @@ class Source:
         return self.key != people.key and same_language(*languages)
 
 
-def sources_of(project: Project) -> dict[str, Source]:
+def sources_of(project: Project) -> dict[str, ScoreSource]:
     """By key: campaigns and their groups of raters, uploaded scores, then BLEU and chrF."""
     test_sets = {test_set.pk: test_set for test_set in project.test_sets.filter(hidden=False)}
     found = [*_campaigns(project, test_sets), *_uploaded(test_sets), *_built_in(test_sets)]
     return {source.key: source for source in found}
 
 
-def _campaigns(project: Project, test_sets: dict[int, TestSet]) -> Iterator[Source]:
+def _campaigns(project: Project, test_sets: dict[int, TestSet]) -> Iterator[ScoreSource]:
     places, groups = defaultdict(list), defaultdict(list)
     entries = CampaignOutput.objects.filter(campaign__project=project).order_by("output__test_set")
     for pk, test_set in entries.values_list("campaign", "output__test_set").distinct():
@@ -70,7 +70,7 @@ def _campaigns(project: Project, test_sets: dict[int, TestSet]) -> Iterator[Sour
 
     for campaign in project.campaigns.filter(items_done__gt=0).order_by("pk"):
         protocol = PROTOCOLS[campaign.protocol]
-        whole = Source(
+        whole = ScoreSource(
             origin="campaign",
             ref=campaign.pk,
             name=f"{campaign.name} ({protocol.score_name})",
@@ -87,9 +87,9 @@ def _campaigns(project: Project, test_sets: dict[int, TestSet]) -> Iterator[Sour
                 yield replace(whole, group=group, name=f"{whole.name}, {group or 'raters in no group'}")
 
 
-def _uploaded(test_sets: dict[int, TestSet]) -> Iterator[Source]:
+def _uploaded(test_sets: dict[int, TestSet]) -> Iterator[ScoreSource]:
     for score_set in ScoreSet.objects.filter(test_set__in=list(test_sets)).order_by("test_set", "name"):
-        yield Source(
+        yield ScoreSource(
             origin="scores",
             ref=score_set.pk,
             name=score_set.name,
@@ -102,11 +102,11 @@ def _uploaded(test_sets: dict[int, TestSet]) -> Iterator[Source]:
         )
 
 
-def _built_in(test_sets: dict[int, TestSet]) -> Iterator[Source]:
+def _built_in(test_sets: dict[int, TestSet]) -> Iterator[ScoreSource]:
     references = Output.objects.filter(test_set__in=list(test_sets), version__system__kind=SystemKind.HUMAN)
     with_text = references.filter(Exists(Line.objects.filter(output=OuterRef("pk"))))
     newest = dict(with_text.values_list("test_set").annotate(Max("pk")))
     if newest:
         places = tuple(test_sets[pk] for pk in sorted(newest))
         for ref, name in BUILT_IN.items():
-            yield Source("built-in", ref, name, False, False, False, places, max(newest.values()))
+            yield ScoreSource("built-in", ref, name, False, False, False, places, max(newest.values()))

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from annotations.results.studies.loading import Frame, Loaded, load
-from annotations.results.studies.sources import Source
+from annotations.results.studies.loading import Frame, LoadedScores, load
+from annotations.results.studies.sources import ScoreSource
 from scoring.arrays import Floats, defined
 from scoring.errors import InputError
 from scoring.metaeval import Scores, between_schemes, evaluate, swap_test
@@ -21,7 +21,7 @@ MAX_SLOW_TESTS = 200_000
 
 
 def study_data(
-    people: Source, against: Sequence[Source], test: str, progress: Callable[[float], None]
+    people: ScoreSource, against: Sequence[ScoreSource], test: str, progress: Callable[[float], None]
 ) -> dict[str, Any]:
     frame = Frame(load(people))
     if not frame.systems:
@@ -64,7 +64,7 @@ def _refuse_slow_tests(test: str, sources: int, translations: int) -> None:
         )
 
 
-def _describe(loaded: Loaded, by_system: Floats) -> dict[str, Any]:
+def _describe(loaded: LoadedScores, by_system: Floats) -> dict[str, Any]:
     names = ("key", "name", "human", "lower_is_better", "revision", "url")
     return {
         **{name: getattr(loaded.source, name) for name in names},

@@ -8,7 +8,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotations.models.reports import StoredSheet
-from annotations.results.compute import refresh, snapshot
+from annotations.results.compute import refresh
+from annotations.results.scores import snapshot
 from annotations.results.stored import read_report
 from annotations.workflow.campaigns import rename, set_state
 from annotations.workflow.rescoring import set_profile
@@ -26,10 +27,10 @@ def test_refreshing_save_by_save_gives_the_report_of_a_full_recomputation(projec
     for item in [*random.sample(items, len(items)), *random.sample(items, 4)]:
         words = random.sample(item.translation.text.split(), 3)
         judge(item, errors=random.sample(marks, random.randrange(4)), post_edit=" ".join(words))
-        stepwise = refreshed(campaign).report
+        stepwise = refreshed(campaign).row
     expected = stepwise.data, stepwise.details
     StoredSheet.objects.all().delete()
-    whole = refreshed(campaign).report
+    whole = refreshed(campaign).row
     assert (whole.data, whole.details) == expected
 
 

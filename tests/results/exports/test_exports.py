@@ -13,7 +13,7 @@ from annotations.formats.records import File
 from annotations.formats.scores import read_scores
 from annotations.models.people import Project
 from annotations.results.exports.registry import export
-from annotations.results.exports.selection import Selection
+from annotations.results.exports.request import ExportRequest
 from annotations.workflow.curation import take_out
 from annotations.workflow.reviews import start_review
 from scoring.text import FIRST_TAG, TAG
@@ -49,7 +49,7 @@ BODIES = {
 
 
 def exported(campaign, name, **selection):
-    download = export(Selection(campaign, **selection), name)
+    download = export(ExportRequest(campaign, **selection), name)
     return download.name, b"".join(download)
 
 

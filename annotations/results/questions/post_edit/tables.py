@@ -5,17 +5,17 @@ from functools import partial
 from itertools import combinations
 from typing import Any
 
+from annotations.results.figures.tables import Cell, Column, Table
 from annotations.results.present.causes import OPERATIONS
-from annotations.results.present.tables import Cell, Column, Table
 from annotations.results.present.verdict import counted
-from annotations.results.stored import Data, Reading
+from annotations.results.stored import Data, StoredReport
 from scoring.ter.score import rate
 
 LABELS = ("Ins", "Del", "Sub", "Shifts", "Tokens shifted", "Edits", "Tokens")
 MOST_REVERSALS = 4
 
 
-def operations_table(reading: Reading) -> Table:
+def operations_table(reading: StoredReport) -> Table:
     """Table 1: by system, way of counting and test set, with the mean over test sets."""
     variants = reading.data["edits"]["variants"]
     rows: list[list[Any]] = []
@@ -39,7 +39,7 @@ def operations_table(reading: Reading) -> Table:
     return Table("operations", "HTER by operation", columns, rows, " ".join(notes), rules[1:])
 
 
-def _operation_rows(reading: Reading, system: int, variant: int) -> list[list[Any]]:
+def _operation_rows(reading: StoredReport, system: int, variant: int) -> list[list[Any]]:
     tokenizer = reading.data["edits"]["variants"][variant]["tokenizer"]
     name = {"words": "Normal", "morphemes": "Segmented"}.get(tokenizer, tokenizer.capitalize())
     rows, rates = [], []
@@ -59,7 +59,7 @@ def _operation_rows(reading: Reading, system: int, variant: int) -> list[list[An
     return rows
 
 
-def beside_hter_table(reading: Reading) -> Table:
+def beside_hter_table(reading: StoredReport) -> Table:
     edits = reading.data["edits"]
     rows = [
         [
@@ -82,7 +82,7 @@ def beside_hter_table(reading: Reading) -> Table:
     return Table("weighted", "Weighted HTER, and segments left unedited", columns, rows, note)
 
 
-def frequent_table(reading: Reading) -> Table:
+def frequent_table(reading: StoredReport) -> Table:
     found = reading.details["frequent"]
     systems = reading.order if len(reading.order) > 1 else []
     rows = []
@@ -112,7 +112,7 @@ def frequent_table(reading: Reading) -> Table:
     )
 
 
-def metrics_table(reading: Reading, metrics: Data) -> Table:
+def metrics_table(reading: StoredReport, metrics: Data) -> Table:
     """Table 2: the human score beside BLEU and chrF."""
     rows: list[list[Any]] = []
     rules, signatures, name = [], set(), reading.protocol.score_name
@@ -137,7 +137,7 @@ def metrics_table(reading: Reading, metrics: Data) -> Table:
     return Table("metrics", f"{name} beside BLEU and chrF", columns, rows, note, rules[1:])
 
 
-def reversals(reading: Reading, metrics: Data) -> list[str]:
+def reversals(reading: StoredReport, metrics: Data) -> list[str]:
     """Where BLEU or chrF puts two complete systems in the opposite order to people."""
     sign, found = -1 if reading.protocol.lower_is_better else 1, []
     for test_set, parts in _by_test_set(reading, metrics):
@@ -166,7 +166,7 @@ def _first_few(pairs: list[str]) -> str:
     return f"{listed}, and {counted(more, 'more pair')}" if more > 0 else listed
 
 
-def _by_test_set(reading: Reading, metrics: Data) -> Iterator[tuple[str, list[tuple[int, Data, Data]]]]:
+def _by_test_set(reading: StoredReport, metrics: Data) -> Iterator[tuple[str, list[tuple[int, Data, Data]]]]:
     """For each test set: (system, its part there, its metrics)."""
     for test_set, name in reading.test_sets.items():
         yield (

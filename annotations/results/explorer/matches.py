@@ -9,9 +9,9 @@ import numpy as np
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Output
 from annotations.protocols import PROTOCOLS
-from annotations.results.compute.inputs import contenders_of
-from annotations.results.compute.scored_items import Sheet
-from annotations.results.explorer.filters import Query, findings, in_scope
+from annotations.results.explorer.filters import ExplorerQuery, findings, in_scope
+from annotations.results.scores.inputs import compared_versions
+from annotations.results.scores.scored_items import ScoredItems
 from scoring.agreement import extremes
 from scoring.arrays import Floats, Ints, Mask, defined, divide, settled, sums
 
@@ -25,7 +25,7 @@ class Side:
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedTranslation:
     """One side's translation of one segment."""
 
     side: Side
@@ -36,13 +36,15 @@ class Listed:
 
 
 def sides_of(outputs: Sequence[Output]) -> list[Side]:
-    return [Side(contender.label, contender.output_ids) for contender in contenders_of(outputs)]
+    return [Side(contender.label, contender.output_ids) for contender in compared_versions(outputs)]
 
 
-class Selection:
+class Matches:
     """A sequence of results for a paginator: translations, or side by side the segments that both have."""
 
-    def __init__(self, campaign: Campaign, sheet: Sheet, outputs: Sequence[Output], query: Query) -> None:
+    def __init__(
+        self, campaign: Campaign, sheet: ScoredItems, outputs: Sequence[Output], query: ExplorerQuery
+    ) -> None:
         protocol = PROTOCOLS[campaign.protocol]
         self.sheet, self.query = sheet, query
         self._sign = 1 if protocol.lower_is_better else -1
@@ -67,7 +69,7 @@ class Selection:
         self._rows = np.flatnonzero(scope)
         self._shown = shown[scope]
         self._ratings = sheet.ratings(system).with_values(value).where(scope)
-        self._cells = self._ratings.cells()
+        self._cells = self._ratings.segment_means()
         self._rates = settled(divide(self._cells.value, self._cells.size))
         self._results, self._keys = self._pairs() if query.versus else self._translations()
 
@@ -109,14 +111,14 @@ class Selection:
     def __len__(self) -> int:
         return len(self._results)
 
-    def __getitem__(self, part: slice) -> list[list[Listed]]:
+    def __getitem__(self, part: slice) -> list[list[ListedTranslation]]:
         cells = self._results[_lowest(self._keys, min(part.stop, len(self)))[part]]
         ratings = np.flatnonzero(np.isin(self._cells.of_rating, cells))
         if not self.query.versus:
             ratings = ratings[self._shown[ratings]]
         return [
             [
-                Listed(
+                ListedTranslation(
                     self.sides[self._cells.system[cell]],
                     int(self._cells.segment[cell]),
                     defined(self._rates[cell]),

@@ -5,8 +5,8 @@ import re
 import pytest
 from lxml import etree, html
 
-from annotations.results.present.charts import Point, bar_chart, interval_chart, line_chart, scatter_chart
-from annotations.results.present.tables import Cell, Column, Table
+from annotations.results.figures.charts import Point, bar_chart, interval_chart, line_chart, scatter_chart
+from annotations.results.figures.tables import Cell, Column, Table
 
 ODD = '=<b>"A&B"</b> 50%_\\x\x0b'
 

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from annotations.results.present.charts import Point, line_chart
-from annotations.results.present.svg import Chart
-from annotations.results.present.tables import Column, Table
-from annotations.results.stored import Data, Reading
+from annotations.results.figures.charts import Point, line_chart
+from annotations.results.figures.svg import Chart
+from annotations.results.figures.tables import Column, Table
+from annotations.results.stored import Data, StoredReport
 from scoring.arrays import settled
 from scoring.mqm import UNIT, Weights
 
 
-def reweighed(reading: Reading | None, weights: Weights) -> list[Data]:
+def reweighed(reading: StoredReport | None, weights: Weights) -> list[Data]:
     """Each judged system's score and rank now, and as they would be under other weights."""
     if reading is None or not reading.order:
         return []

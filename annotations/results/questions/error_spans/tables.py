@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from annotations.results.compute.breakdowns import top_category
-from annotations.results.present.charts import bar_chart
-from annotations.results.present.svg import Chart
-from annotations.results.present.tables import Cell, Column, Table
-from annotations.results.stored import Data, Reading
+from annotations.results.figures.charts import bar_chart
+from annotations.results.figures.svg import Chart
+from annotations.results.figures.tables import Cell, Column, Table
+from annotations.results.stored import Data, StoredReport
 from scoring.arrays import Mask, defined, divide, settled
 from scoring.mqm import in_category
 
@@ -23,7 +23,7 @@ NOTABLE = 0.15
 class Errors:
     """A report's errors: arrays with a row for each contender and a column for each (category, severity)."""
 
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: StoredReport) -> None:
         self.reading, self.data = reading, reading.data["errors"]
         self.kinds = self.data["kinds"]
         self.counts = np.array(self.data["counts"], int)

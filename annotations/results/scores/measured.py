@@ -6,7 +6,7 @@ import numpy as np
 
 from annotations.db import chunks
 from annotations.models.judgements import Judgement, Origin
-from annotations.results.compute.measures import Measure
+from annotations.results.scores.measures import Measure
 from scoring.arrays import Floats, Ints, Mask
 from scoring.mqm import marked
 
@@ -14,7 +14,7 @@ _COLUMNS = ("id", "first", "rater", "seconds", "prefilled", "automatic", "number
 
 
 @dataclass(frozen=True)
-class Judged:
+class MeasuredJudgements:
     """One row a judgement, by rising id."""
 
     # The settings that they were measured with.
@@ -47,13 +47,13 @@ class Judged:
         return owner, self.error_kind[starts[owner] + np.arange(len(owner))]
 
 
-def measure_judgements(ids: Ints, measure: Measure, earlier: Judged | None) -> Judged:
+def measure_judgements(ids: Ints, measure: Measure, earlier: MeasuredJudgements | None) -> MeasuredJudgements:
     """The judgements with these distinct ids. Only those that `earlier` lacks are read."""
     known = [earlier] if earlier and earlier.stamp == measure.stamp else []
     kinds = {tuple(kind): n for piece in known for n, kind in enumerate(piece.kinds)}
     missing = np.setdiff1d(ids, known[0].id, assume_unique=True) if known else ids
     pieces = known + [_read(some, measure, kinds) for some in list(chunks(missing.tolist())) or [[]]]
-    joined = Judged(
+    joined = MeasuredJudgements(
         stamp=measure.stamp,
         marks=[mark for piece in pieces for mark in piece.marks],
         kinds=list(kinds),
@@ -63,13 +63,13 @@ def measure_judgements(ids: Ints, measure: Measure, earlier: Judged | None) -> J
     return _take(joined, order[np.isin(joined.id[order], ids)])
 
 
-def _take(judged: Judged, rows: Ints) -> Judged:
+def _take(judged: MeasuredJudgements, rows: Ints) -> MeasuredJudgements:
     """With only the kinds that those rows have, sorted, so that nothing depends on the order of reading."""
     error_kind = judged.errors_of(rows)[1]
     used = sorted(np.flatnonzero(np.bincount(error_kind)).tolist(), key=judged.kinds.__getitem__)
     place = np.zeros(len(judged.kinds), np.int64)
     place[used] = range(len(used))
-    return Judged(
+    return MeasuredJudgements(
         stamp=judged.stamp,
         marks=[judged.marks[row] for row in rows.tolist()],
         error_kind=place[error_kind],
@@ -78,7 +78,7 @@ def _take(judged: Judged, rows: Ints) -> Judged:
     )
 
 
-def _read(ids: list[int], measure: Measure, kinds: dict[tuple[str, ...], int]) -> Judged:
+def _read(ids: list[int], measure: Measure, kinds: dict[tuple[str, ...], int]) -> MeasuredJudgements:
     """New kinds of error are added to `kinds`."""
     names = ["pk", "original", "rater", "total_seconds", "prefilled_from", "origin", "body"]
     names.append("translation__text" if measure.reads_text else "translation")
@@ -88,7 +88,7 @@ def _read(ids: list[int], measure: Measure, kinds: dict[tuple[str, ...], int]) -
     )
     errors = [body.get("errors", ()) for body in bodies]
     marked_as = [(error.get("category") or "", error["severity"]) for own in errors for error in own]
-    return Judged(
+    return MeasuredJudgements(
         stamp=measure.stamp,
         id=np.array(pks, np.int64),
         first=np.array([original or pk for original, pk in zip(originals, pks, strict=True)], np.int64),

@@ -9,7 +9,7 @@ from annotations.models.campaigns import Campaign
 from annotations.models.jobs import Job, JobName, JobState
 from annotations.models.people import User
 from annotations.protocols import PROTOCOLS
-from annotations.results.compute.scored_items import load_sheet
+from annotations.results.scores.scored_items import load_scored_items
 from annotations.workflow.jobs import find_job, start_job
 from scoring.arrays import sums
 from scoring.mqm import load_weights
@@ -37,7 +37,7 @@ def request_stability(campaign: Campaign, *, by: User | None) -> Job:
 
 def study_weights(job: Job, campaign: int, revision: int) -> list[dict[str, Any]]:
     stored = Campaign.objects.get(pk=campaign)
-    sheet = load_sheet(stored)
+    sheet = load_scored_items(stored)
     report = (
         stored.reports.filter(revision=revision, campaign__sheet__revision=revision)
         .only("campaign", "data")

@@ -9,17 +9,17 @@ import numpy as np
 
 from annotations.models.corpus import Output
 from annotations.protocols import PROTOCOLS
-from annotations.results.compute.measured import Judged
-from annotations.results.compute.measures import Measure
-from annotations.results.compute.scored_items import Sheet, make_sheet
-from annotations.results.compute.snapshot import Snapshot
+from annotations.results.scores.measured import MeasuredJudgements
+from annotations.results.scores.measures import Measure
+from annotations.results.scores.scored_items import ScoredItems, score_items
+from annotations.results.scores.snapshot import Snapshot
 from scoring.arrays import Floats, Ints, Mask, divide, settled, sums
 from scoring.ratings import Ratings
 from scoring.resampling import SEED
 
 
 @dataclass(frozen=True)
-class Contender:
+class ComparedVersion:
     """One version of a system, pooled over its test sets: a row of the ranking."""
 
     label: str
@@ -34,11 +34,11 @@ class Contender:
         return [output.pk for output in self.outputs]
 
 
-def contenders_of(outputs: Sequence[Output]) -> list[Contender]:
+def compared_versions(outputs: Sequence[Output]) -> list[ComparedVersion]:
     grouped: dict[tuple[str, str], list[Output]] = {}
     for output in outputs:
         grouped.setdefault((output.system.name, output.version.name), []).append(output)
-    return list(map(Contender, labels_of(list(grouped)), grouped.values()))
+    return list(map(ComparedVersion, labels_of(list(grouped)), grouped.values()))
 
 
 def labels_of(systems: Sequence[tuple[str, str]]) -> list[str]:
@@ -54,22 +54,24 @@ def labels_of(systems: Sequence[tuple[str, str]]) -> list[str]:
     ]
 
 
-class Basis:
+class ReportInputs:
     """The finished work of a campaign, or of the raters of one group."""
 
-    def __init__(self, snapshot: Snapshot, judged: Judged, measure: Measure, group: str = "") -> None:
+    def __init__(
+        self, snapshot: Snapshot, judged: MeasuredJudgements, measure: Measure, group: str = ""
+    ) -> None:
         self.snapshot, self.judged, self.measure = snapshot, judged, measure
         self.campaign = snapshot.campaign
         self.protocol = PROTOCOLS[self.campaign.protocol]
-        self.contenders = contenders_of(snapshot.outputs)
+        self.contenders = compared_versions(snapshot.outputs)
         self.count = len(self.contenders)
         self.raters = [rater for rater, name in snapshot.groups.items() if group in ("", name)]
         done = snapshot.items[snapshot.items[:, 4] > 0]
         self._items = done[np.isin(judged.rater[judged.rows(done[:, 4])], self.raters)]
-        self.sheet = make_sheet(self._items, snapshot.segments, judged, measure)
-        self.ratings = self.sheet.ratings(self.contender_of(self.sheet.output))
+        self.sheet = score_items(self._items, snapshot.segments, judged, measure)
+        self.ratings = self.sheet.ratings(self.version_of(self.sheet.output))
 
-    def contender_of(self, outputs: Ints) -> Ints:
+    def version_of(self, outputs: Ints) -> Ints:
         owner = {output.pk: n for n, contender in enumerate(self.contenders) for output in contender.outputs}
         return np.array([owner[output.pk] for output in self.snapshot.outputs], np.int64)[self.place(outputs)]
 
@@ -82,7 +84,7 @@ class Basis:
     @cached_property
     def share(self) -> Floats:
         """Each row's part in its segment's score: a third where three raters judged it."""
-        cell = self.ratings.cell_codes()[0]
+        cell = self.ratings.translation_codes()[0]
         return 1 / np.bincount(cell)[cell]
 
     @cached_property
@@ -109,11 +111,11 @@ class Basis:
         return self.scores(self.ratings.system * parts + part, self.count * parts).reshape(self.count, parts)
 
     @cached_property
-    def own(self) -> Sheet:
+    def own(self) -> ScoredItems:
         """The raters' own judgements, whatever reviewers made of them."""
         if not self.sheet.reviewed.any():
             return self.sheet
-        return make_sheet(self._items, self.snapshot.segments, self.judged, self.measure, reviews=False)
+        return score_items(self._items, self.snapshot.segments, self.judged, self.measure, reviews=False)
 
     @cached_property
     def independent(self) -> Ratings:

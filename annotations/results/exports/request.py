@@ -21,7 +21,7 @@ PIECE = 64 * 1024
 
 
 @dataclass
-class Selection:
+class ExportRequest:
     campaign: Campaign
     output_id: int | None = None
     rater_id: int | None = None

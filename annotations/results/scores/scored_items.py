@@ -7,15 +7,15 @@ import numpy as np
 
 from annotations.models.campaigns import Campaign
 from annotations.models.reports import StoredSheet
-from annotations.results.compute.measured import Judged
-from annotations.results.compute.measures import Measure
-from annotations.results.compute.packing import unpack
+from annotations.results.scores.measured import MeasuredJudgements
+from annotations.results.scores.measures import Measure
+from annotations.results.scores.packing import unpack
 from scoring.arrays import Floats, Ints, Mask, codes, joint
 from scoring.ratings import Ratings
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ScoredItems:
     """One row an item, by rising id."""
 
     item: Ints
@@ -52,9 +52,9 @@ class Sheet:
         return Ratings(system, self.segment, document, self.rater, self.value, self.size, self.counted)
 
 
-def make_sheet(
-    items: Ints, segments: Ints, judged: Judged, measure: Measure, *, reviews: bool = True
-) -> Sheet:
+def score_items(
+    items: Ints, segments: Ints, judged: MeasuredJudgements, measure: Measure, *, reviews: bool = True
+) -> ScoredItems:
     """`items` and `segments` are as in a `Snapshot`. Without `reviews` each item has its own judgement."""
     item, output, segment, translation, original, review, reused = items.T
     document, in_batch, words = segments[np.searchsorted(segments[:, 0], segment), 1:4].T
@@ -65,7 +65,7 @@ def make_sheet(
     weights = measure.weigh(judged.kinds)
     value, size = measure.score(judged.numbers[rows], error_row, weights[error_kind])
     independent = ~(reviewed | judged.prefilled[rows] | judged.automatic[rows])
-    return Sheet(
+    return ScoredItems(
         item=item,
         output=output,
         segment=segment,
@@ -100,7 +100,7 @@ def _once(judgement: Ints, cell: Ints) -> Mask:
     return once
 
 
-def load_sheet(campaign: Campaign) -> Sheet | None:
+def load_scored_items(campaign: Campaign) -> ScoredItems | None:
     """As of the latest report; None before the first. Other requests share it, so change nothing in it."""
     digest = StoredSheet.objects.filter(pk=campaign.pk).values_list("digest", flat=True).first()
     return _loaded(campaign.pk, digest) if digest else None
@@ -112,13 +112,13 @@ def scored_revision(campaign: Campaign) -> int:
 
 
 @lru_cache(maxsize=3)
-def _loaded(campaign_id: int, digest: str) -> Sheet:
+def _loaded(campaign_id: int, digest: str) -> ScoredItems:
     fields = unpack(StoredSheet.objects.values_list("content", flat=True).get(pk=campaign_id))
     fields["kinds"] = [tuple(kind) for kind in fields["kinds"]]
-    return Sheet(**fields)
+    return ScoredItems(**fields)
 
 
 def marked_errors(campaign: Campaign) -> list[tuple[str, ...]]:
     """Each (category, severity) in the campaign's latest report."""
-    sheet = load_sheet(campaign)
+    sheet = load_scored_items(campaign)
     return sheet.kinds if sheet else []

@@ -9,7 +9,7 @@ from django.db.models import Min
 
 from annotations.models.judgements import Judgement
 from annotations.results.compute.comparison import Data
-from annotations.results.compute.inputs import Basis, at_most, listed
+from annotations.results.scores.inputs import ReportInputs, at_most, listed
 from scoring.arrays import Floats, Ints, Mask, sums
 from scoring.correlation import pearson
 
@@ -18,14 +18,14 @@ HTER_CLASSES = (0, 10, 20, 30, 40, 50, 75)
 MOST_DOTS = 500
 
 
-def effort(basis: Basis) -> Data:
+def effort(inputs: ReportInputs) -> Data:
     """Each tally is [judgements, source words, seconds]."""
-    judged, own, scratch = basis.judged, basis.own, basis.snapshot.scratch
-    usable = _timed_first_sights(basis)
+    judged, own, scratch = inputs.judged, inputs.own, inputs.snapshot.scratch
+    usable = _timed_first_sights(inputs)
     rows, from_nothing = judged.rows(own.judgement), judged.rows(scratch[:, 0])
     kept = own.counted & usable[rows] & (own.words > 0) & (own.size > 0)
     words, seconds, hter = own.words[kept], judged.seconds[rows[kept]], own.value[kept] / own.size[kept]
-    fresh = usable[from_nothing] & np.isin(judged.rater[from_nothing], basis.raters)
+    fresh = usable[from_nothing] & np.isin(judged.rater[from_nothing], inputs.raters)
     fresh_words, from_nothing = scratch[fresh, 1], from_nothing[fresh]
     editors = np.union1d(own.rater[kept], judged.rater[from_nothing])
 
@@ -34,7 +34,7 @@ def effort(basis: Basis) -> Data:
 
     dots = at_most(np.arange(len(words)), MOST_DOTS)
     return {
-        "systems": _tally(basis.ratings.system[kept], basis.count, words, seconds),
+        "systems": _tally(inputs.ratings.system[kept], inputs.count, words, seconds),
         "editors": editors.tolist(),
         "editing": by_editor(own.rater[kept], words, seconds),
         "translating": by_editor(judged.rater[from_nothing], fresh_words, judged.seconds[from_nothing]),
@@ -45,9 +45,9 @@ def effort(basis: Basis) -> Data:
     }
 
 
-def _timed_first_sights(basis: Basis) -> Mask:
+def _timed_first_sights(inputs: ReportInputs) -> Mask:
     """The judgements that are timed, and their editor's first of that source in any campaign."""
-    judged = basis.judged
+    judged = inputs.judged
     timed = judged.seconds > 0
     earlier = Judgement.objects.filter(rater__in=np.unique(judged.rater[timed]).tolist())
     firsts = earlier.values("rater", "translation__segment__digest").annotate(first=Min("pk"))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from annotations.results.present.tables import Cell, Column, Table
-from annotations.results.stored import Data, Reading
+from annotations.results.figures.tables import Cell, Column, Table
+from annotations.results.stored import Data, StoredReport
 
 STYLES = {"Pass": "better", "Undecided": ""}
 
@@ -16,7 +16,7 @@ class Outcome(NamedTuple):
     result: str
 
 
-def outcome(reading: Reading, system: int) -> Outcome:
+def outcome(reading: StoredReport, system: int) -> Outcome:
     errors, profile = reading.data["errors"], reading.data["profile"]
     words = errors["words"][system]
     rate = round(1000 * errors["penalties"][system] / words, 9) if words else None
@@ -31,25 +31,25 @@ def outcome(reading: Reading, system: int) -> Outcome:
     return Outcome(rate, critical, "Pass" if passed else "Fail")
 
 
-def per_characters(reading: Reading, system: int) -> float | None:
+def per_characters(reading: StoredReport, system: int) -> float | None:
     """Points per 100 source characters. A final report is never computed again, so it may lack them."""
     rates = reading.data["errors"].get("per_100_characters")
     return rates[system] if rates else None
 
 
-def passed(reading: Reading, system: int) -> bool | None:
+def passed(reading: StoredReport, system: int) -> bool | None:
     """None where there is nothing to pass, or it is too early to say."""
     result = outcome(reading, system).result if _rules(reading.data["profile"]) else "Undecided"
     return None if result == "Undecided" else result == "Pass"
 
 
-def passing_sentences(reading: Reading) -> Iterator[str]:
+def passing_sentences(reading: StoredReport) -> Iterator[str]:
     for result, words in ((True, "Passed"), (False, "Failed")):
         if names := [reading.label(n) for n in reading.order if passed(reading, n) is result]:
             yield f"{words} ({_rules(reading.data['profile'])}): {', '.join(names)}."
 
 
-def per_words_table(reading: Reading) -> Table:
+def per_words_table(reading: StoredReport) -> Table:
     rules, rows = _rules(reading.data["profile"]), []
     for n in reading.order:
         rate, critical, result = outcome(reading, n)

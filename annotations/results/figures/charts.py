@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString, mark_safe
 
-from annotations.results.present.svg import (
+from annotations.results.figures.svg import (
     WIDTH,
     Axis,
     Chart,

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from annotations.results.present.charts import scatter_chart
-from annotations.results.present.svg import Chart
-from annotations.results.present.tables import Cell, Column, Table
+from annotations.results.figures.charts import scatter_chart
+from annotations.results.figures.svg import Chart
+from annotations.results.figures.tables import Cell, Column, Table
 from annotations.results.present.verdict import counted
-from annotations.results.stored import Reading
+from annotations.results.stored import StoredReport
 
 FIRST_SIGHT = "Only each editor's first sight of a source counts, in active time and source words."
 TALLY = [Column("Segments", 0), Column("Words", 0), Column("Hours", 2), Column("Words an hour", 0)]
@@ -22,13 +22,13 @@ def _cells(tally: Sequence[float]) -> list:
     return [tally[0], tally[1], tally[2] / 3600, Cell(_speed(tally), css="strong")]
 
 
-def _totals(reading: Reading) -> list[list[float]]:
+def _totals(reading: StoredReport) -> list[list[float]]:
     """Of all post-editing, and of all translating."""
     effort = reading.details["effort"]
     return [np.reshape(effort[name], (-1, 3)).sum(0).tolist() for name in ("editing", "translating")]
 
 
-def speed_sentence(reading: Reading) -> str:
+def speed_sentence(reading: StoredReport) -> str:
     editing, translating = map(_speed, _totals(reading))
     if not editing:
         return "No post-edit here was timed at its editor's first sight of the source."
@@ -43,7 +43,7 @@ def speed_sentence(reading: Reading) -> str:
     )
 
 
-def speed_figures(reading: Reading) -> list[Table | Chart]:
+def speed_figures(reading: StoredReport) -> list[Table | Chart]:
     editing, translating = _totals(reading)
     if not editing[0]:
         return []
@@ -56,7 +56,7 @@ def speed_figures(reading: Reading) -> list[Table | Chart]:
     return [by_system, _by_editor(reading), *_against_hter(reading)]
 
 
-def _by_editor(reading: Reading) -> Table:
+def _by_editor(reading: StoredReport) -> Table:
     effort, rows = reading.details["effort"], []
     for rater, editing, translating in zip(
         effort["editors"], effort["editing"], effort["translating"], strict=True
@@ -71,7 +71,7 @@ def _by_editor(reading: Reading) -> Table:
     return Table("editors", "Speed by editor", columns[:width], [row[:width] for row in rows], limit=30)
 
 
-def _against_hter(reading: Reading) -> list[Table | Chart]:
+def _against_hter(reading: StoredReport) -> list[Table | Chart]:
     effort, rows = reading.details["effort"], []
     for low, high, tally in zip(
         [None, *effort["edges"]], [*effort["edges"], None], effort["classes"], strict=True

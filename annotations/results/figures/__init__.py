@@ -1,0 +1,1 @@
+"""Tables, charts and marked texts, whatever they show."""
