@@ -69,7 +69,8 @@ def writes(campaign, manager):
 
 
 def steps(campaign, manager):
-    from annotations.progress.tallies import count_effort, count_items
+    from annotations.progress.effort import count_effort
+    from annotations.progress.tallies import count_items
     from annotations.results.compute.refresh import refresh_report
 
     yield "refresh_report", partial(refresh_report, campaign.pk)

@@ -17,38 +17,21 @@ from annotations.api.campaign_serializers import id_list
 from annotations.api.raters import RaterSerializer
 from annotations.models.campaigns import Campaign, Participant
 from annotations.models.quality import Crowd
-from annotations.progress.raters import CampaignProgress, campaign_progress
-from annotations.results.present import pay
+from annotations.progress.pay import Period
+from annotations.progress.raters import SHOWN_FIGURES, CampaignProgress, Progress, campaign_progress
+from annotations.results.present.pay import pay_table
 from annotations.web import access
 from annotations.web.downloads import figure_file
+from annotations.web.records import serializer_for
 from annotations.workflow import staffing
 from annotations.workflow.people import crowd as crowds
 from annotations.workflow.quality_control import quality
 
-
-class RaterProgressSerializer(serializers.Serializer[Any]):
-    judged = serializers.IntegerField(help_text="Items judged for this campaign, without reused ones.")
-    reused = serializers.IntegerField()
-    to_do = serializers.IntegerField()
-    words_to_do = serializers.IntegerField()
-    active_seconds = serializers.FloatField()
-    words_per_hour = serializers.FloatField(allow_null=True)
-    hours_to_do = serializers.FloatField(allow_null=True)
-    expected_end = serializers.DateTimeField(allow_null=True)
-    too_fast = serializers.BooleanField()
-    test_items = serializers.IntegerField()
-    test_right = serializers.IntegerField()
-    checks = serializers.IntegerField(help_text="Attention checks answered.")
-    failed_checks = serializers.IntegerField()
-    flags = serializers.IntegerField(help_text="Items skipped.")
-    comments = serializers.IntegerField(help_text="Comments and questions.")
-
-
-class OverallProgressSerializer(serializers.Serializer[Any]):
-    total = RaterProgressSerializer()
-    in_pool = serializers.IntegerField(help_text="Items that no rater holds.")
-    current = serializers.BooleanField(help_text="False while a large campaign is being counted again.")
-    error = serializers.CharField(allow_blank=True, help_text="Why that failed. It is tried again.")
+RaterProgressSerializer = serializer_for(Progress, "RaterProgress", only=SHOWN_FIGURES, required=True)
+OverallProgressSerializer = serializer_for(
+    CampaignProgress, "OverallProgress", only="total in_pool current error", required=True
+)
+PeriodSerializer = serializer_for(Period)
 
 
 class ParticipantSerializer(serializers.ModelSerializer[Participant]):
@@ -64,19 +47,19 @@ class ParticipantSerializer(serializers.ModelSerializer[Participant]):
         fields = ["id", "url", "rater", "removed", "left_out", "stage", "progress", "current"]
         read_only_fields = ["stage"]
 
-    def get_url(self, place: Participant) -> str:
-        return api_url(self.context["request"], "participant", place.campaign_id, place.rater_id)
+    def get_url(self, participant: Participant) -> str:
+        return api_url(self.context["request"], "participant", participant.campaign_id, participant.rater_id)
 
     @extend_schema_field(RaterProgressSerializer)
-    def get_progress(self, place: Participant) -> Any:
-        return RaterProgressSerializer(self._counted(place).raters[place.rater_id]).data
+    def get_progress(self, participant: Participant) -> Any:
+        return RaterProgressSerializer(self._counted(participant).raters[participant.rater_id]).data
 
-    def get_current(self, place: Participant) -> bool:
-        return self._counted(place).current
+    def get_current(self, participant: Participant) -> bool:
+        return self._counted(participant).current
 
-    def _counted(self, place: Participant) -> CampaignProgress:
+    def _counted(self, participant: Participant) -> CampaignProgress:
         """Once for a whole list, whose rows share this serializer."""
-        self._progress = self._progress or campaign_progress(place.campaign)
+        self._progress = self._progress or campaign_progress(participant.campaign)
         return self._progress
 
 
@@ -97,11 +80,6 @@ class MoveSerializer(serializers.Serializer[Any]):
 
 class MovedSerializer(serializers.Serializer[Any]):
     count = serializers.IntegerField(help_text="Items moved.")
-
-
-class PeriodSerializer(serializers.Serializer[Any]):
-    since = serializers.DateField(required=False, help_text="The first day, by UTC.")
-    until = serializers.DateField(required=False, help_text="The last day.")
 
 
 class CrowdSerializer(serializers.ModelSerializer[Crowd]):
@@ -147,7 +125,7 @@ class Participants(ManagerView):
 class OneParticipant(ManagerView):
     @extend_schema(responses=ParticipantSerializer)
     def get(self, request: Request, pk: int, rater_pk: int) -> Response:
-        """One rater's place and progress in a campaign."""
+        """One rater's stage and progress in a campaign."""
         return self.answer(
             ParticipantSerializer, _participant(access.managed(request, Campaign, pk), rater_pk)
         )
@@ -156,18 +134,18 @@ class OneParticipant(ManagerView):
     def patch(self, request: Request, pk: int, rater_pk: int) -> Response:
         """Set `removed` to end a rater's work, or `left_out` to stop it counting. Both can be undone."""
         campaign = access.managed(request, Campaign, pk)
-        place = _participant(campaign, rater_pk)
+        participant = _participant(campaign, rater_pk)
         data = self.valid(ParticipantSerializer, partial=True)
-        changes = {(name, value) for name, value in data.items() if value != getattr(place, name)}
+        changes = {(name, value) for name, value in data.items() if value != getattr(participant, name)}
         with transaction.atomic():
             if ("removed", True) in changes:
-                staffing.remove_rater(campaign, place.rater, by=self.user)
+                staffing.remove_rater(campaign, participant.rater, by=self.user)
             if ("left_out", False) in changes:
-                staffing.bring_back(campaign, place.rater, by=self.user)
+                staffing.bring_back(campaign, participant.rater, by=self.user)
             if ("removed", False) in changes:
-                staffing.add_raters(campaign, [place.rater], by=self.user)
+                staffing.add_raters(campaign, [participant.rater], by=self.user)
             if ("left_out", True) in changes:
-                staffing.leave_out(campaign, place.rater, by=self.user)
+                staffing.leave_out(campaign, participant.rater, by=self.user)
         return self.answer(ParticipantSerializer, _participant(campaign, rater_pk))
 
 
@@ -207,9 +185,7 @@ class WordsAndHours(ManagerView):
     def get(self, request: Request, pk: int) -> HttpResponse:
         """Each rater's words and hours, for paying them."""
         campaign = access.managed(request, Campaign, pk)
-        period = PeriodSerializer(data=request.query_params)
-        period.is_valid(raise_exception=True)
-        table = pay.pay_table(campaign, **period.validated_data)
+        table = pay_table(campaign, Period(**self.query(PeriodSerializer)))
         return figure_file([table], f"{table.key}.csv")
 
 

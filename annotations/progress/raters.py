@@ -1,19 +1,20 @@
 """How far a campaign and each of its raters have come, and when they will be done."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from statistics import median
-from typing import Any
+from typing import Annotated, Any
 
 from django.db.models import Count, Q, Sum
 from django.utils import timezone
+from msgspec import Meta
 
 from annotations.models.campaigns import Campaign
 from annotations.models.judgements import WORK_KINDS
 from annotations.models.notes import NoteType
-from annotations.progress.tallies import SUMMED, Row, tally_of
+from annotations.progress.effort import Effort, RaterEffort, by_rater, total_effort
+from annotations.progress.tallies import ItemCounts, tally_of
 from annotations.selectors.reports import is_current
 
 # Fewer items than this say nothing about a pace.
@@ -21,49 +22,17 @@ FEWEST_FOR_A_PACE = 5
 # A rater at this many times the raters' median speed is pointed out.
 TOO_FAST = 3
 FARTHEST_END = 10 * 365 * 24 * 3600
+# What the API tells of a `Progress`.
+SHOWN_FIGURES = (
+    "judged reused to_do words_to_do active_seconds words_per_hour hours_to_do expected_end too_fast "
+    "test_items test_right checks failed_checks flags comments"
+)
 
 
 @dataclass
-class Effort:
-    """Items judged for the first time, their source words, and the active seconds of every save."""
-
-    items: int = 0
-    words: int = 0
-    # Of the items whose time is known.
-    timed_words: int = 0
-    seconds: float = 0
-    # A timestamp.
-    began: float | None = None
-
-    @classmethod
-    def of(cls, rows: Iterable[Row], kinds: Container[str] | None = None) -> "Effort":
-        rows = [row for row in rows if kinds is None or row["kind"] in kinds]
-        items, words, timed_words, seconds = (sum(row[name] for row in rows) for name in SUMMED)
-        return cls(items, words, timed_words, seconds, min((row["began"] for row in rows), default=None))
-
-    @property
-    def hours(self) -> float:
-        return self.seconds / 3600
-
-    @property
-    def words_per_hour(self) -> float | None:
-        return self.timed_words / self.hours if self.timed_words else None
-
-
-@dataclass
-class Progress:
-    # Judged for this campaign. An item filled with a judgement made for another is `reused`.
-    judged: int = 0
-    reused: int = 0
-    to_do: int = 0
-    words_to_do: int = 0
-    checks: int = 0
-    failed_checks: int = 0
-    test_items: int = 0
-    test_right: int = 0
-    # Items skipped, and comments and questions.
-    flags: int = 0
-    comments: int = 0
+class Progress(ItemCounts):
+    flags: Annotated[int, Meta(description="Items skipped.")] = 0
+    comments: Annotated[int, Meta(description="Comments and questions.")] = 0
     # Without practice, test and checks.
     work: Effort = field(default_factory=Effort)
     # Of every save and skip.
@@ -72,7 +41,7 @@ class Progress:
     expected_end: datetime | None = None
 
     @property
-    def dealt(self) -> int:
+    def assigned(self) -> int:
         return self.judged + self.to_do
 
     @property
@@ -87,32 +56,35 @@ class Progress:
 
 @dataclass
 class CampaignProgress:
-    total: Progress
+    total: Annotated[Progress, Meta(extra={"component": "RaterProgress", "only": SHOWN_FIGURES})]
     # By rater id. It gives empty figures for a rater who has none.
     raters: defaultdict[int, Progress]
-    # Items that no rater holds.
-    in_pool: int
-    # Whether anything has been counted yet, and whether the count covers every save.
+    in_pool: Annotated[int, Meta(description="Items that no rater holds.")]
+    # Whether anything has been counted yet.
     counted: bool
-    current: bool
-    # Why the last count failed.
-    error: str
+    current: Annotated[bool, Meta(description="False while a large campaign is being counted again.")]
+    error: Annotated[str, Meta(description="Why that failed. It is tried again.")]
 
 
 def campaign_progress(campaign: Campaign) -> CampaignProgress:
     tally = tally_of(campaign)
+    effort = [RaterEffort(**row) for row in tally.effort]
+    raters: defaultdict[Any, Progress] = defaultdict(Progress)
+    total = Progress()
     notes = campaign.notes.values("rater").annotate(
         flags=Count("item", filter=Q(type=NoteType.SKIP), distinct=True),
         comments=Count("pk", filter=Q(type__in=[NoteType.COMMENT, NoteType.QUESTION])),
         active_seconds=Sum("seconds"),
     )
-    counts: list[Row] = [*tally.items, *map(dict, notes)]
-    counts_by, effort_by = by_rater(counts), by_rater(tally.effort)
-    raters = defaultdict(
-        Progress, {pk: _progress(counts_by[pk], effort_by[pk]) for pk in {*counts_by, *effort_by}}
-    )
+    # Both kinds of row have a rater, and figures under the names that `Progress` gives them.
+    for row in [*tally.items, *map(dict, notes)]:
+        for progress in (total, raters[row["rater"]]):
+            for name in row.keys() - {"rater"}:
+                setattr(progress, name, getattr(progress, name) + row[name])
     in_pool = raters.pop(None, Progress()).to_do
-    total = _progress(counts, tally.effort)
+    _add_effort(total, effort)
+    for rater, own in by_rater(effort).items():
+        _add_effort(raters[rater], own)
     # The pace of all together is reached only if nobody's own share takes longer.
     ends = (one.expected_end for one in [total, *raters.values()])
     total.expected_end = max(filter(None, ends), default=None)
@@ -122,21 +94,10 @@ def campaign_progress(campaign: Campaign) -> CampaignProgress:
     )
 
 
-def by_rater(rows: Iterable[Row]) -> defaultdict[Any, list[Row]]:
-    grouped = defaultdict(list)
-    for row in rows:
-        grouped[row["rater"]].append(row)
-    return grouped
-
-
-def _progress(counts: list[Row], effort: list[Row]) -> Progress:
-    progress = Progress(work=Effort.of(effort, WORK_KINDS), active_seconds=Effort.of(effort).seconds)
-    for row in counts:
-        for name in row.keys() - {"rater"}:
-            figure = "reused" if name == "reuses" else name
-            setattr(progress, figure, getattr(progress, figure) + row[name])
+def _add_effort(progress: Progress, effort: list[RaterEffort]) -> None:
+    progress.work = total_effort(effort, WORK_KINDS)
+    progress.active_seconds += total_effort(effort).seconds
     progress.expected_end = _expected_end(progress.work, progress.words_to_do)
-    return progress
 
 
 def _expected_end(work: Effort, words_to_do: int) -> datetime | None:

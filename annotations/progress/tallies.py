@@ -1,26 +1,43 @@
 """Count items and effort by rater: on the spot for a small campaign, by a worker for a large one."""
 
+from dataclasses import asdict, dataclass, replace
 from datetime import timedelta
-from typing import Any
+from itertools import chain
+from typing import Annotated, Any
 
-from django.db.models import Count, Max, Min, Q, QuerySet, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
+from msgspec import Meta
 
 from annotations.models.campaigns import Campaign
 from annotations.models.jobs import Job, JobName, JobState
-from annotations.models.judgements import WORK_KINDS, Judgement, Kind
-from annotations.models.notes import Note, NoteType
+from annotations.models.judgements import WORK_KINDS, Kind
 from annotations.models.quality import Tally
 from annotations.models.work import ItemState
+from annotations.progress.effort import RaterEffort, count_effort, total_effort
 from annotations.workflow import jobs
 
 # Up to this many items are counted in a few hundredths of a second.
 COUNTED_AT_ONCE = 15_000
 RETRY_AFTER = timedelta(minutes=1)
 
-Row = dict[str, Any]
-# The figures of an effort that add up.
-SUMMED = ("segments", "words", "timed_words", "time")
+
+@dataclass
+class ItemCounts:
+    judged: Annotated[int, Meta(description="Items judged for this campaign, without reused ones.")] = 0
+    reused: int = 0
+    to_do: int = 0
+    words_to_do: int = 0
+    checks: Annotated[int, Meta(description="Attention checks answered.")] = 0
+    failed_checks: int = 0
+    test_items: int = 0
+    test_right: int = 0
+
+
+@dataclass
+class RaterCounts(ItemCounts):
+    # None for the pool.
+    rater: int | None = None
 
 
 def tally_of(campaign: Campaign) -> Tally:
@@ -47,20 +64,19 @@ def recount(job: Job, campaign_id: int) -> None:
     Job.objects.filter(digest=job.digest, pk__lt=job.pk).delete()
 
 
-def effort_so_far(campaign: Campaign) -> list[Row]:
+def effort_so_far(campaign: Campaign) -> list[RaterEffort]:
     """Exact at any size, with no wait for a worker."""
-    return _caught_up(campaign, _stored(campaign).effort)
+    return _caught_up(campaign, _stored(campaign))
 
 
-def count_items(campaign: Campaign) -> list[Row]:
-    """One row a rater, and one whose rater is None for the pool."""
+def count_items(campaign: Campaign) -> list[RaterCounts]:
     live = campaign.items.live().values("rater").order_by()
-    work = live.filter(kind__in=WORK_KINDS)
+    work: QuerySet[Any, Any] = live.filter(kind__in=WORK_KINDS)
     tested, checked = Q(kind=Kind.TEST), Q(kind=Kind.CHECK)
     reused = Q(state=ItemState.REUSED)
     parts = [
         work.filter(judgement__isnull=False).annotate(
-            judged=Count("pk", filter=~reused), reuses=Count("pk", filter=reused)
+            judged=Count("pk", filter=~reused), reused=Count("pk", filter=reused)
         ),
         work.filter(judgement=None, task__isnull=False).annotate(
             to_do=Count("pk"), words_to_do=Sum("segment__words")
@@ -72,36 +88,10 @@ def count_items(campaign: Campaign) -> list[Row]:
             failed_checks=Count("pk", filter=checked & Q(passed=False)),
         ),
     ]
-    rows: dict[int | None, Row] = {}
-    for part in parts:
-        for row in part:
-            rows.setdefault(row["rater"], {}).update(row)
-    return list(rows.values())
-
-
-def count_effort(judgements: QuerySet[Judgement]) -> list[Row]:
-    """One row for each rater and kind. A correction adds its seconds, and neither an item nor words."""
-    first, words = Q(replaces=None), "translation__segment__words"
-    rows = (
-        judgements.values("rater", "kind")
-        .order_by()
-        .annotate(
-            segments=Count("pk", filter=first),
-            words=Sum(words, filter=first, default=0),
-            timed_words=Sum(words, filter=first & Q(seconds__gt=0), default=0),
-            time=Sum("seconds", default=0),
-            began=Min("created_at"),
-            newest=Max("pk"),
-        )
-    )
-    return [{**row, "began": row["began"].timestamp()} for row in rows]
-
-
-def count_skips(notes: QuerySet[Note]) -> list[Row]:
-    """As `count_effort`, under the kind `skip`. A skip takes time, and adds neither an item nor words."""
-    rows = notes.filter(seconds__gt=0).values("rater").annotate(time=Sum("seconds"), began=Min("created_at"))
-    nothing = dict.fromkeys(SUMMED, 0)
-    return [{**nothing, **row, "kind": NoteType.SKIP, "began": row["began"].timestamp()} for row in rows]
+    counted: dict[int | None, RaterCounts] = {}
+    for row in chain(*parts):
+        counted[row["rater"]] = replace(counted.get(row["rater"], RaterCounts()), **row)
+    return list(counted.values())
 
 
 def _stored(campaign: Campaign) -> Tally:
@@ -109,17 +99,16 @@ def _stored(campaign: Campaign) -> Tally:
 
 
 def _counted(campaign: Campaign, earlier: Tally) -> Tally:
-    effort = _caught_up(campaign, earlier.effort)
-    return Tally(campaign=campaign, revision=campaign.revision, items=count_items(campaign), effort=effort)
+    effort = [asdict(part) for part in _caught_up(campaign, earlier)]
+    items = [asdict(counts) for counts in count_items(campaign)]
+    return Tally(campaign=campaign, revision=campaign.revision, items=items, effort=effort)
 
 
-def _caught_up(campaign: Campaign, earlier: list[Row]) -> list[Row]:
+def _caught_up(campaign: Campaign, earlier: Tally) -> list[RaterEffort]:
     """Judgements never change, and one campaign's are stored under its lock, so in the order of their ids."""
-    rows = {(row["rater"], row["kind"]): row for row in earlier}
-    newest = max((row["newest"] for row in earlier), default=0)
-    for row in count_effort(campaign.judgements.filter(pk__gt=newest)):
-        if before := rows.get((row["rater"], row["kind"])):
-            row |= {name: row[name] + before[name] for name in SUMMED}
-            row["began"] = before["began"]
-        rows[row["rater"], row["kind"]] = row
-    return list(rows.values())
+    parts = {(row["rater"], row["kind"]): RaterEffort(**row) for row in earlier.effort}
+    newest = max((part.newest for part in parts.values()), default=0)
+    for part in count_effort(campaign.judgements.filter(pk__gt=newest)):
+        before = parts.get((part.rater, part.kind))
+        parts[part.rater, part.kind] = replace(part, **vars(total_effort([before, part]))) if before else part
+    return list(parts.values())

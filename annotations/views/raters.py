@@ -76,8 +76,10 @@ def project_raters(request: HttpRequest, pk: int) -> HttpResponse:
             made = form.add_to(project)
             messages.success(request, f"Added {len(made)} rater{pluralize(made)}. Send each their own link.")
             return redirect("project-raters", pk)
-    places = Prefetch("participations", Participant.objects.select_related("campaign").order_by("-campaign"))
-    listed = project.raters.order_by("-pk").prefetch_related(places)
+    participants = Prefetch(
+        "participations", Participant.objects.select_related("campaign").order_by("-campaign")
+    )
+    listed = project.raters.order_by("-pk").prefetch_related(participants)
     if wanted := request.GET.get("q"):
         listed = listed.filter(name__icontains=wanted) | listed.filter(group__iexact=wanted)
     page = Paginator(listed, RATERS_ON_A_PAGE).get_page(request.GET.get("page"))
@@ -106,7 +108,7 @@ def rater(request: Any, pk: int) -> HttpResponse:
         "link": raters.rater_link(request, rater),
         "form": form,
         "groups": groups(rater.project),
-        "places": rater.participations.select_related("campaign").order_by("-campaign"),
+        "participants": rater.participations.select_related("campaign").order_by("-campaign"),
     }
     return render(request, "raters/rater.html", context)
 

@@ -17,13 +17,15 @@ from django.views.decorators.http import require_http_methods, require_safe
 from annotations.models.campaigns import Assignment, Campaign
 from annotations.models.people import Rater, User
 from annotations.models.quality import Crowd, Rules
+from annotations.progress.pay import Period, status
 from annotations.progress.raters import campaign_progress
-from annotations.results.present import pay
+from annotations.results.present.pay import pay_table
 from annotations.views.actions import ActionForm, carried_out, offer
 from annotations.views.forms import errors_as_messages, errors_on
 from annotations.views.raters import RATERS_ON_A_PAGE, NewRatersForm, groups, links_context, links_table
 from annotations.web import access
 from annotations.web.downloads import download, figure_file
+from annotations.web.record_forms import RecordForm
 from annotations.workflow import staffing
 from annotations.workflow.people import crowd as crowds
 from annotations.workflow.people.raters import invited, rater_link
@@ -115,9 +117,8 @@ class CrowdForm(ActionForm, forms.ModelForm):
         return "The crowd link is open."
 
 
-class PeriodForm(forms.Form):
-    since = forms.DateField(label="First day", required=False, widget=forms.DateInput({"type": "date"}))
-    until = forms.DateField(label="Last day", required=False, widget=forms.DateInput({"type": "date"}))
+class PeriodForm(RecordForm):
+    record = Period
 
 
 @never_cache
@@ -149,36 +150,41 @@ def _by_rater(request: Any, campaign: Campaign) -> dict[str, Any]:
     listed = campaign.participants.select_related("rater").order_by("left_out", "removed", "pk")
     page = Paginator(listed, RATERS_ON_A_PAGE).get_page(request.GET.get("page"))
     rows = [
-        (place.rater, rater_link(request, place.rater), pay.status(place), progress.raters[place.rater_id])
-        for place in page
+        (
+            participant.rater,
+            rater_link(request, participant.rater),
+            status(participant),
+            progress.raters[participant.rater_id],
+        )
+        for participant in page
     ]
-    present = [place.rater for place in page if not (place.removed or place.left_out)]
+    present = [participant.rater for participant in page if not (participant.removed or participant.left_out)]
     return {"progress": progress, "page": page, "rows": rows, **links_context(request, present)}
 
 
 @never_cache
 @require_http_methods(["GET", "POST"])
-def participant(request: Any, pk: int, rater_pk: int) -> HttpResponse:
+def participant_page(request: Any, pk: int, rater_pk: int) -> HttpResponse:
     campaign = access.managed(request, Campaign, pk)
-    place = get_object_or_404(campaign.participants.select_related("rater"), rater=rater_pk)
+    participant = get_object_or_404(campaign.participants.select_related("rater"), rater=rater_pk)
     if request.POST.get("action") in STAFFING:
         verb, said = STAFFING[request.POST["action"]]
         with errors_as_messages(request):
-            verb(campaign, place.rater, by=request.user)
+            verb(campaign, participant.rater, by=request.user)
             messages.success(request, said)
         return redirect("participant", pk, rater_pk)
     answers = (
         quality.graded(campaign)
-        .filter(rater=place.rater)
+        .filter(rater=participant.rater)
         .select_related("known", "judgement__translation__segment")
     )
     context = {
         "tab": "campaign-raters",
         "campaign": campaign,
-        "place": place,
-        "rater": place.rater,
-        "status": pay.status(place),
-        "link": rater_link(request, place.rater),
+        "participant": participant,
+        "rater": participant.rater,
+        "status": status(participant),
+        "link": rater_link(request, participant.rater),
         "figures": campaign_progress(campaign).raters[rater_pk],
         "rules": Rules.of(campaign),
         "page": Paginator(answers.order_by("passed", "pk"), ANSWERS_ON_A_PAGE).get_page(
@@ -195,6 +201,6 @@ def campaign_pay(request: Any, pk: int) -> HttpResponse:
     tables = []
     if form.is_valid():
         with errors_on(form):
-            tables.append(pay.pay_table(campaign, **form.cleaned_data))
+            tables.append(pay_table(campaign, form.as_record()))
     context = {"tab": "campaign-raters", "campaign": campaign, "form": form, "tables": tables}
     return download(request, tables) or render(request, "raters/pay.html", context)

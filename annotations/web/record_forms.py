@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.db.models import Model, QuerySet
 
-from annotations.web.record_fields import NO_DEFAULT, RecordField, fields_of
+from annotations.web.record_fields import NO_DEFAULT, RecordField, fields_of, is_record
 
 # Of a field's options, those that mean something to a form.
 SHARED_OPTIONS = {"label", "help_text", "min_value", "max_value", "max_length", "choices"}
@@ -44,24 +44,34 @@ FIELDS: dict[type, Any] = {
 
 
 class RecordForm(forms.Form):
+    """Has a field for each of its `record`'s, or for those that `only` lists. A nested record adds its own."""
+
+    record: Any
+    only = ""
+    # By field, what only the page needs: a `widget`, other wording, or a `form_class`.
+    on_the_page: dict[str, dict[str, Any]] = {}
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        for name, field in fields_of(self.record, self.only.split()).items():
+            for inner, declared in (
+                fields_of(field.kind) if is_record(field.kind) else {name: field}
+            ).items():
+                self.fields[inner] = _field(declared, self.on_the_page.get(inner, {}))
+
     def choose_among(self, **querysets: QuerySet[Any]) -> None:
         """Say which objects each field offers. Any other is refused."""
         for name, queryset in querysets.items():
             self.fields[name].queryset = queryset  # type: ignore[attr-defined]
 
-    def filled_in(self) -> dict[str, Any]:
-        """The cleaned values, without empty numbers and objects, for which the record has its defaults."""
-        return {name: value for name, value in self.cleaned_data.items() if value is not None}
-
-
-def form_for(record: Any, only: str = "", **on_the_page: dict[str, Any]) -> Any:
-    """A form class to inherit from, with the fields that `only` lists or else with all.
-
-    `on_the_page` has, by field, what only the page needs: a `widget`, other wording, or a `form_class`.
-    """
-    fields = fields_of(record, only.split())
-    made = {name: _field(field, on_the_page.get(name, {})) for name, field in fields.items()}
-    return type(f"{record.__name__}Form", (RecordForm,), made)
+    def as_record(self, record: Any = None) -> Any:
+        """The record that was filled in, with its defaults where no number or object was given."""
+        record = record or self.record
+        values = {
+            name: self.as_record(field.kind) if is_record(field.kind) else self.cleaned_data.get(name)
+            for name, field in fields_of(record).items()
+        }
+        return record(**{name: value for name, value in values.items() if value is not None})
 
 
 def _field(field: RecordField, on_the_page: dict[str, Any]) -> forms.Field:
@@ -83,4 +93,6 @@ def _field(field: RecordField, on_the_page: dict[str, Any]) -> forms.Field:
         return forms.ModelChoiceField(None, **options)
     if field.child and field.child.kind is Model:
         return forms.ModelMultipleChoiceField(None, **{"widget": forms.CheckboxSelectMultiple} | options)
+    if "empty_label" in options:
+        options["choices"] = [("", options.pop("empty_label")), *options["choices"]]
     return (forms.ChoiceField if "choices" in options else FIELDS[field.kind])(**options)

@@ -1,7 +1,8 @@
 """The API's serializer for a typed record, so that a request or an answer is declared once.
 
 `record_fields` says how a field is declared. Anything else in `Meta.extra` goes to the serializer's field,
-as `source`, `required` or `trim_whitespace` do; `component` names a nested record in the OpenAPI schema.
+as `source`, `required` or `trim_whitespace` do. For a nested record, `component` and `only` are what
+`serializer_for` takes as `name` and `only`.
 """
 
 from datetime import date, datetime
@@ -67,7 +68,8 @@ def _field(field: RecordField, required: bool | None) -> Any:
     if "choices" in options:
         return serializers.ChoiceField(**options)
     if is_record(field.kind):
-        return serializer_for(field.kind, options.pop("component", ""), required=required or None)(**options)
+        name, only = options.pop("component", ""), options.pop("only", "")
+        return serializer_for(field.kind, name, only=only, required=required or None)(**options)
     if field.kind in (str, list):
         may_be_empty = "allow_blank" if field.kind is str else "allow_empty"
         if options.get("min_length") == 1:

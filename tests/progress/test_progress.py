@@ -103,6 +103,18 @@ def test_untimed_work_has_no_speed(start, api):
     assert pay_rows(api, campaign)[0]["Hours"] == ""
 
 
+def test_a_timed_correction_of_untimed_work_is_paid_and_adds_nothing_to_a_speed(start, api):
+    campaign = start()
+    timed, untimed, *_ = items_of(campaign, *raters_of(campaign))
+    judge(timed, 36, score=3)
+    judge(untimed, None, score=3)
+    untimed.refresh_from_db()
+    judge(untimed, 2, score=4)
+    total = progress_of(campaign).total
+    assert (total.active_seconds, total.words_per_hour) == (38, pytest.approx(100 * WORDS_EACH))
+    assert pay_rows(api, campaign)[0]["Hours"] == "0.011"
+
+
 def test_the_expected_end_follows_the_pace_since_the_first_save(start):
     campaign = start(documents=4)
     for item in items_of(campaign, *raters_of(campaign))[:8]:

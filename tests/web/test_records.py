@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from annotations.models.people import Project
 from annotations.web import access
-from annotations.web.record_forms import PercentField, form_for
+from annotations.web.record_forms import PercentField, RecordForm
 from annotations.web.records import serializer_for
 from scoring.errors import InputError
 
@@ -93,11 +93,17 @@ def test_ids_become_objects_and_one_from_elsewhere_is_refused(project):
         access.with_chosen(sent, projects=Project.objects.none())
 
 
+class OrderForm(RecordForm):
+    record = Order
+    only = "name count share size tags"
+    on_the_page = {"share": {"form_class": PercentField}}
+
+
 def test_a_form_has_the_same_limits_and_defaults():
-    form = form_for(Order, "name count share size tags", share={"form_class": PercentField})
+    form = OrderForm
     filled = form({"name": "a", "count": "2", "share": "50", "tags": "x\n\ny"})
     assert filled.is_valid()
-    assert Order(**filled.filled_in()) == Order("a", 2, 0.5, tags=["x", "y"])
+    assert filled.as_record() == Order("a", 2, 0.5, tags=["x", "y"])
     assert form({"name": "longer", "count": "10", "share": "101"}).errors.keys() == {"name", "count", "share"}
     assert (form()["name"].label, form()["name"].help_text, form()["count"].value()) == (
         "Its name",

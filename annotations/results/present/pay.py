@@ -1,18 +1,13 @@
 """Words and hours: what each rater is to be paid for."""
 
-from datetime import UTC, date, datetime, time
-
-from django.db.models import Q
-
-from annotations.models.campaigns import Campaign, Participant
+from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Kind
 from annotations.models.notes import NoteType
 from annotations.models.quality import Crowd
-from annotations.progress.raters import Effort, by_rater
-from annotations.progress.tallies import Row, count_effort, count_skips, effort_so_far
+from annotations.progress.effort import Effort, by_rater, total_effort
+from annotations.progress.pay import Period, paid_effort, status
 from annotations.results.figures.tables import Column, Table
 from annotations.selectors.rater_status import completion_code
-from scoring.errors import InputError
 
 PARTS: dict[str, list[str]] = {
     "Work": [Kind.WORK],
@@ -23,10 +18,10 @@ PARTS: dict[str, list[str]] = {
 }
 
 
-def pay_table(campaign: Campaign, since: date | None = None, until: date | None = None) -> Table:
+def pay_table(campaign: Campaign, period: Period) -> Table:
     """Everyone who saved anything here, whether or not their work still counts."""
-    effort = _effort_between(campaign, since, until)
-    parts = {name: kinds for name, kinds in PARTS.items() if any(row["kind"] in kinds for row in effort)}
+    effort = paid_effort(campaign, period)
+    parts = {name: kinds for name, kinds in PARTS.items() if any(part.kind in kinds for part in effort)}
     parts = parts if len(parts) > 1 else {}
     crowd = Crowd.objects.filter(campaign=campaign).first()
     columns = [Column("Rater"), Column("Group"), Column("Status")]
@@ -45,35 +40,13 @@ def pay_table(campaign: Campaign, since: date | None = None, until: date | None 
             row: list[object] = [rater.name, rater.group, status(participant)]
             if crowd:
                 row += [rater.worker_id, completion_code(crowd, rater) if rater.worker_id else ""]
-            row += [Effort.of(own).items, *_words_and_hours(Effort.of(own))]
+            row += [total_effort(own).items, *_words_and_hours(total_effort(own))]
             for kinds in parts.values():
-                row += _words_and_hours(Effort.of(own, kinds))
+                row += _words_and_hours(total_effort(own, kinds))
             rows.append(row)
     note = "Source words and active time. A judgement counts once, however often it is reused or corrected."
     return Table("words-and-hours", "Words and hours", columns, rows, note)
 
 
-def status(participant: Participant) -> str:
-    """Empty for a rater who is simply at work."""
-    if participant.left_out:
-        return "left out"
-    if participant.stage == "failed":
-        return "failed the test"
-    if participant.removed:
-        return "removed"
-    return {"practice": "in practice", "test": "in the test"}.get(participant.stage, "")
-
-
 def _words_and_hours(effort: Effort) -> list[float | None]:
     return [effort.words, round(effort.hours, 3) if effort.seconds or not effort.items else None]
-
-
-def _effort_between(campaign: Campaign, since: date | None, until: date | None) -> list[Row]:
-    """Both days count, by UTC."""
-    if since and until and since > until:
-        raise InputError("The last day is before the first.", field="until")
-    first = datetime.combine(since or date.min, time.min, UTC)
-    last = datetime.combine(until or date.max, time.max, UTC)
-    within = Q(created_at__range=(first, last))
-    saves = count_effort(campaign.judgements.filter(within)) if since or until else effort_so_far(campaign)
-    return saves + count_skips(campaign.notes.filter(within))

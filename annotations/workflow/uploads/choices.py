@@ -59,7 +59,7 @@ def test_sets_of(project: Project) -> QuerySet[TestSet]:
     return project.test_sets.filter(hidden=False)
 
 
-def settle_roles(project: Project, reading: ParsedUpload, choices: UploadChoices) -> None:
+def assign_roles(project: Project, reading: ParsedUpload, choices: UploadChoices) -> None:
     """Give every column its role and name."""
     columns = {column.key: column for _, column in reading.columns()}
     if unknown := choices.columns.keys() - columns.keys():

@@ -21,10 +21,10 @@ from annotations.workflow.uploads.choices import (
     OUTPUT,
     TEST_SET,
     UploadChoices,
+    assign_roles,
     languages_of,
     name_of,
     other_languages,
-    settle_roles,
     test_sets_of,
 )
 from annotations.workflow.uploads.corpus import store_output, store_test_set
@@ -75,7 +75,7 @@ def prepare(project: Project, files: list[File], parsed: ParsedUpload, choices: 
     test_set = test_sets_of(project).filter(pk=choices.test_set).first() if choices.test_set else None
     if choices.test_set and test_set is None:
         raise InputError("This project has no such test set.", field="test_set")
-    settle_roles(project, parsed, choices)
+    assign_roles(project, parsed, choices)
     languages = languages_of(parsed, choices, test_set)
     conflicts = other_languages(parsed, languages)
     if conflicts and choices.expect:
