@@ -55,7 +55,7 @@ def writes(campaign, manager):
         (curation.take_out, segments, "Bad source"),
         (curation.put_back, segments),
         (reviews.start_review, campaign.items.filter(rater=first), [second]),
-        (known_answers.add_known_answers, generated_checks.planted_checks(campaign, 20)),
+        (known_answers.add_known_answers, generated_checks.generate_checks(campaign, 20)),
         (staffing.add_raters, make_raters(campaign.project, 11)[-1:]),
         (staffing.move_work, second, third),
         (staffing.leave_out, first),

@@ -1,9 +1,9 @@
-"""Known answers, and the rules by which they are dealt and graded."""
+"""Known answers, and the rules by which they are assigned and graded."""
 
 from typing import Any
 
 from django_filters import rest_framework as filters
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_serializer
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -16,7 +16,12 @@ from annotations.models.quality import KNOWN_KINDS, KnownAnswer, Rules
 from annotations.models.work import Item
 from annotations.progress.known_answers import with_outcomes
 from annotations.web import access
-from annotations.workflow.quality_control import generated_checks, known_answers, quality, typed_answers
+from annotations.workflow.quality_control import (
+    generated_checks,
+    grades,
+    known_answers,
+    typed_answers,
+)
 
 
 class KnownAnswerSerializer(serializers.ModelSerializer[KnownAnswer]):
@@ -67,7 +72,8 @@ class AnswerTableSerializer(KindSerializer):
     file = serializers.FileField()
 
 
-class PlantingSerializer(serializers.Serializer[Any]):
+@extend_schema_serializer(component_name="Planting")
+class CheckCountSerializer(serializers.Serializer[Any]):
     count = serializers.IntegerField(min_value=1, max_value=known_answers.MOST[Kind.CHECK])
 
 
@@ -148,13 +154,13 @@ class AnswerTable(AddsAnswers):
         return self.add(campaign, typed_answers.from_table(campaign, data["file"], data["kind"]))
 
 
-class Planting(AddsAnswers):
-    @extend_schema(request=PlantingSerializer, responses={201: MadeAnswersSerializer})
+class GeneratedChecks(AddsAnswers):
+    @extend_schema(request=CheckCountSerializer, responses={201: MadeAnswersSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Make attention checks by spoiling some of the campaign's own translations."""
         campaign = access.managed(request, Campaign, pk)
         return self.add(
-            campaign, generated_checks.planted_checks(campaign, self.valid(PlantingSerializer)["count"])
+            campaign, generated_checks.generate_checks(campaign, self.valid(CheckCountSerializer)["count"])
         )
 
 
@@ -180,7 +186,7 @@ class Grades(ManagerView):
     @extend_schema(responses=GradedSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """What raters answered to practice items, test items and checks."""
-        graded = quality.graded(access.managed(request, Campaign, pk))
+        graded = grades.graded(access.managed(request, Campaign, pk))
         return self.page(GradedSerializer, graded.select_related("judgement"))
 
 
@@ -195,5 +201,5 @@ class CampaignRules(ManagerView):
         """Change the rules. Whoever has passed or failed the test stays so."""
         rules = Rules.of(access.managed(request, Campaign, pk))
         vars(rules).update(self.valid(RulesSerializer, partial=True))
-        quality.change_rules(rules, by=self.user)
+        grades.change_rules(rules, by=self.user)
         return self.answer(RulesSerializer, rules)

@@ -25,7 +25,7 @@ from annotations.web.downloads import figure_file
 from annotations.web.records import serializer_for
 from annotations.workflow import staffing
 from annotations.workflow.people import crowd as crowds
-from annotations.workflow.quality_control import quality
+from annotations.workflow.quality_control import stages
 
 RaterProgressSerializer = serializer_for(Progress, "RaterProgress", only=SHOWN_FIGURES, required=True)
 OverallProgressSerializer = serializer_for(
@@ -167,7 +167,7 @@ class Excuse(ManagerView):
     def post(self, request: Request, pk: int, rater_pk: int) -> Response:
         """Let a rater work without the practice and the test, or in spite of failing it."""
         campaign = access.managed(request, Campaign, pk)
-        quality.excuse(campaign, _participant(campaign, rater_pk).rater, by=self.user)
+        stages.excuse(campaign, _participant(campaign, rater_pk).rater, by=self.user)
         return self.answer(ParticipantSerializer, _participant(campaign, rater_pk))
 
 

@@ -11,6 +11,7 @@ from annotations.formats.pivot import pivot
 from annotations.formats.rating_rows import ROW_ROLES, ratings_of
 from annotations.formats.reading import ParsedUpload, check_lengths, naming
 from annotations.formats.records import (
+    Body,
     ParsedCell,
     ParsedColumn,
     ParsedSheet,
@@ -274,7 +275,7 @@ def _add_post_edits(output: Translations, placed: _Placed, column: ParsedColumn)
         if cell and (edited := output.cells.get(place)):
             if confirming and not cell.confirmed and cell.text == edited.text:
                 continue  # Nobody has been here yet, which is not "no edits".
-            body = {"post_edit": cell.text}
+            body = Body(post_edit=cell.text)
             rating = Rating(
                 output.system, "", "", column.rater, "", edited.text, body, placed.sheet.line(row)
             )

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from operator import itemgetter
-from typing import Any
 
 from annotations.formats.lines import one_line
 from annotations.formats.names import squeezed
-from annotations.formats.records import ExportedJudgement, Rating
+from annotations.formats.records import ErrorSpan, ExportedJudgement, Rating
 from annotations.formats.rows import HEADER_WITHIN, Row, is_filler, split_rows, whole
 from annotations.formats.spans import check_same_text, cleaned_span, known_severity, moved_errors
 from scoring.errors import InputError
@@ -111,7 +110,7 @@ def _add_row(
     elif kind != NO_ERROR and not (category.lower() == NO_ERROR and kind in ("", "neutral")):
         side, marked = ("source", source) if "<v>" in source and "<v>" not in target else ("target", target)
         start, end = _marked_span(marked)
-        error: dict[str, Any] = {
+        error: ErrorSpan = {
             "side": side,
             "start": start,
             "end": end,

@@ -3,13 +3,12 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Mapping
 
 from annotations.formats.reading import check_storable
-from annotations.formats.records import SOME_RATER, Body, ParsedCell, ParsedSheet, Rating, Role
+from annotations.formats.records import SOME_RATER, Body, ErrorSpan, ParsedCell, ParsedSheet, Rating, Role
 from annotations.formats.scores import number
-from annotations.formats.spans import cleaned_span, known_severity
+from annotations.formats.spans import REMARKS, cleaned_span, known_severity
 from scoring.errors import InputError
 from scoring.text import clean
 
@@ -88,7 +87,7 @@ def _score(text: str, line: int) -> Body:
     return {} if score is None else {"score": int(score) if score.is_integer() else score}
 
 
-def _errors(cells: Cells, line: int) -> list[dict[str, Any]]:
+def _errors(cells: Cells, line: int) -> list[ErrorSpan]:
     try:
         errors = json.loads(cells[Role.ERRORS].text)
     except (ValueError, RecursionError):
@@ -102,7 +101,7 @@ def _errors(cells: Cells, line: int) -> list[dict[str, Any]]:
     return [_error(error, cells, line) for error in errors]
 
 
-def _error(given: dict[str, Any], cells: Cells, line: int) -> dict[str, Any]:
+def _error(given: Mapping[str, object], cells: Cells, line: int) -> ErrorSpan:
     side = str(given.get("side") or "target").lower()
     if side not in ("source", "target"):
         raise InputError(f"Line {line}: an error's side is source or target, not {side[:40]!r}.", line=line)
@@ -116,8 +115,11 @@ def _error(given: dict[str, Any], cells: Cells, line: int) -> dict[str, Any]:
             line=line,
         )
     start, end = cleaned_span(raw, start, end)
-    error = {"side": side, "start": start, "end": end, "category": clean(str(given.get("category") or ""))}
-    error["severity"] = known_severity(str(given.get("severity") or ""), line)
-    error |= {key: clean(str(given[key])) for key in ("note", "suggestion") if given.get(key)}
+    category = clean(str(given.get("category") or ""))
+    severity = known_severity(str(given.get("severity") or ""), line)
+    error = ErrorSpan(side=side, start=start, end=end, category=category, severity=severity)
+    for key in REMARKS:
+        if given.get(key):
+            error[key] = clean(str(given[key]))
     check_storable("".join(map(str, error.values())), line)
     return error

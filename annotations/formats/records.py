@@ -3,14 +3,40 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
-# {"label": what an editor sees, "markup": the XML that it stands for}
-Tag = dict[str, str]
-# A judgement's `post_edit`, `errors` and `score`; attention checks of an MQM file go in `checks`.
-Body = dict[str, Any]
 # Who made judgements whose file does not say.
 SOME_RATER, SOME_EDITOR = "Imported rater", "Imported editor"
+
+
+class Tag(TypedDict):
+    """An inline tag of a CAT tool's file."""
+
+    # What an editor sees, and the XML that it stands for.
+    label: str
+    markup: str
+
+
+class ErrorSpan(TypedDict):
+    """Offsets count code points in the text of `side`, "source" or "target". The end is exclusive."""
+
+    side: str
+    start: int
+    end: int
+    category: str
+    severity: str
+    note: NotRequired[str]
+    suggestion: NotRequired[str]
+
+
+class Body(TypedDict, total=False):
+    """What a judgement says: a part for each of its protocol's questions."""
+
+    post_edit: str
+    errors: list[ErrorSpan]
+    score: float
+    # The results of attention checks that an imported MQM file records.
+    checks: list[str]
 
 
 class Role(StrEnum):

@@ -1,16 +1,18 @@
 """Error spans: their severities, and their offsets when the text under them changes."""
 
 import unicodedata
-from typing import Any
+from typing import Final
 
 from rapidfuzz.distance import Indel
 
 from annotations.formats.limits import MAX_SEGMENT_CHARACTERS
-from annotations.formats.records import Rating
+from annotations.formats.records import ErrorSpan, Rating
 from scoring.errors import InputError
 from scoring.text import clean
 
 SEVERITIES = ("critical", "major", "minor", "neutral")
+# What a rater may add to an error in their own words.
+REMARKS: Final = ("note", "suggestion")
 SAME_TEXT = 0.9
 
 
@@ -45,7 +47,7 @@ def check_same_text(rating: Rating, side: str, own: str, kept: str, line: int) -
         )
 
 
-def moved_errors(errors: list[dict[str, Any]], side: str, old: str, new: str) -> list[dict[str, Any]]:
+def moved_errors(errors: list[ErrorSpan], side: str, old: str, new: str) -> list[ErrorSpan]:
     """The errors, with those on `side` moved from `old` to the same characters of a similar text."""
     if old == new:
         return errors

@@ -17,7 +17,15 @@ from annotations.formats.names import (
     squeezed,
 )
 from annotations.formats.pivot import pivot
-from annotations.formats.records import ExportedJudgement, File, ParsedCell, ParsedColumn, ParsedSheet, Role
+from annotations.formats.records import (
+    ErrorSpan,
+    ExportedJudgement,
+    File,
+    ParsedCell,
+    ParsedColumn,
+    ParsedSheet,
+    Role,
+)
 from annotations.formats.rows import HEADER_WITHIN, Row, is_filler, whole
 from annotations.formats.spreadsheet import as_text
 from scoring.errors import InputError
@@ -177,6 +185,6 @@ def table_of(judgements: Iterable[ExportedJudgement]) -> Iterator[list[Any]]:
         ]
 
 
-def _described(error: dict[str, Any], judgement: ExportedJudgement) -> str:
+def _described(error: ErrorSpan, judgement: ExportedJudgement) -> str:
     text = judgement.source if error["side"] == "source" else judgement.translation
     return f"{error['severity']} {error['category'] or 'error'}: “{text[error['start'] : error['end']]}”"

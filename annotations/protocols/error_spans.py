@@ -1,13 +1,17 @@
 """The question that asks where a translation is wrong. Offsets count code points, end exclusive."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from random import Random
 
-from annotations.formats.records import Body
+from annotations.formats.limits import MAX_NAME_CHARACTERS, MAX_SEGMENT_CHARACTERS
+from annotations.formats.records import Body, ErrorSpan, Role
+from annotations.formats.spans import REMARKS, cleaned_span
 from annotations.models.schemes import Category, Scheme
 from annotations.protocols.grading import TextRange, found_enough
 from annotations.protocols.question import Question
+from annotations.protocols.spoiling import STRAY_WORDS, Spoiled, with_stray_words
 from annotations.protocols.text import clean_text
 from scoring.errors import InputError
 from scoring.mqm import MQM_BINS
@@ -15,6 +19,8 @@ from scoring.mqm import MQM_BINS
 MAX_SPANS = 200
 MAX_REMARK = 2000
 SLACK_CHARACTERS = 20
+# How a manager types an error into a text: [[words|severity|category]]
+TYPED_MARK = re.compile(r"\[\[((?:[^|\[]|\[(?!\[))*?)(?:\|([^|\[\]]*))?(?:\|([^|\[\]]*))?\]\](?!\])")
 
 
 @dataclass
@@ -23,6 +29,8 @@ class ErrorSpans(Question):
     severities: Sequence[str] = ()
 
     field = "errors"
+    role = Role.ERRORS
+    spoiling = "translations get a few stray words, which a rater must mark"
     unit = "penalty per segment"
     lower_is_better = True
     agreement_bins = MQM_BINS
@@ -31,23 +39,29 @@ class ErrorSpans(Question):
         self.uses_scheme = not self.severities
         self.profile_settings = ("weights", "pass_mark", "fail_on_critical") if self.uses_scheme else ()
 
-    def clean(self, data: Mapping[str, Any], source: str, translation: str, scheme: Scheme | None) -> Body:
+    def clean(self, data: Mapping[str, object], source: str, translation: str, scheme: Scheme | None) -> Body:
         errors = data.get("errors")
         if not isinstance(errors, list) or not all(isinstance(error, dict) for error in errors):
             raise InputError("Send errors as a list of spans; an empty list means no errors.", field="errors")
         if len(errors) > MAX_SPANS:
             raise InputError(f"A segment can have at most {MAX_SPANS} errors.", field="errors")
+        scheme = scheme if self.uses_scheme else None
         cleaned, categories = [], []
         for number, error in enumerate(errors, 1):
             try:
-                place = _place(error, source, translation)
+                span = _place(error, source, translation)
                 if scheme:
                     categories.append(category := scheme.category(error.get("category")))
-                    _check_place(category, place, translation)
-                    label = {"category": category.name, "severity": _severity(error, category, scheme)}
+                    _check_place(category, span, translation)
+                    span["category"], span["severity"] = category.name, _severity(error, category, scheme)
                 else:
-                    label = {"category": "", "severity": _one_of(error, self.severities)}
-                cleaned.append(place | label | _remarks(error))
+                    span["severity"] = _one_of(error, self.severities)
+                for name in REMARKS:
+                    if text := clean_text(
+                        error.get(name) or "", f"the {name}", field="errors", limit=MAX_REMARK
+                    ):
+                        span[name] = text
+                cleaned.append(span)
             except InputError as fault:
                 raise InputError(f"Error {number}: {fault}", field="errors") from None
         if scheme:
@@ -62,6 +76,22 @@ class ErrorSpans(Question):
             return not _places(marked, "neutral", "minor")
         return found_enough(wanted, _places(marked, "neutral"), SLACK_CHARACTERS, tolerance)
 
+    def spoil(self, translation: str, other: str, random: Random) -> Spoiled:
+        text, start, end = with_stray_words(translation, other, random)
+        error = ErrorSpan(side="target", start=start, end=end, category="", severity="major")
+        return Spoiled(text, {"errors": [error]}, STRAY_WORDS)
+
+    def parse_typed(self, typed: Mapping[str, str]) -> Mapping[str, object]:
+        source, in_source = _without_marks(typed.get("source", ""), "source")
+        translation, in_translation = _without_marks(typed.get("translation", ""), "target")
+        return {"source": source, "translation": translation, "errors": in_translation + in_source}
+
+    def adopt(self, body: Body) -> None:
+        for error in body.setdefault("errors", []):
+            error["category"] = (error["category"] or "Other") if self.uses_scheme else ""
+            if len(error["category"]) > MAX_NAME_CHARACTERS:
+                raise InputError(f"a category's name can have {MAX_NAME_CHARACTERS} characters.")
+
     def editor_settings(self, scheme: Scheme | None) -> dict[str, object]:
         if scheme is None:
             return {"severities": self.severities}
@@ -72,14 +102,15 @@ class ErrorSpans(Question):
         }
 
 
-def _one_of(error: Mapping[str, Any], severities: Sequence[str]) -> str:
+def _one_of(error: Mapping[str, object], severities: Sequence[str]) -> str:
     given = error.get("severity")
     if isinstance(given, str) and given.lower() in severities:
         return given.lower()
     raise InputError(f"unknown severity {given!r:.60}. Use one of: {', '.join(severities)}.")
 
 
-def _place(error: Mapping[str, Any], source: str, translation: str) -> Body:
+def _place(error: Mapping[str, object], source: str, translation: str) -> ErrorSpan:
+    """The error, still without its category and severity."""
     side, start, end = error.get("side", "target"), error.get("start"), error.get("end")
     if side not in ("source", "target"):
         raise InputError(f"unknown side {side!r:.60}. Use source or target.")
@@ -92,25 +123,17 @@ def _place(error: Mapping[str, Any], source: str, translation: str) -> Body:
         raise InputError(
             f"the span {start} to {end} is outside the {name}, which runs from 0 to {len(text)}."
         )
-    return {"side": side, "start": start, "end": end}
+    return ErrorSpan(side=str(side), start=start, end=end, category="", severity="")
 
 
-def _remarks(error: Mapping[str, Any]) -> Body:
-    remarks = {
-        name: clean_text(error.get(name) or "", f"the {name}", field="errors", limit=MAX_REMARK)
-        for name in ("note", "suggestion")
-    }
-    return {name: text for name, text in remarks.items() if text}
-
-
-def _check_place(category: Category, place: Body, translation: str) -> None:
+def _check_place(category: Category, place: ErrorSpan, translation: str) -> None:
     if place["side"] != category.side:
         raise InputError(f"{category.name} is marked in the {category.side}.")
     if category.whole and (place["start"], place["end"]) != (0, len(translation)):
         raise InputError(f"{category.name} covers the whole translation, from 0 to {len(translation)}.")
 
 
-def _severity(error: Mapping[str, Any], category: Category, scheme: Scheme) -> str:
+def _severity(error: Mapping[str, object], category: Category, scheme: Scheme) -> str:
     if not category.severity:
         return _one_of(error, scheme.severities)
     if error.get("severity") not in (None, "", category.severity):
@@ -129,5 +152,30 @@ def _check_together(categories: list[Category], scheme: Scheme) -> None:
         )
 
 
-def _places(errors: Sequence[Body], *without: str) -> list[TextRange]:
+def _places(errors: Sequence[ErrorSpan], *without: str) -> list[TextRange]:
     return [TextRange(e["side"], e["start"], e["end"]) for e in errors if e["severity"] not in without]
+
+
+def _without_marks(marked: str, side: str) -> tuple[str, list[ErrorSpan]]:
+    """A typed text without its marks, and the errors that they stand for."""
+    field = "source" if side == "source" else "translation"
+    marked = clean_text(marked, f"The {field}", field=field, limit=MAX_SEGMENT_CHARACTERS)
+    errors: list[ErrorSpan] = []
+    text, done = "", 0
+    for mark in TYPED_MARK.finditer(marked):
+        words, severity, category = mark.groups("")
+        text += marked[done : mark.start()]
+        start, end, severity = len(text), len(text) + len(words), severity.strip() or "major"
+        errors.append(
+            ErrorSpan(side=side, start=start, end=end, category=category.strip(), severity=severity)
+        )
+        text, done = text + words, mark.end()
+    text += marked[done:]
+    if "[[" in text or "]]" in text:
+        raise InputError(
+            "A mark is not closed, or lies inside another. Write each as [[words|severity|category]].",
+            field=field,
+        )
+    for error in errors:
+        error["start"], error["end"] = cleaned_span(text, error["start"], error["end"])
+    return text, errors

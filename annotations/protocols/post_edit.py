@@ -1,14 +1,16 @@
 """The question that asks for the fewest changes that make a translation right, after Mayor et al."""
 
 from collections.abc import Mapping
-from typing import Any
+from random import Random
 
+from django import forms
 from rapidfuzz.distance import Levenshtein
 
-from annotations.formats.records import Body
+from annotations.formats.records import Body, Role
 from annotations.models.schemes import Scheme
 from annotations.protocols.grading import TOKEN, TextRange, found_enough
 from annotations.protocols.question import Question
+from annotations.protocols.spoiling import STRAY_WORDS, Spoiled, with_stray_words
 from annotations.protocols.text import clean_text
 from scoring.errors import InputError
 from scoring.text import TAG
@@ -20,12 +22,17 @@ SLACK_TOKENS = 4
 
 class PostEdit(Question):
     field = "post_edit"
+    role = Role.POST_EDIT
+    verb = "correct"
+    spoiling = "translations get a few stray words, which a rater must take out"
     unit = "edits per 100 tokens"
     lower_is_better = True
     profile_settings = ("tokenizer", "ignore_case", "costs", "synonyms")
     shapes_next_answer = can_start_empty = imports_fit_any_context = True
+    # More than errors and a score together.
+    import_weight = 3
 
-    def clean(self, data: Mapping[str, Any], source: str, translation: str, scheme: Scheme | None) -> Body:
+    def clean(self, data: Mapping[str, object], source: str, translation: str, scheme: Scheme | None) -> Body:
         limit = max(MAX_POST_EDIT, 3 * len(source), 3 * len(translation))
         text = clean_text(data.get("post_edit"), "The post-edit", field="post_edit", limit=limit)
         if any(tag not in source and tag not in translation for tag in TAG.findall(text)):
@@ -43,6 +50,20 @@ class PostEdit(Question):
             return True
         wanted, made = _changes(before, known), _changes(before, edited)
         return bool(wanted and edited) and found_enough(wanted, made, SLACK_TOKENS, tolerance)
+
+    def spoil(self, translation: str, other: str, random: Random) -> Spoiled:
+        text, _, _ = with_stray_words(translation, other, random)
+        return Spoiled(text, {"post_edit": translation}, STRAY_WORDS)
+
+    def parse_typed(self, typed: Mapping[str, str]) -> Mapping[str, object]:
+        if not typed.get("post_edit"):
+            raise InputError(
+                "The post-edit is missing. Repeat the translation if it is right.", field="post_edit"
+            )
+        return {"post_edit": typed["post_edit"]}
+
+    def typed_field(self) -> forms.Field:
+        return forms.CharField(label="Expected post-edit", widget=forms.Textarea({"rows": 2, "dir": "auto"}))
 
 
 def _changes(before: list[str], after: list[str]) -> list[TextRange]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from annotations.formats.records import Body
 from annotations.models.campaigns import Reuse, Shows
@@ -31,6 +31,7 @@ class Protocol:
         self.unit, self.lower_is_better = self.scored.unit, self.scored.lower_is_better
         self.fields = [question.field for question in questions]
         self.profile_settings = [*(name for q in questions for name in q.profile_settings), "references"]
+        self.verb = " and ".join(dict.fromkeys(question.verb for question in questions))
         self.uses_scheme = any(question.uses_scheme for question in questions)
         # The outputs of a document go to different raters, instead of all to one.
         self.rotates_systems = any(question.shapes_next_answer for question in questions)
@@ -42,7 +43,9 @@ class Protocol:
         """For a feature that belongs to one kind of question, such as a post-edit's tracked changes."""
         return next((question for question in self.questions if isinstance(question, kind)), None)
 
-    def clean(self, data: Mapping[str, Any], *, source: str, translation: str, scheme: Scheme | None) -> Body:
+    def clean(
+        self, data: Mapping[str, object], *, source: str, translation: str, scheme: Scheme | None
+    ) -> Body:
         """The body to store for what a rater sent, or `InputError` where it breaks a rule of entry."""
         body: Body = {}
         for question in self.questions:
@@ -54,9 +57,11 @@ class Protocol:
         asked = (question for question in self.questions if question.field in expected)
         return all(question.agrees(translation, expected, given, tolerance) for question in asked)
 
-    def own_part(self, body: Body) -> Body:
+    def own_part(self, body: Body, *also: str) -> Body:
         """An imported body can hold more than the protocol's fields, such as another tool's checks."""
-        return {name: value for name, value in body.items() if name in self.fields}
+        return cast(
+            Body, {name: value for name, value in body.items() if name in self.fields or name in also}
+        )
 
     def editor_settings(self, scheme: Scheme | None) -> dict[str, object]:
         return {name: value for q in self.questions for name, value in q.editor_settings(scheme).items()}

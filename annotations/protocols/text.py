@@ -1,7 +1,6 @@
 """The check on any text that a person types."""
 
 import re
-from typing import Any
 
 from scoring.errors import InputError
 from scoring.text import clean
@@ -10,7 +9,7 @@ from scoring.text import clean
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
-def clean_text(value: Any, what: str, *, field: str, limit: int) -> str:
+def clean_text(value: object, what: str, *, field: str, limit: int) -> str:
     if not isinstance(value, str):
         raise InputError(f"{what} must be given as text.", field=field)
     if len(value) > limit:

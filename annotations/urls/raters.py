@@ -47,7 +47,7 @@ api = [
         ("campaigns/<int:pk>/known-answers/", quality_api.KnownAnswers, "known-answers"),
         ("campaigns/<int:pk>/known-answers/promote/", quality_api.Promotion, "known-answers-promote"),
         ("campaigns/<int:pk>/known-answers/upload/", quality_api.AnswerTable, "known-answers-upload"),
-        ("campaigns/<int:pk>/known-answers/plant/", quality_api.Planting, "known-answers-plant"),
+        ("campaigns/<int:pk>/known-answers/plant/", quality_api.GeneratedChecks, "known-answers-plant"),
         ("known-answers/<int:pk>/", quality_api.OneKnownAnswer, "known-answer"),
         ("campaigns/<int:pk>/grades/", quality_api.Grades, "campaign-grades"),
         ("campaigns/<int:pk>/rules/", quality_api.CampaignRules, "campaign-rules"),

@@ -18,13 +18,19 @@ from annotations.models.quality import KNOWN_KINDS, KnownAnswer, Rules
 from annotations.models.work import Item
 from annotations.progress.known_answers import with_outcomes
 from annotations.protocols import PROTOCOLS
+from annotations.protocols.error_spans import ErrorSpans
 from annotations.views.actions import ActionForm, carried_out, offer
 from annotations.views.forms import errors_as_messages, errors_on, go_back
 from annotations.web import access
-from annotations.workflow.quality_control import generated_checks, known_answers, quality, typed_answers
+from annotations.workflow.quality_control import (
+    generated_checks,
+    grades,
+    known_answers,
+    stages,
+    typed_answers,
+)
 
 ANSWERS_ON_A_PAGE = 20
-LABELS = {"post_edit": "Expected post-edit", "score": "Expected score"}
 
 
 def kind_field(label: str = "Use it for") -> forms.ChoiceField:
@@ -42,7 +48,7 @@ def _add(campaign: Campaign, examples: list[known_answers.Example], by: User) ->
     said = f"Added {len(made):,} known answer{pluralize(made)}."
     if again := len(examples) - len(made):
         said += f" {again:,} {pluralize(again, 'was,were')} there already."
-    at_work = campaign.participants.active().exclude(pk__in=quality.beginners(campaign)).count()
+    at_work = campaign.participants.active().exclude(pk__in=stages.beginners(campaign)).count()
     if at_work and any(one.kind in LESSON_KINDS for one in made):
         said += f" {at_work:,} rater{pluralize(at_work, ' has,s have')} begun work, and will not be asked."
     return said
@@ -52,15 +58,7 @@ class TypedForm(ActionForm, forms.Form):
     kind = kind_field()
 
     def prepare(self) -> None:
-        for name in typed_answers.columns_for(self.campaign):
-            self.fields[name] = forms.CharField(
-                label=LABELS.get(name),
-                required=name != "reference",
-                widget=forms.Textarea({"rows": 2, "dir": "auto"}),
-            )
-        if scale := PROTOCOLS[self.campaign.protocol].scale:
-            self.fields["score"].widget = forms.NumberInput({"min": scale[0], "max": scale[1]})
-        self.fields["explanation"] = explanation_field()
+        self.fields |= typed_answers.fields_for(self.campaign) | {"explanation": explanation_field()}
         # Several of one kind are typed in a row.
         self.initial["kind"] = (
             self.campaign.known_answers.order_by("pk").values_list("kind", flat=True).last()
@@ -79,14 +77,14 @@ class TableForm(ActionForm, forms.Form):
         return _add(self.campaign, typed_answers.from_table(self.campaign, data["file"], data["kind"]), by)
 
 
-class PlantForm(ActionForm, forms.Form):
+class GenerateForm(ActionForm, forms.Form):
     count = forms.IntegerField(
         label="How many", min_value=1, max_value=known_answers.MOST[Kind.CHECK], initial=20
     )
 
     def apply(self, by: User) -> str:
         return _add(
-            self.campaign, generated_checks.planted_checks(self.campaign, self.cleaned_data["count"]), by
+            self.campaign, generated_checks.generate_checks(self.campaign, self.cleaned_data["count"]), by
         )
 
 
@@ -100,7 +98,7 @@ class RulesForm(ActionForm, forms.ModelForm):
         self.initial = forms.model_to_dict(self.instance)
 
     def apply(self, by: User) -> str:
-        quality.change_rules(self.instance, by=by)
+        grades.change_rules(self.instance, by=by)
         return "The rules are saved."
 
 
@@ -113,7 +111,9 @@ class PromoteForm(forms.Form):
 @require_http_methods(["GET", "POST"])
 def campaign_quality(request: Any, pk: int) -> HttpResponse:
     campaign = access.managed(request, Campaign, pk)
-    offered = offer(request, campaign, typed=TypedForm, table=TableForm, plant=PlantForm, rules=RulesForm)
+    offered = offer(
+        request, campaign, typed=TypedForm, table=TableForm, generate=GenerateForm, rules=RulesForm
+    )
     if done := carried_out(request, offered):
         return done
     listed = campaign.known_answers.in_use()
@@ -122,11 +122,12 @@ def campaign_quality(request: Any, pk: int) -> HttpResponse:
         listed = listed.filter(kind=request.GET["kind"])
     page = Paginator(listed.order_by("-pk"), ANSWERS_ON_A_PAGE).get_page(request.GET.get("page"))
     protocol = PROTOCOLS[campaign.protocol]
+    errors = protocol.question(ErrorSpans)
     context = {
         "campaign": campaign,
         "protocol": protocol,
-        "editor": protocol.editor_settings(campaign.scheme),
-        "columns": typed_answers.columns_for(campaign),
+        "marker": errors and errors.editor_settings(campaign.scheme),
+        "columns": list(typed_answers.fields_for(campaign)),
         "forms": offered,
         "kinds": [(kind, label, counts.get(kind, 0)) for kind, label in KNOWN_KINDS.items()],
         "any": bool(counts),

@@ -29,7 +29,7 @@ from annotations.web.record_forms import RecordForm
 from annotations.workflow import staffing
 from annotations.workflow.people import crowd as crowds
 from annotations.workflow.people.raters import invited, rater_link
-from annotations.workflow.quality_control import quality
+from annotations.workflow.quality_control import grades, stages
 
 ANSWERS_ON_A_PAGE = 20
 
@@ -50,7 +50,7 @@ STAFFING: dict[str, tuple[Callable[..., None], str]] = {
     "add": (_add_again, "They are in again."),
     "leave-out": (staffing.leave_out, "Their work is left out of every score."),
     "bring-back": (staffing.bring_back, "Their work counts again."),
-    "excuse": (quality.excuse, "They can go straight to work."),
+    "excuse": (stages.excuse, "They can go straight to work."),
 }
 
 
@@ -174,7 +174,7 @@ def participant_page(request: Any, pk: int, rater_pk: int) -> HttpResponse:
             messages.success(request, said)
         return redirect("participant", pk, rater_pk)
     answers = (
-        quality.graded(campaign)
+        grades.graded(campaign)
         .filter(rater=participant.rater)
         .select_related("known", "judgement__translation__segment")
     )

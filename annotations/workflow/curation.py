@@ -25,7 +25,7 @@ def take_out(campaign: Campaign, segments: QuerySet[Segment], reason: str, *, by
             raise InputError("None of these segments counts in this campaign.", field="segments")
         items = campaign.items.filter(segment__in=segments, kind__in=[Kind.WORK, Kind.REVIEW, Kind.CHECK])
         items.update(taken_out=True)
-        checks.drop_empty(campaign)
+        checks.drop_unneeded_fillers(campaign)
         keys = placing.take_back(campaign, items.unfinished())
         placing.replan(campaign, keys)
         return count

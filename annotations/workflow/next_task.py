@@ -18,7 +18,7 @@ def take_next(campaign: Campaign, rater: Rater) -> Task | None:
     """The rater's first unfinished task, or else one from the pool, if they may work and take another."""
     campaign = lock(campaign.pk)
     status = rater_status(campaign, rater)
-    if status.may_take and not checks.check_instead(campaign, rater):
+    if status.may_take and not checks.maybe_give_check(campaign, rater):
         _take_from_pool(campaign, rater)
     unfinished = Exists(Item.objects.open().filter(task=OuterRef("pk")))
     return (

@@ -13,7 +13,7 @@ from annotations.models.people import Rater, User
 from annotations.models.work import Item, ItemState
 from annotations.protocols.text import clean_text
 from annotations.selectors.rater_status import MESSAGES, WORKING, require_open
-from annotations.workflow.quality_control import quality
+from annotations.workflow.quality_control import stages
 from annotations.workflow.revisions import changing, lock, refuse_if_closed
 from scoring.errors import InputError
 
@@ -106,4 +106,4 @@ def _skip(campaign: Campaign, item: Item, participant: Participant) -> None:
     require_open(participant.stage, item.kind)
     if not Item.objects.filter(pk=item.pk).exclude(state=ItemState.DONE).update(state=ItemState.SKIPPED):
         raise Conflict("judged", "You have judged this item, so it cannot be skipped. Add a comment instead.")
-    quality.advance(campaign, participant)
+    stages.advance(campaign, participant)

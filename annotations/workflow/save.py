@@ -16,7 +16,7 @@ from annotations.protocols import PROTOCOLS
 from annotations.selectors import rater_status
 from annotations.workflow.counting import store_what_counts, with_keys
 from annotations.workflow.planning import placing, planned_items, reuse
-from annotations.workflow.quality_control import quality
+from annotations.workflow.quality_control import grades
 from annotations.workflow.rechecks import recheck_elsewhere
 from annotations.workflow.revisions import raise_revision
 from scoring.errors import InputError
@@ -104,7 +104,7 @@ def _store(item: Item, judgement: Judgement, replaces: UUID | None) -> None:
         recheck_elsewhere(campaign, [item.text_key], wait=False)
     raise_revision(campaign)
     if item.known_id:
-        quality.after_save(campaign, item)
+        grades.after_save(campaign, item)
 
 
 def _lock_as(rater: Rater, campaign_id: int) -> Participant:

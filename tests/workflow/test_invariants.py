@@ -17,7 +17,7 @@ from annotations.workflow.campaigns import add_output, set_state
 from annotations.workflow.next_task import take_next
 from annotations.workflow.planning import checks
 from annotations.workflow.planning.sampling import SampleDesign
-from annotations.workflow.quality_control import known_answers, quality
+from annotations.workflow.quality_control import grades, known_answers, stages
 from annotations.workflow.reviews import start_review
 from scoring.errors import InputError
 from tests.factories.campaigns import judge, judge_all, make_campaign, make_raters
@@ -39,7 +39,7 @@ class Run:
             assignment=random.choice(["advance", "advance", "pool"]),
             design=SampleDesign(overlap=random.choice([0, 0.3]), seed=seed),
         )
-        quality.change_rules(Rules(campaign=self.campaign, check_rate=30), by=None)
+        grades.change_rules(Rules(campaign=self.campaign, check_rate=30), by=None)
 
     def new_output(self, system):
         return make_output(self.test_set, system, self.random.choices("xxy", k=6))
@@ -80,7 +80,7 @@ class Run:
             (2, lambda: self.teach("check")),
             (1, lambda: self.teach(random.choice(["practice", "test"]))),
             (1, lambda: self.each(campaign.known_answers.in_use(), known_answers.withdraw)),
-            (1, lambda: quality.excuse(campaign, rater, by=None)),
+            (1, lambda: stages.excuse(campaign, rater, by=None)),
             (1, self.skip),
             (1, lambda: self.each(campaign.notes.filter(type="skip"), notes.put_back)),
             (2, lambda: self.each(campaign.items.scored(), notes.return_item, "Look again")),
@@ -172,7 +172,7 @@ class Run:
         raters = self.raters + make_raters(self.campaign.project, 3)
         staffing.add_raters(self.campaign, raters, by=None)
         for place in self.campaign.participants.exclude(stage="work"):
-            quality.excuse(self.campaign, place.rater, by=None)
+            stages.excuse(self.campaign, place.rater, by=None)
         for note in self.campaign.notes.filter(type="skip"):
             with suppress(Conflict):
                 notes.put_back(note, by=None)

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Q
 
+from annotations.formats.records import Body
 from annotations.masks import mask
 from annotations.models.campaigns import Campaign, Shows
 from annotations.models.corpus import Line, Segment, Translation
@@ -93,7 +94,7 @@ def shown_note(note: Note) -> dict[str, str]:
     return {"id": str(note.uuid), "type": note.type, "text": note.text, "answer": note.answer}
 
 
-def _under_review(campaign: Campaign, item: Item) -> dict[str, Any] | None:
+def _under_review(campaign: Campaign, item: Item) -> Body | None:
     reviewed = item.reviews and item.reviews.judgement
     return PROTOCOLS[campaign.protocol].own_part(reviewed.body) if reviewed else None
 

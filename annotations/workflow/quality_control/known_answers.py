@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from django.db.models import Max
 
 from annotations.db import digest
 from annotations.errors import Conflict
 from annotations.formats.limits import MAX_SEGMENT_CHARACTERS
-from annotations.formats.records import Body
+from annotations.formats.records import Body, Tag
 from annotations.languages import same_language
 from annotations.models.campaigns import Campaign, CampaignState, Shows
 from annotations.models.corpus import Document, Line, Segment, SystemKind, TestSet, Translation
@@ -22,18 +21,19 @@ from annotations.protocols import PROTOCOLS
 from annotations.protocols.text import clean_text
 from annotations.workflow.planning import checks
 from annotations.workflow.planning.lessons import assign_lessons
-from annotations.workflow.quality_control import quality
+from annotations.workflow.quality_control import stages
 from annotations.workflow.revisions import changing, refuse_if_closed
 from scoring.errors import InputError
 from scoring.text import count_words
 
+# The most known answers of each kind that a campaign can have.
 MOST: dict[str, int] = {Kind.PRACTICE: 100, Kind.TEST: 100, Kind.CHECK: 1000}
 LONGEST_EXPLANATION = 2000
 
 
 @dataclass
 class Example:
-    """A known answer that is checked and not yet stored."""
+    """A known answer that is valid and not yet stored."""
 
     kind: str
     source: str
@@ -41,8 +41,8 @@ class Example:
     answer: Body
     explanation: str = ""
     reference: str = ""
-    source_tags: list[Any] = field(default_factory=list)
-    translation_tags: list[Any] = field(default_factory=list)
+    source_tags: list[Tag] = field(default_factory=list)
+    translation_tags: list[Tag] = field(default_factory=list)
 
 
 def example(
@@ -51,7 +51,7 @@ def example(
     kind: str,
     source: str,
     translation: str,
-    answer: Mapping[str, Any],
+    answer: Mapping[str, object],
     explanation: str = "",
     reference: str = "",
 ) -> Example:
@@ -81,7 +81,7 @@ def promoted(campaign: Campaign, item: Item, *, kind: str, explanation: str = ""
     translation, segment = judgement.translation, judgement.translation.segment
     human = Line.objects.filter(segment=segment, output__version__system__kind=SystemKind.HUMAN)
     other = human.exclude(translation=translation).order_by("output__version__system", "-output").first()
-    needed = other and campaign.shows != Shows.SOURCE and not _places(campaign, [segment.source])
+    needed = other and campaign.shows != Shows.SOURCE and not _sampled_segments(campaign, [segment.source])
     return Example(
         kind,
         segment.source,
@@ -109,27 +109,27 @@ def campaigns_like(origin: Campaign) -> list[Campaign]:
 def add_known_answers(
     campaign: Campaign, examples: Sequence[Example], *, by: User | None
 ) -> list[KnownAnswer]:
-    """Store and deal them. One that the campaign has already is passed over, so a file can be sent twice."""
+    """Store and assign them. One that the campaign has already is skipped, so a file can be sent twice."""
     with changing(campaign, "Added known answers", by=by):
         refuse_if_closed(campaign)
         if campaign.imported:
             raise Conflict("imported", "An import holds finished work, and has no raters to try.")
         made = _store(campaign, _new(campaign, examples))
         if lessons := [known for known in made if known.kind in LESSON_KINDS]:
-            assign_lessons(campaign, lessons, quality.beginners(campaign))
-        checks.deal_to_all(campaign)
+            assign_lessons(campaign, lessons, stages.beginners(campaign))
+        checks.add_due_checks_for_all(campaign)
         return made
 
 
 def withdraw(known: KnownAnswer, *, by: User | None) -> None:
-    """It is dealt no more and counts for nobody. Whoever has passed or failed the test stays so."""
+    """It is assigned no more and counts for nobody. Whoever has passed or failed the test stays so."""
     with changing(known.campaign, "Withdrew a known answer", by=by) as campaign:
         refuse_if_closed(campaign)
         KnownAnswer.objects.filter(pk=known.pk).update(withdrawn=True)
         campaign.items.filter(kind=known.kind, known=known).update(taken_out=True)
-        checks.drop_empty(campaign)
+        checks.drop_unneeded_fillers(campaign)
         for participant in campaign.participants.filter(stage__in=LESSON_KINDS):
-            quality.advance(campaign, participant)
+            stages.advance(campaign, participant)
 
 
 def _explanation(text: str) -> str:
@@ -157,14 +157,14 @@ def _new(campaign: Campaign, examples: Sequence[Example]) -> list[Example]:
     return new
 
 
-def _places(campaign: Campaign, sources: Sequence[str]) -> dict[str, int]:
+def _sampled_segments(campaign: Campaign, sources: Sequence[str]) -> dict[str, int]:
     """The sampled segment for each source that has one."""
     same = campaign.sample.filter(segment__digest__in=[digest(source) for source in sources], taken_out="")
     return dict(same.values_list("segment__source", "segment"))
 
 
 def _refuse_foreign_checks(examples: Sequence[Example], places: dict[str, int]) -> None:
-    """No system has translated such a source, so nothing could stand beside the check."""
+    """Side by side, a check is shown next to a system's translation, so its source must be sampled."""
     for one in examples:
         if one.kind == Kind.CHECK and one.source not in places:
             raise InputError(
@@ -187,7 +187,7 @@ def _references(campaign: Campaign, examples: Sequence[Example], places: dict[st
 
 
 def _store(campaign: Campaign, examples: Sequence[Example]) -> list[KnownAnswer]:
-    places = _places(campaign, [one.source for one in examples])
+    places = _sampled_segments(campaign, [one.source for one in examples])
     if campaign.side_by_side:
         _refuse_foreign_checks(examples, places)
     references = _references(campaign, examples, places)

@@ -1,70 +1,55 @@
-"""Known answers as a manager writes them, in a form or a table: errors are marked inside the texts."""
+"""Known answers as a manager writes them, in a form or a table."""
 
-import re
 from collections.abc import Mapping
-from typing import Any
 
+from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
 from annotations.formats import delimited, workbook
-from annotations.formats.limits import MAX_SEGMENT_CHARACTERS, MB
+from annotations.formats.limits import MB
 from annotations.formats.names import squeezed
-from annotations.formats.records import Body, File, ParsedColumn, Role
-from annotations.formats.spans import cleaned_span
+from annotations.formats.records import File, Role
 from annotations.models.campaigns import Campaign, Shows
 from annotations.protocols import PROTOCOLS
-from annotations.protocols.text import clean_text
 from annotations.workflow.quality_control.known_answers import MOST, Example, example
 from scoring.errors import InputError
 
 LARGEST_TABLE = 5 * MB
-# [[words|severity|category]]
-MARK = re.compile(r"\[\[((?:[^|\[]|\[(?!\[))*?)(?:\|([^|\[\]]*))?(?:\|([^|\[\]]*))?\]\](?!\])")
-_BY_NAME = {"kind": "kind", "explanation": "explanation", "expectedscore": "score"}
-_BY_ROLE: dict[Role | None, str] = {
+_TEXTS: dict[Role | None, str] = {
     Role.SOURCE: "source",
     Role.OUTPUT: "translation",
     Role.REFERENCE: "reference",
-    Role.POST_EDIT: "post_edit",
-    Role.SCORE: "score",
 }
 
 
-def columns_for(campaign: Campaign) -> list[str]:
-    """What a known answer of this campaign is written with, besides its kind and explanation."""
-    protocol = PROTOCOLS[campaign.protocol]
-    wanted = {
-        "source": True,
-        "reference": campaign.shows != Shows.SOURCE,
-        "translation": True,
-        "post_edit": protocol.edits_text,
-        "score": bool(protocol.scale),
+def fields_for(campaign: Campaign) -> dict[str, forms.Field]:
+    """What a known answer is typed into, besides its kind and explanation. They are a table's columns too."""
+    texts = (
+        ["source", "translation"]
+        if campaign.shows == Shows.SOURCE
+        else ["source", "reference", "translation"]
+    )
+    box = forms.Textarea({"rows": 2, "dir": "auto"})
+    fields: dict[str, forms.Field] = {
+        name: forms.CharField(required=name != "reference", widget=box) for name in texts
     }
-    return [name for name in wanted if wanted[name]]
+    questions = PROTOCOLS[campaign.protocol].questions
+    return fields | {question.field: field for question in questions if (field := question.typed_field())}
 
 
-def typed(campaign: Campaign, cells: Mapping[str, str]) -> Example:
-    """`cells` has a `kind`, the texts of `columns_for`, and perhaps an `explanation`."""
-    source, translation = cells.get("source", ""), cells.get("translation", "")
-    answer: dict[str, Any] = {"score": _number(cells.get("score", ""))}
-    if cells.get("post_edit"):
-        answer["post_edit"] = cells["post_edit"]
-    elif PROTOCOLS[campaign.protocol].edits_text:
-        raise InputError(
-            "The post-edit is missing. Repeat the translation if it is right.", field="post_edit"
-        )
-    if PROTOCOLS[campaign.protocol].marks_spans:
-        source, in_source = _unmarked(source, "source")
-        translation, in_translation = _unmarked(translation, "target")
-        answer["errors"] = in_translation + in_source
+def typed(campaign: Campaign, texts: Mapping[str, str]) -> Example:
+    """`texts` has a `kind`, those of `fields_for`, and perhaps an `explanation`."""
+    parsed: dict[str, object] = {"source": "", "translation": "", **texts}
+    for question in PROTOCOLS[campaign.protocol].questions:
+        parsed |= question.parse_typed(texts)
     return example(
         campaign,
-        kind=_kind(cells["kind"]),
-        source=source,
-        translation=translation,
-        answer=answer,
-        explanation=cells.get("explanation", ""),
-        reference=cells.get("reference", ""),
+        kind=_kind(texts["kind"]),
+        source=str(parsed["source"]),
+        translation=str(parsed["translation"]),
+        answer=parsed,
+        explanation=texts.get("explanation", ""),
+        reference=texts.get("reference", ""),
     )
 
 
@@ -73,13 +58,20 @@ def from_table(campaign: Campaign, upload: UploadedFile, kind: str) -> list[Exam
     if (upload.size or 0) > LARGEST_TABLE:
         raise InputError(f"A table of known answers may have up to {LARGEST_TABLE // MB} MB.", field="file")
     file = File(upload.name or "", upload.read())
+    questions, wanted = PROTOCOLS[campaign.protocol].questions, fields_for(campaign)
+    by_role = _TEXTS | {question.role: question.field for question in questions}
+    by_name = {squeezed(field.label): name for name, field in wanted.items() if isinstance(field.label, str)}
+    by_name |= {"kind": "kind", "explanation": "explanation"}
     examples: list[Example] = []
     for sheet in (workbook if workbook.recognises(file) else delimited).read(file):
-        columns = {_meaning(column): column.cells for column in reversed(sheet.columns)}
-        if missing := [name for name in columns_for(campaign) if name not in {*columns, "reference"}]:
+        columns = {
+            by_name.get(squeezed(column.name)) or by_role.get(column.role, ""): column.cells
+            for column in reversed(sheet.columns)
+        }
+        if missing := [name for name, field in wanted.items() if field.required and name not in columns]:
             raise InputError(
                 f"The table has no filled column “{missing[0]}”. Its first row must name the columns "
-                f"{', '.join(columns_for(campaign))}.",
+                f"{', '.join(wanted)}.",
                 field="file",
             )
         if len(examples) + len(sheet.lines) > sum(MOST.values()):
@@ -95,39 +87,8 @@ def from_table(campaign: Campaign, upload: UploadedFile, kind: str) -> list[Exam
     return examples
 
 
-def _meaning(column: ParsedColumn) -> str:
-    return _BY_NAME.get(squeezed(column.name)) or _BY_ROLE.get(column.role, "")
-
-
 def _kind(written: str) -> str:
     kind = written.lower().removeprefix("attention ")
     if kind not in MOST:
         raise InputError(f"Unknown kind {written!r:.40}. Use practice, test or check.", field="kind")
     return kind
-
-
-def _number(written: str) -> float | None:
-    """None is left for the protocol to refuse, as it knows the scale."""
-    return float(written.replace(",", ".")) if re.fullmatch(r"-?[0-9]{1,9}([.,][0-9]+)?", written) else None
-
-
-def _unmarked(marked: str, side: str) -> tuple[str, list[Body]]:
-    field = "source" if side == "source" else "translation"
-    marked = clean_text(marked, f"The {field}", field=field, limit=MAX_SEGMENT_CHARACTERS)
-    errors: list[Body] = []
-    text, done = "", 0
-    for mark in MARK.finditer(marked):
-        words, severity, category = mark.groups("")
-        text += marked[done : mark.start()]
-        label = {"severity": severity.strip() or "major", "category": category.strip()}
-        errors.append({"side": side, "start": len(text), "end": len(text) + len(words), **label})
-        text, done = text + words, mark.end()
-    text += marked[done:]
-    if "[[" in text or "]]" in text:
-        raise InputError(
-            "A mark is not closed, or lies inside another. Write each as [[words|severity|category]].",
-            field=field,
-        )
-    for error in errors:
-        error["start"], error["end"] = cleaned_span(text, error["start"], error["end"])
-    return text, errors

@@ -30,46 +30,28 @@ MAX_RATINGS_PER_ITEM = 1_000
 Ratings = list[tuple[int, Rating]]
 
 
-def _parts(protocol: Protocol) -> set[str]:
-    held = {"post_edit": protocol.edits_text, "errors": protocol.marks_spans, "score": protocol.scale}
-    return {part for part, has in held.items() if has}
-
-
 def protocol_for(ratings: list[Rating], chosen: str) -> Protocol:
-    """The one chosen, or else one whose judgements hold the same, on the narrowest scale that fits."""
-    held = {part for rating in ratings for part in rating.body}
-    fitting = [protocol for protocol in PROTOCOLS.values() if _parts(protocol) <= held]
-    if chosen and PROTOCOLS[chosen] not in fitting:
-        lacking = " and ".join(sorted(_parts(PROTOCOLS[chosen]) - held)).replace("_", "-")
-        raise InputError(f"{PROTOCOLS[chosen].label} needs a column of {lacking}.", field="protocol")
-    scores = {rating.body["score"] for rating in ratings if "score" in rating.body}
+    """The one chosen, or else the one whose questions fit the ratings best."""
+    bodies = [rating.body for rating in ratings]
+    answered = {part for body in bodies for part in body}
+    if chosen:
+        if lacking := " and ".join(sorted({*PROTOCOLS[chosen].fields} - answered)).replace("_", "-"):
+            raise InputError(f"{PROTOCOLS[chosen].label} needs a column of {lacking}.", field="protocol")
+        return PROTOCOLS[chosen]
 
-    def misfit(protocol: Protocol) -> tuple[bool, int, bool, int]:
-        low, high = protocol.scale or (0, 0)
-        short = high - low <= 10
-        off_scale = any(not low <= score <= high or (short and score != int(score)) for score in scores)
-        return not protocol.edits_text, -len(_parts(protocol)), off_scale, -high if off_scale else high
+    def misfit(protocol: Protocol) -> tuple[int, tuple[bool, int]]:
+        weight = sum(question.import_weight for question in protocol.questions)
+        return -weight, max(question.import_misfit(bodies) for question in protocol.questions)
 
-    return PROTOCOLS[chosen] if chosen else min(fitting, key=misfit)
+    return min((protocol for protocol in PROTOCOLS.values() if answered >= {*protocol.fields}), key=misfit)
 
 
 def fit_to(protocol: Protocol, ratings: Ratings) -> Ratings:
-    """The ratings that have what the protocol measures, with nothing else in them.
-
-    Rules of entry, such as the most errors in a segment, do not bind work that is done.
-    """
-    parts = _parts(protocol)
-    measured = {"edits": "post_edit"}.get(protocol.measure, protocol.measure)
-    kept = [(place, rating) for place, rating in ratings if measured in rating.body]
+    """The ratings that answer the protocol's scored question, without the parts that it does not ask for."""
+    kept = [(place, rating) for place, rating in ratings if protocol.scored.field in rating.body]
     repeats: Counter[tuple[int, str]] = Counter()
     for place, rating in kept:
-        rating.body = {
-            part: value for part, value in rating.body.items() if part in parts or part == "checks"
-        }
-        if protocol.marks_spans:
-            for error in rating.body.setdefault("errors", []):
-                error["category"] = (error["category"] or "Other") if protocol.uses_scheme else ""
-        _check(protocol, rating)
+        _adopt(protocol, rating)
         repeats[place, rating.rater] += 1
         if (times := repeats[place, rating.rater]) > 1 and rating.rater.startswith((SOME_RATER, SOME_EDITOR)):
             # Where the file names nobody, each rating of one translation is another person's.
@@ -84,22 +66,17 @@ def count_repeats(ratings: Ratings) -> int:
     return len(ratings) - len({(place, rating.rater) for place, rating in ratings})
 
 
-def _check(protocol: Protocol, rating: Rating) -> None:
-    fault = ""
-    if protocol.scale and not protocol.scale[0] <= rating.body["score"] <= protocol.scale[1]:
-        low, high = protocol.scale
-        fault = (
-            f"the score {rating.body['score']:g} is not from {low} to {high} ({protocol.score_name}). "
-            "Upload scores on other scales on the Metrics page"
-        )
-    elif len(rating.rater) > MAX_NAME_CHARACTERS - 10:
-        fault = f"a rater's name can have {MAX_NAME_CHARACTERS - 10} characters"
-    elif any(len(error["category"]) > MAX_NAME_CHARACTERS for error in rating.body.get("errors", ())):
-        fault = f"a category's name can have {MAX_NAME_CHARACTERS} characters"
-    elif rating.seconds is not None and not 0 <= rating.seconds < 1e7:
-        fault = f"{rating.seconds:g} is no number of seconds"
-    if fault:
-        raise InputError(f"Line {rating.line}: {fault}.", field="file", line=rating.line)
+def _adopt(protocol: Protocol, rating: Rating) -> None:
+    rating.body = protocol.own_part(rating.body, "checks")
+    try:
+        for question in protocol.questions:
+            question.adopt(rating.body)
+        if len(rating.rater) > MAX_NAME_CHARACTERS - 10:
+            raise InputError(f"a rater's name can have {MAX_NAME_CHARACTERS - 10} characters.")
+        if rating.seconds is not None and not 0 <= rating.seconds < 1e7:
+            raise InputError(f"{rating.seconds:g} is no number of seconds.")
+    except InputError as fault:
+        raise InputError(f"Line {rating.line}: {fault}", field="file", line=rating.line) from None
 
 
 def import_judgements(

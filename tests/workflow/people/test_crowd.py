@@ -52,7 +52,7 @@ def test_a_worker_does_their_share_and_gets_the_code(campaign, open_link):
 
 
 def test_a_worker_with_one_document_still_meets_a_check(campaign, open_link):
-    known_answers.add_known_answers(campaign, generated_checks.planted_checks(campaign, 3), by=None)
+    known_answers.add_known_answers(campaign, generated_checks.generate_checks(campaign, 3), by=None)
     enter(open_link(documents_each=1), "W1")
     [rater] = raters_of(campaign)
     work_through(campaign, rater)

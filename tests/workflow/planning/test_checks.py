@@ -11,7 +11,7 @@ from annotations.workflow import curation, staffing
 from annotations.workflow.next_task import take_next
 from annotations.workflow.people.deletion import delete_project
 from annotations.workflow.planning import checks
-from annotations.workflow.quality_control import generated_checks, known_answers, quality
+from annotations.workflow.quality_control import generated_checks, grades, known_answers
 from scoring.errors import InputError
 from tests.factories.api import all_results, rater_client
 from tests.factories.campaigns import judge, judge_all, make_campaign, make_raters
@@ -26,9 +26,9 @@ def seeded(monkeypatch):
     monkeypatch.setattr(generated_checks, "random", Random(1))
 
 
-def plant(campaign, count):
+def generate(campaign, count):
     return known_answers.add_known_answers(
-        campaign, generated_checks.planted_checks(campaign, count), by=None
+        campaign, generated_checks.generate_checks(campaign, count), by=None
     )
 
 
@@ -41,7 +41,7 @@ def test_masked_ids_come_back_and_keep_no_order():
 
 def test_a_check_is_one_more_translation_of_a_document_that_the_rater_has(start):
     campaign = start(raters=2, documents=4, systems=3)
-    plant(campaign, 4)
+    generate(campaign, 4)
     for rater in raters_of(campaign):
         order = list(rater.tasks.order_by("position", "pk"))
         [task] = [task for task in order if task.kind == "check"]
@@ -56,7 +56,7 @@ def test_a_check_is_one_more_translation_of_a_document_that_the_rater_has(start)
 
 def test_a_post_editor_gets_a_check_on_a_document_that_is_new_to_them(start):
     campaign = start("post-edit", raters=2, documents=4)
-    plant(campaign, 4)
+    generate(campaign, 4)
     for rater in raters_of(campaign):
         documents = [task.document_id for task in rater.tasks.all()]
         assert len(documents) == len(set(documents)) == 3
@@ -65,7 +65,7 @@ def test_a_post_editor_gets_a_check_on_a_document_that_is_new_to_them(start):
 def test_checks_count_in_no_score_and_no_progress(start):
     campaign = start()
     [rater] = raters_of(campaign)
-    plant(campaign, 2)
+    generate(campaign, 2)
     judge_all(campaign, lambda item: {"score": 6})
 
     assert campaign.progress == {"items": 8, "done": 8, "reused": 0, "to_do": 0}
@@ -83,9 +83,9 @@ def test_checks_count_in_no_score_and_no_progress(start):
         ("esa", lambda text: {"errors": [], "score": 70}),
     ],
 )
-def test_a_planted_check_tells_a_careful_rater_from_a_careless_one(start, protocol, careless):
+def test_a_generated_check_tells_a_careful_rater_from_a_careless_one(start, protocol, careless):
     campaign = start(protocol, raters=2)
-    plant(campaign, 1)
+    generate(campaign, 1)
     good, bad = campaign.items.exclude(known=None)
     answer = {"errors": []} | good.known.answer
     answer["errors"] = [error | {"category": "Accuracy/Addition"} for error in answer["errors"]]
@@ -97,9 +97,9 @@ def test_a_planted_check_tells_a_careful_rater_from_a_careless_one(start, protoc
 def test_the_rate_sets_how_many_come_and_none_comes_twice(start):
     campaign = start(documents=10)
     [rater] = raters_of(campaign)
-    plant(campaign, 10)
+    generate(campaign, 10)
     assert rater.tasks.filter(kind="check").count() == 1
-    quality.change_rules(Rules(campaign=campaign, check_rate=30), by=None)
+    grades.change_rules(Rules(campaign=campaign, check_rate=30), by=None)
     dealt = [item.known_id for item in items_of(campaign, rater, "check") if item.known_id]
     assert rater.tasks.filter(kind="check").count() == len(dealt) == len(set(dealt)) == 3
 
@@ -107,14 +107,14 @@ def test_the_rate_sets_how_many_come_and_none_comes_twice(start):
 def test_a_rater_who_has_finished_gets_no_lone_check(start):
     campaign = start()
     judge_all(campaign, lambda item: {"score": 6})
-    plant(campaign, 2)
+    generate(campaign, 2)
     assert not campaign.tasks.filter(kind="check").exists()
 
 
 def test_the_pool_gives_checks_one_at_a_time_like_any_document(start):
     campaign = start(documents=8, assignment="pool")
     [rater] = raters_of(campaign)
-    plant(campaign, 8)
+    generate(campaign, 8)
     kinds = []
     while task := take_next(campaign, rater):
         assert campaign.items.open().filter(rater=rater).count() == 4
@@ -135,7 +135,7 @@ def test_a_check_with_its_own_source_takes_a_row_and_goes_when_withdrawn(start):
 def test_checks_stay_behind_when_a_rater_is_removed(start):
     campaign = start(raters=2)
     gone, other = raters_of(campaign)
-    plant(campaign, 2)
+    generate(campaign, 2)
     staffing.remove_rater(campaign, gone, by=None)
     assert other.tasks.filter(kind="check").count() == 1
     assert not campaign.tasks.filter(rater=None).exists()
@@ -147,7 +147,7 @@ def test_a_wider_tolerance_grades_again(start):
     item = campaign.items.get(known__isnull=False)
     judge(item, score=2)
     assert campaign.items.get(pk=item.pk).passed is False
-    quality.change_rules(Rules(campaign=campaign, tolerance=40), by=None)
+    grades.change_rules(Rules(campaign=campaign, tolerance=40), by=None)
     assert campaign.items.get(pk=item.pk).passed is True
 
 
@@ -162,7 +162,7 @@ def test_nothing_that_a_rater_is_sent_marks_a_check(project, protocol, setup):
     *outputs, _ = (make_output(test_set, name, texts[name], kind=None) for name in texts)
     campaign = make_campaign(outputs, protocol, **setup)
     [rater] = raters_of(campaign)
-    plant(campaign, 2)
+    generate(campaign, 2)
 
     def outline(sent):
         """Everything but the ids and the wording."""
@@ -183,7 +183,7 @@ def test_nothing_that_a_rater_is_sent_marks_a_check(project, protocol, setup):
 @pytest.mark.django_db(transaction=True)
 def test_known_answers_reach_no_report_and_go_with_their_project(start, api, project, manager):
     campaign = start()
-    plant(campaign, 2)
+    generate(campaign, 2)
     teach(campaign, "practice", {"score": 0})
     judge(campaign.items.get(kind="practice"), score=0)
     judge_all(campaign, lambda item: {"score": 5 if item.kind == "work" else 0})
@@ -198,7 +198,7 @@ def test_known_answers_reach_no_report_and_go_with_their_project(start, api, pro
 def test_no_check_is_left_alone_when_all_work_is_moved(start, systems):
     campaign = start(raters=2, documents=4, systems=systems)
     source, target = raters_of(campaign)
-    plant(campaign, 4)
+    generate(campaign, 4)
     assert source.tasks.filter(kind="check").count() == 1
     staffing.move_work(campaign, source, target, by=None)
     assert not source.tasks.exists()
@@ -209,8 +209,8 @@ def test_no_check_is_left_alone_when_all_work_is_moved(start, systems):
 def test_checks_follow_the_documents_that_a_rater_keeps(start):
     campaign = start(raters=2, documents=8, systems=2)
     source, target = raters_of(campaign)
-    quality.change_rules(Rules(campaign=campaign, check_rate=50), by=None)
-    plant(campaign, 8)
+    grades.change_rules(Rules(campaign=campaign, check_rate=50), by=None)
+    generate(campaign, 8)
     staffing.move_work(campaign, source, target, share=0.5, by=None)
     work, checked = (source.tasks.filter(kind=kind).values_list("document") for kind in ("work", "check"))
     assert (len(work), sorted(checked)) == (4, sorted(set(work)))
@@ -219,7 +219,7 @@ def test_checks_follow_the_documents_that_a_rater_keeps(start):
 def test_a_check_that_the_rater_has_begun_stays_when_their_work_is_moved(start):
     campaign = start(raters=2)
     source, target = raters_of(campaign)
-    plant(campaign, 2)
+    generate(campaign, 2)
     judge(items_of(campaign, source, "check")[0], score=3)
     staffing.move_work(campaign, source, target, by=None)
     assert len(items_of(campaign, source, "check")) == 4
@@ -228,7 +228,7 @@ def test_a_check_that_the_rater_has_begun_stays_when_their_work_is_moved(start):
 def test_a_segment_that_is_taken_out_leaves_the_checks_too(start):
     campaign = start(raters=2, documents=1, raters_per_item=2)
     early, late = raters_of(campaign)
-    [check] = plant(campaign, 1)
+    [check] = generate(campaign, 1)
     bad = check.place.document.segments.filter(pk=check.place_id)
     judge(campaign.items.get(known=check, rater=early), score=6)
 
@@ -254,6 +254,23 @@ def test_side_by_side_a_check_needs_a_source_that_the_systems_translated(start):
 
 def test_a_check_never_takes_the_column_that_is_only_context(start):
     campaign = start(systems=3, documents=10, side_by_side=True)
-    quality.change_rules(Rules(campaign=campaign, check_rate=50), by=None)
-    plant(campaign, 10)
+    grades.change_rules(Rules(campaign=campaign, check_rate=50), by=None)
+    generate(campaign, 10)
     assert {task.items.count() for task in campaign.tasks.filter(kind="check")} == {4, 8}
+
+
+@pytest.mark.parametrize("side_by_side", [False, True])
+def test_at_most_one_row_in_four_is_a_check(start, side_by_side):
+    campaign = start(systems=2, documents=1, side_by_side=side_by_side)
+    assert len(generate(campaign, 4)) == 4
+    [task] = campaign.tasks.filter(kind="check")
+    assert (task.document.segments.count(), task.items.exclude(known=None).count()) == (4, 1)
+
+
+def test_checks_with_their_own_sources_are_spread_over_the_tasks_that_are_due(start):
+    campaign = start(documents=4)
+    grades.change_rules(Rules(campaign=campaign, check_rate=0), by=None)
+    for number in range(3):
+        teach(campaign, "check", {"score": 0}, source=f"Not in the sample {number}")
+    grades.change_rules(Rules(campaign=campaign, check_rate=100), by=None)
+    assert [task.items.exclude(known=None).count() for task in campaign.tasks.filter(kind="check")] == [1] * 3

@@ -8,7 +8,7 @@ from annotations.selectors.rater_status import rater_status
 from annotations.workflow import notes, staffing
 from annotations.workflow.campaigns import set_state
 from annotations.workflow.next_task import take_next
-from annotations.workflow.quality_control import known_answers, quality
+from annotations.workflow.quality_control import known_answers, stages
 from tests.factories.campaigns import judge, make_raters
 from tests.factories.raters import items_of, raters_of, teach
 
@@ -60,7 +60,7 @@ def test_who_fails_gives_their_work_back_and_can_be_excused(start):
 
     assert rater_status(campaign, weak).stage == "failed"
     assert (len(items_of(campaign, weak)), len(items_of(campaign, other))) == (0, 8)
-    quality.excuse(campaign, weak, by=None)
+    stages.excuse(campaign, weak, by=None)
     staffing.move_work(campaign, other, weak, by=None)
     assert rater_status(campaign, weak).stage == "work"
 
