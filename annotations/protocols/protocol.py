@@ -63,9 +63,6 @@ class Protocol:
             Body, {name: value for name, value in body.items() if name in self.fields or name in also}
         )
 
-    def editor_settings(self, scheme: Scheme | None) -> dict[str, object]:
-        return {name: value for q in self.questions for name, value in q.editor_settings(scheme).items()}
-
     @property
     def measure(self) -> str:
         return {"post_edit": "edits"}.get(self.scored.field, self.scored.field)

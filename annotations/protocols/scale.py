@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from random import Random
 
 from django import forms
@@ -72,4 +72,4 @@ class Scale(Question):
             )
 
     def editor_settings(self, scheme: Scheme | None) -> dict[str, object]:
-        return {"scale": (self.low, self.high), "anchors": self.anchors, "in_steps": self.in_steps}
+        return asdict(self)

@@ -100,11 +100,10 @@ def editor(request: HttpRequest, rater: Rater, pk: int) -> HttpResponse:
 def _modules() -> list[str]:
     """Named in the page, they load together instead of one level of imports after another."""
     folder = Path(str(finders.find("js/rate")))
-    found = [*folder.glob("*.js"), *folder.glob("tools/*.js")]
-    return [static(f"js/rate/{path.relative_to(folder).as_posix()}") for path in sorted(found)]
+    return [static(f"js/rate/{path.relative_to(folder).as_posix()}") for path in sorted(folder.rglob("*.js"))]
 
 
-def _session(rater: Rater) -> dict[str, Any]:
+def _session(rater: Rater) -> dict[str, object]:
     return {
         "token": rater.token,
         # Names the rater's work in the browser's store, apart from other installations' at this address.
@@ -114,13 +113,12 @@ def _session(rater: Rater) -> dict[str, Any]:
     }
 
 
-def _setup(campaign: Campaign) -> dict[str, Any]:
+def _setup(campaign: Campaign) -> dict[str, object]:
     protocol = PROTOCOLS[campaign.protocol]
     languages = {"source": campaign.source_language, "target": campaign.target_language}
     return {
         "id": campaign.pk,
-        "editor": static(f"js/rate/protocols/{campaign.protocol}.js"),
-        "settings": protocol.editor_settings(campaign.scheme),
+        "questions": {one.field: one.editor_settings(campaign.scheme) for one in protocol.questions},
         "side_by_side": campaign.side_by_side,
         "languages": {side: {"lang": tag, "dir": direction(tag)} for side, tag in languages.items()},
     }

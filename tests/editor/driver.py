@@ -41,7 +41,7 @@ class Editor:
 
     def text(self, side="target"):
         return self.page.locator(
-            ".line.current .source .text" if side == "source" else ".cell.current > .text"
+            ".line.current .source .text" if side == "source" else ".cell.current > .text:not(.apart)"
         )
 
     @property

@@ -109,5 +109,6 @@ def test_esa_has_only_minor_and_major_spans_and_no_categories():
         clean("esa", errors=[error(severity="neutral")], score=0)
 
 
-def test_every_protocol_has_its_editor():
-    assert {module.stem for module in (ROOT / "static/js/rate/protocols").iterdir()} == set(PROTOCOLS)
+def test_every_question_has_its_module_in_the_editor():
+    asked = {field.replace("_", "-") for protocol in PROTOCOLS.values() for field in protocol.fields}
+    assert {module.stem for module in (ROOT / "static/js/rate/questions").iterdir()} == {*asked, "index"}

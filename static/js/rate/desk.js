@@ -1,6 +1,6 @@
 // The editor that every protocol shares: the current cell, moving on, keys and the buttons at the foot.
 //
-// A protocol's module exports `blank(translation)`, the body of an untouched item, and `tools(desk)`.
+// Each question's module in questions/ gives its part of an untouched item's body, and its tools.
 // A tool has whichever of these it needs:
 //   controls            its element in the dock
 //   tip, help           a line for the dock, and nodes for the foot of the guidelines
@@ -50,7 +50,6 @@ export class Desk extends EventTarget {
   constructor(campaign) {
     super();
     this.campaign = campaign;
-    this.settings = campaign.settings;
     this.area = byId("document");
     addEventListener("keydown", (event) => this.#press(event));
     this.area.addEventListener("click", ({ target }) => this.#turnTo(target));
@@ -252,8 +251,9 @@ export class Desk extends EventTarget {
     if ((target.isContentEditable && composing(event)) || event.defaultPrevented || target.closest("form")) return;
     const keys = chord(event);
     const bare = !/Mod|Alt|Enter|Escape|F\d/.test(keys);
-    const command = this.commands.find((each) => each.keys.includes(keys) && (this.cell || each.always));
-    if (!command || (target.isContentEditable && (bare || !command.typing))) return;
+    const usable = (each) => (this.cell || each.always) && (!target.isContentEditable || (each.typing && !bare));
+    const command = this.commands.find((each) => each.keys.includes(keys) && usable(each));
+    if (!command) return;
     if (["Enter", "Space"].includes(keys) && target.closest("button, a, summary")) return;
     if (keys.startsWith("Arrow") && target.closest("aside, #refusals")) return;
     event.preventDefault();

@@ -1,5 +1,6 @@
 import { Desk } from "./desk.js";
 import { Journey } from "./journey.js";
+import { editorFor } from "./questions/index.js";
 import { session } from "./session.js";
 import { watchOutbox } from "./status.js";
 import { Comparison } from "./tools/comparison.js";
@@ -7,7 +8,7 @@ import { Guide } from "./tools/guide.js";
 import { Notes } from "./tools/notes.js";
 
 const { campaign, work, task } = session;
-const protocol = await import(campaign.editor);
+const protocol = editorFor(campaign.questions);
 
 const desk = new Desk(campaign);
 const guide = new Guide(desk, work.guide);

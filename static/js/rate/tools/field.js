@@ -37,15 +37,17 @@ export class Field {
   // The body that the rater was last warned about. Confirming it again overrules the warning.
   #warned = null;
 
-  constructor(desk) {
+  /** With `apart`, the post-edit is typed below the translation instead of in its place. */
+  constructor(desk, { apart }) {
     this.desk = desk;
+    this.apart = apart;
     this.commands = [
       {
         keys: ["Mod+U"],
         label: "Reset the text to how it was given",
         button: "Reset",
         typing: true,
-        run: (cell) => desk.change({ prefilled_from: undefined, ...cell.start }),
+        run: (cell) => desk.change({ prefilled_from: undefined, post_edit: cell.start.post_edit }),
       },
       {
         keys: ["F8"],
@@ -79,12 +81,14 @@ export class Field {
     for (const name of ["copy", "cut"]) inField(name, (event) => this.#copy(event));
   }
 
-  prepare({ view: { text, label } }) {
+  prepare({ view, texts }) {
+    const box = this.apart && view.root.appendChild(h("div", { class: "text apart", ...texts.languages.target }));
+    const text = (view.field = box || view.text);
     text.classList.add("editable");
     Object.assign(text, {
       contentEditable: "plaintext-only",
       role: "textbox",
-      ariaLabel: label,
+      ariaLabel: box ? `Post-edit. ${view.label}` : view.label,
       enterKeyHint: "next",
       autocapitalize: "off",
       tabIndex: -1,
@@ -98,7 +102,7 @@ export class Field {
     if (now - this.#typedAt > STEP_MS || data === " ") this.#step++;
     this.#typedAt = now;
     const { view, body } = this.desk.cell;
-    const typed = view.text.textContent;
+    const typed = view.field.textContent;
     // A browser holds an emptied field open with a line break.
     this.desk.change({ post_edit: typed === "\n" && body.post_edit ? "" : typed }, this.#step);
   }
@@ -119,10 +123,10 @@ export class Field {
   #selected() {
     const { view, body } = this.desk.cell;
     const range = getSelection().rangeCount ? getSelection().getRangeAt(0) : null;
-    if (!view.text.contains(range?.commonAncestorContainer ?? null)) return Array(2).fill(lengthOf(body.post_edit));
+    if (!view.field.contains(range?.commonAncestorContainer ?? null)) return Array(2).fill(lengthOf(body.post_edit));
     return [
-      offsetOf(view.text, range.startContainer, range.startOffset),
-      offsetOf(view.text, range.endContainer, range.endOffset),
+      offsetOf(view.field, range.startContainer, range.startOffset),
+      offsetOf(view.field, range.endContainer, range.endOffset),
     ];
   }
 
@@ -133,10 +137,10 @@ export class Field {
     if (event.isComposing || (keys !== "ArrowLeft" && keys !== "ArrowRight")) return;
     const { view, body } = this.desk.cell;
     const [start, end] = this.#selected();
-    const to = start + ((keys === "ArrowRight") === (view.text.dir === "rtl") ? -1 : 1);
+    const to = start + ((keys === "ArrowRight") === (view.field.dir === "rtl") ? -1 : 1);
     if (start !== end || !tagsIn([...body.post_edit][Math.min(start, to)] ?? "").length) return;
     event.preventDefault();
-    getSelection().collapse(...placeOf(view.text, to));
+    getSelection().collapse(...placeOf(view.field, to));
   }
 
   #copy(event) {
@@ -156,8 +160,8 @@ export class Field {
     const text = [...plain].filter((character) => !foreign(character)).join("");
     const [start, end] = this.#selected();
     this.desk.change({ post_edit: slice(body.post_edit, 0, start) + text + slice(body.post_edit, end) });
-    this.desk.focus();
-    getSelection().collapse(...placeOf(view.text, start + lengthOf(text)));
+    view.field.focus({ preventScroll: true });
+    getSelection().collapse(...placeOf(view.field, start + lengthOf(text)));
   }
 
   /** The tags of the translation or the source that the post-edit lacks. */
@@ -168,16 +172,17 @@ export class Field {
 
   draw(cell) {
     const { view, body, texts } = cell;
-    const shown = view.text.textContent;
+    const shown = view.field.textContent;
     if (shown !== body.post_edit) {
-      paint(view.text, body.post_edit, texts.tags);
-      if (document.activeElement === view.text)
-        getSelection().collapse(...placeOf(view.text, endOfChange(shown, body.post_edit)));
+      paint(view.field, body.post_edit, texts.tags);
+      if (document.activeElement === view.field)
+        getSelection().collapse(...placeOf(view.field, endOfChange(shown, body.post_edit)));
     }
     // A browser gives the caret no place after a last tag or line break, unless something follows.
     const last = slice(body.post_edit, -1);
-    if ((last === "\n" || last in texts.tags) && view.text.lastChild.nodeName !== "BR") view.text.append(h("br"));
-    view.text.spellcheck = cell === this.desk.cell;
+    if ((last === "\n" || last in texts.tags) && view.field.lastChild.nodeName !== "BR") view.field.append(h("br"));
+    view.field.spellcheck = cell === this.desk.cell;
+    if (this.apart) view.field.tabIndex = cell === this.desk.cell ? 0 : -1;
     if (!Object.keys(texts.tags).length) return;
     const offer = (tag) =>
       button(nodes(tag, texts.tags), () => (this.desk.activate(cell), this.#insert(tag)), {

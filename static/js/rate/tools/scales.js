@@ -14,14 +14,13 @@ const digitKeys = (digits) => digits.flatMap((digit) => [`${digit}`, `Shift+${di
 const range = (low, high) => Array.from({ length: high - low + 1 }, (_, step) => low + step);
 
 class Scale {
-  constructor(desk) {
-    this.desk = desk;
-    [this.low, this.high] = desk.settings.scale;
+  constructor(desk, { low, high }) {
+    Object.assign(this, { desk, low, high });
     this.span = `${this.low} to ${this.high}`;
   }
 
   prepare({ view }) {
-    Object.assign(view.text, { role: "group", ariaLabel: view.label, tabIndex: -1 });
+    Object.assign(view.text, { role: view.text.role ?? "group", ariaLabel: view.label, tabIndex: -1 });
   }
 
   draw(cell) {
@@ -38,11 +37,11 @@ class Scale {
 
 /** One key or click scores and confirms. The scale lies within 0 to 9, and has an anchor for each step. */
 export class Steps extends Scale {
-  constructor(desk, anchors) {
-    super(desk);
+  constructor(desk, scale) {
+    super(desk, scale);
     const scores = range(this.low, this.high);
     this.steps = scores.map((score, place) =>
-      button([h("b", {}, score), h("span", {}, anchors[place])], () => this.#give(score)),
+      button([h("b", {}, score), h("span", {}, scale.anchors[place])], () => this.#give(score)),
     );
     this.controls = h("div", { class: "steps", role: "group", "aria-label": "Score" }, this.steps);
     this.commands = [
@@ -74,8 +73,8 @@ export class Slider extends Scale {
   #value = h("output", { "aria-hidden": "true" });
 
   /** `arrows` says whether the arrow keys are free to move it. */
-  constructor(desk, anchors, { arrows }) {
-    super(desk);
+  constructor(desk, scale, { arrows }) {
+    super(desk, scale);
     const give = () => desk.change({ score: this.input.valueAsNumber }, `slide ${this.#gesture}`);
     // A click on the very middle moves nothing, and so is no input.
     const onclick = () => {
@@ -103,7 +102,7 @@ export class Slider extends Scale {
         h(
           "div",
           { class: "anchors" },
-          anchors.map((anchor) => h("span", {}, anchor)),
+          scale.anchors.map((anchor) => h("span", {}, anchor)),
         ),
       ),
       this.#value,
