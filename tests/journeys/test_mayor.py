@@ -75,7 +75,7 @@ def test_tables_1_and_2_and_a_pushed_version(user, tmp_path):
         path.write_text(
             "".join(f"{r if len(r) % 5 == 0 else wrong_endings(r)}\n" for r in references), "utf-8"
         )
-        options = ["--campaign", 1, "--system", "Rules", "--test-set", test_set]
+        options = ["--campaign", 1, "--system", "Rules", "--version", 2, "--test-set", test_set]
         pushed = user.server.run("push", path, *options, "--url", user.server.url, "--token", token)
         assert "Provisional HTER" in pushed.stdout
     changed = sum(len(right) % 5 == 0 and text != right for text, right in by_rules)
