@@ -1,4 +1,4 @@
-"""Random runs of everything that can happen to a campaign, with the rules checked after each step."""
+"""Random runs of all that can happen to campaigns that share work, with the rules checked after each step."""
 
 from collections import Counter, defaultdict
 from contextlib import suppress
@@ -12,33 +12,42 @@ from annotations.errors import Conflict
 from annotations.models.judgements import LESSON_KINDS, WORK_KINDS, Judgement
 from annotations.models.quality import Rules
 from annotations.progress.raters import campaign_progress
-from annotations.workflow import curation, notes, staffing
+from annotations.selectors.reports import holds_outdated_work
+from annotations.workflow import curation, notes, rechecks, staffing
 from annotations.workflow.campaigns import add_output, set_state
 from annotations.workflow.next_task import take_next
+from annotations.workflow.people.raters import change_rater
 from annotations.workflow.planning import checks
 from annotations.workflow.planning.sampling import SampleDesign
 from annotations.workflow.quality_control import grades, known_answers, stages
 from annotations.workflow.reviews import start_review
 from scoring.errors import InputError
-from tests.factories.campaigns import judge, judge_all, make_campaign, make_raters
+from tests.factories.campaigns import judge, make_campaign, make_raters
 from tests.factories.corpus import make_output, make_test_set
+from tests.factories.exports import fetch_report, reported_scores, scores_from_export
+from tests.workflow.counting_rules import counting_faults
 
 
 class Run:
     def __init__(self, project, seed):
-        self.random = random = Random(seed)
+        self.random = Random(seed)
         # Two documents have the same sources, so that identical texts also meet within one output.
         self.test_set = make_test_set(project, list("ababcd"), list("112233"))
-        self.raters = make_raters(project, 4)
-        self.saved = {}
+        self.raters = make_raters(project, 3, "crowd") + make_raters(project, 2, "experts")
+        self.saved, self.campaigns, self.closed_with = {}, [], {}
+        self.start()
+
+    def start(self):
+        random = self.random
         self.campaign = make_campaign(
             [self.new_output("A"), self.new_output("B")],
-            raters=self.raters[:3],
+            raters=random.sample(self.raters, 3),
             raters_per_item=random.choice([1, 1, 2]),
-            reuse=random.choice(["text", "text", "context", "off"]),
+            reuse=random.choice(["text", "text", "text", "context", "off"]),
             assignment=random.choice(["advance", "advance", "pool"]),
-            design=SampleDesign(overlap=random.choice([0, 0.3]), seed=seed),
+            design=SampleDesign(overlap=random.choice([0, 0.3]), seed=random.randrange(100)),
         )
+        self.campaigns.append(self.campaign)
         grades.change_rules(Rules(campaign=self.campaign, check_rate=30), by=None)
 
     def new_output(self, system):
@@ -51,7 +60,8 @@ class Run:
     def save(self, items):
         for item in self.some(items.exclude(rater=None).exclude(task=None)):
             right = item.known and self.random.random() < 0.8
-            judgement = judge(item, post_edit="right" if right else f"edit {len(self.saved)}")
+            words = " ".join(self.random.choices("xyz", k=self.random.randint(1, 4)))
+            judgement = judge(item, post_edit="right" if right else words)
             self.saved[judgement.uuid] = judgement.body
 
     def teach(self, kind):
@@ -69,11 +79,16 @@ class Run:
         for item in self.some(self.campaign.items.open().exclude(rater=None)):
             notes.add_note(item.rater, item, id=uuid4(), type="skip", text="Unclear")
 
+    def review(self, reviewer):
+        start_review(self.campaign, self.some(self.campaign.items.scored()), [reviewer], by=None)
+        self.save(self.campaign.items.open().filter(kind="review"))
+
     def step(self):
-        campaign, random = self.campaign, self.random
+        random = self.random
+        campaign = self.campaign = random.choice(self.campaigns)
         rater, other = random.sample(self.raters, 2)
         actions = [
-            (18, lambda: self.save(campaign.items.open())),
+            (14, lambda: self.save(campaign.items.open())),
             (3, lambda: self.save(campaign.items.exclude(judgement=None))),
             (2, lambda: add_output(campaign, self.new_output(random.choice("AB")), by=None)),
             (4, lambda: take_next(campaign, rater)),
@@ -87,8 +102,8 @@ class Run:
             (1, lambda: staffing.remove_rater(campaign, rater, by=None)),
             (2, lambda: staffing.add_raters(campaign, [rater], by=None)),
             (1, lambda: staffing.move_work(campaign, rater, other, by=None)),
-            (1, lambda: staffing.leave_out(campaign, rater, by=None)),
-            (2, lambda: staffing.bring_back(campaign, rater, by=None)),
+            (3, lambda: staffing.leave_out(campaign, rater, by=None)),
+            (3, lambda: staffing.bring_back(campaign, rater, by=None)),
             (1, lambda: curation.take_out(campaign, self.some(self.test_set.segments), "bad", by=None)),
             (1, lambda: curation.put_back(campaign, self.test_set.segments.all(), by=None)),
             (
@@ -98,23 +113,49 @@ class Run:
                 ),
             ),
             (1, lambda: curation.take_up(campaign, by=None)),
-            (2, lambda: start_review(campaign, self.some(campaign.items.scored()), [other], by=None)),
-            (0.5, lambda: set_state(campaign, "closed", by=None)),
+            (5, lambda: self.review(other)),
+            (0.5, lambda: curation.allow_reuse(campaign, not campaign.reusable, by=None)),
+            (0.5, lambda: change_rater(rater, name=rater.name, group=other.group, by=None)),
+            (1, lambda: set_state(campaign, "closed", by=None)),
             (3, lambda: set_state(campaign, "open", by=None)),
         ]
         weights, calls = zip(*actions, strict=True)
         with suppress(Conflict, InputError, Http404):
             random.choices(calls, weights)[0]()
 
-    def check(self):
-        self.campaign.refresh_from_db()
+    def check_all(self):
         assert dict(Judgement.objects.values_list("uuid", "body")) == self.saved
+        for campaign in self.campaigns:
+            self.campaign = campaign
+            rechecks.run_rechecks(self.campaign.pk)
+            self.campaign.refresh_from_db()
+            self.check()
+            self.check_what_counts()
+
+    def check_what_counts(self):
+        campaign = self.campaign
+        faults = counting_faults(campaign)
+        counted = list(campaign.items.scored().order_by("pk").values_list("pk", "judgement", "review"))
+        if campaign.state == "closed":
+            assert self.closed_with.setdefault(campaign, counted) == counted
+            assert holds_outdated_work(campaign) or not faults
+        else:
+            self.closed_with.pop(campaign, None)
+            assert not faults
+
+    def check_scores(self, api):
+        for campaign in self.campaigns:
+            for group in [None, *fetch_report(api, campaign)["groups"]]:
+                reported = reported_scores(api, campaign, group=group or "")
+                assert reported == pytest.approx(scores_from_export(api, campaign, group))
+
+    def check(self):
         items = list(self.campaign.items.select_related("judgement__translation", "translation", "task"))
         live = [item for item in items if not (item.taken_out or item.left_out)]
         self.check_slots(items)
         self.check_known_answers(live)
-        current = set(Judgement.objects.filter(replaced_by=None).values_list("pk", flat=True))
-        assert {item.judgement_id for item in items} - {None} == current
+        current = set(self.campaign.judgements.filter(replaced_by=None).values_list("pk", flat=True))
+        assert {item.judgement_id for item in items if item.task} - {None} == current
         assert not any(item.returned and item.review_id for item in items)
         assert not any(item.skipped and item.judgement and not item.returned for item in items)
         items, live = ([item for item in some if item.kind in WORK_KINDS] for some in (items, live))
@@ -138,7 +179,7 @@ class Run:
             assert shown.judged == sum(bool(item.judgement and item.task) for item in own)
             assert shown.reused == sum(not item.task for item in own)
             assert shown.to_do == sum(not item.judgement for item in own)
-        assert figures.total.active_seconds == 10 * len(self.saved)
+        assert figures.total.active_seconds == 10 * self.campaign.judgements.count()
         assert figures.in_pool == sum(bool(item.task and not item.rater_id) for item in live)
 
     def check_known_answers(self, live):
@@ -169,7 +210,8 @@ class Run:
         set_state(self.campaign, "open", by=None)
         for participant in self.campaign.participants.filter(left_out=True):
             staffing.bring_back(self.campaign, participant.rater, by=None)
-        raters = self.raters + make_raters(self.campaign.project, 3)
+        rechecks.run_rechecks(self.campaign.pk)
+        raters = self.raters + make_raters(self.campaign.project, 5)
         staffing.add_raters(self.campaign, raters, by=None)
         for place in self.campaign.participants.exclude(stage="work"):
             stages.excuse(self.campaign, place.rater, by=None)
@@ -177,16 +219,23 @@ class Run:
             with suppress(Conflict):
                 notes.put_back(note, by=None)
         while [task for rater in raters if (task := take_next(self.campaign, rater))]:
-            judge_all(self.campaign)
+            self.save(self.campaign.items.open())
         self.campaign.refresh_from_db()
         assert self.campaign.progress["done"] == self.campaign.progress["items"]
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_no_slot_is_filled_twice_no_judgement_is_lost_and_progress_adds_up(project, seed, monkeypatch):
+def test_no_judgement_is_lost_or_miscounted_and_report_and_export_agree(project, api, seed, monkeypatch):
     monkeypatch.setattr(checks, "random", Random(seed))
+    monkeypatch.setattr(rechecks, "BATCH", 4)
     run = Run(project, seed)
-    for _ in range(70):
-        run.step()
-        run.check()
-    run.finish()
+    for step in range(1, 91):
+        (run.start if step in (20, 40) else run.step)()
+        run.check_all()
+        if step % 30 == 0:
+            run.check_scores(api)
+    for campaign in run.campaigns:
+        run.campaign = campaign
+        run.finish()
+    run.check_all()
+    run.check_scores(api)
