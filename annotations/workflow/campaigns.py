@@ -12,19 +12,17 @@ from annotations.models.campaigns import Assignment, Campaign, CampaignOutput, C
 from annotations.models.corpus import Output, System, SystemKind, TestSet
 from annotations.models.people import Project, Rater, User
 from annotations.models.schemes import Scheme
-from annotations.models.work import ItemState
 from annotations.protocols import PROTOCOLS
 from annotations.selectors.guidelines import guidelines_key
 from annotations.selectors.reuse import working_groups
 from annotations.selectors.reuse_keys import language_key
 from annotations.workflow import staffing
-from annotations.workflow.counting import store_what_counts
 from annotations.workflow.guidelines import own_guidelines
 from annotations.workflow.people.raters import add_raters
 from annotations.workflow.planning.cost import Cost
 from annotations.workflow.planning.plan import Plan, carry_out, make_plan, preview_cost
 from annotations.workflow.planning.sampling import SampleDesign
-from annotations.workflow.rechecks import recheck_after_reuse, recheck_reused, run_all_rechecks
+from annotations.workflow.rechecks import recheck_reused, run_all_rechecks
 from annotations.workflow.revisions import changing, refuse_if_closed
 from annotations.workflow.schemes import preset_scheme
 from scoring.errors import InputError
@@ -76,7 +74,7 @@ def start_campaign(project: Project, setup: CampaignSetup, *, by: User | None) -
         with changing(campaign, "Started the campaign", by=by):
             made = add_raters(project, setup.new_raters) if setup.new_raters else []
             staffing.enrol(campaign, [*setup.raters, *made])
-            _carry_out(campaign, plan)
+            carry_out(campaign, plan)
     return campaign
 
 
@@ -100,7 +98,7 @@ def add_output(
             campaign.reuse_from = _with_ticked(campaign, reuse_from)
             campaign.save(update_fields=["reuse_from"])
             recheck_reused(campaign)
-        return _carry_out(campaign, _plan_output(campaign, output))[0]
+        return carry_out(campaign, _plan_output(campaign, output))[0]
 
 
 def set_state(campaign: Campaign, state: str, *, by: User | None) -> None:
@@ -149,17 +147,6 @@ def _prepare(project: Project, setup: CampaignSetup) -> tuple[Campaign, Plan]:
 
 def _with_ticked(campaign: Campaign, ticked: Sequence[Campaign]) -> list[int]:
     return sorted({*campaign.reuse_from, *(other.pk for other in ticked)})
-
-
-def _carry_out(campaign: Campaign, plan: Plan) -> list[CampaignOutput]:
-    added = carry_out(campaign, plan)
-    reused = campaign.items.filter(state=ItemState.REUSED, output__in=list(plan.by_output))
-    keys = set(reused.exclude(judgement__campaign=campaign).values_list("text_key", flat=True))
-    # The campaign's own work was planned under its lock, so only a review can bear on that.
-    if keys or campaign.items.filter(reviews__isnull=False).exists():
-        store_what_counts(campaign, reused)
-        recheck_after_reuse(campaign, keys)
-    return added
 
 
 def _check_raters(setup: CampaignSetup) -> None:

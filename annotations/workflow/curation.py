@@ -10,7 +10,7 @@ from annotations.models.people import User
 from annotations.models.work import Item, ItemState
 from annotations.selectors.reuse import find_candidates, reuse_sources, working_groups
 from annotations.workflow.planning import checks, placing, planned_items, reuse
-from annotations.workflow.rechecks import recheck_after_reuse, recheck_reviewed_elsewhere
+from annotations.workflow.rechecks import recheck_reviewed_elsewhere
 from annotations.workflow.revisions import changing, refuse_if_closed
 from scoring.errors import InputError
 
@@ -61,9 +61,7 @@ def take_up(campaign: Campaign, *, by: User | None) -> None:
     """Reuse what has been judged in other campaigns since this one was planned."""
     with changing(campaign, "Took up work from other campaigns", by=by):
         refuse_if_closed(campaign)
-        keys = placing.take_back(campaign, *_judged_elsewhere(campaign))
-        placing.replan(campaign, keys)
-        recheck_after_reuse(campaign, keys)
+        placing.replan(campaign, placing.take_back(campaign, *_judged_elsewhere(campaign)))
 
 
 def allow_reuse(campaign: Campaign, allowed: bool, *, by: User | None) -> None:

@@ -13,8 +13,8 @@ from annotations.db import chunks, insert_rows
 from annotations.models.campaigns import Campaign, CampaignState, Reuse
 from annotations.models.judgements import Kind
 from annotations.models.work import Item, ItemState, Recheck
-from annotations.selectors.counting import FIRST_SAVE, miscounted, saves_of
-from annotations.workflow.counting import with_keys
+from annotations.selectors.counting import FIRST_SAVE, saves_of
+from annotations.workflow.counting import miscounted_keys, with_keys
 from annotations.workflow.planning.placing import replan
 from annotations.workflow.revisions import changing
 
@@ -34,7 +34,7 @@ def recheck(campaign: Campaign, text_keys: Iterable[str]) -> None:
 def recheck_reused(campaign: Campaign) -> None:
     """For a change in whose reviews count: all that the locked campaign holds from other campaigns."""
     reused = campaign.items.filter(state=ItemState.REUSED).exclude(judgement__campaign=campaign)
-    recheck(campaign, _outdated_keys(campaign, reused.values_list("text_key", flat=True)))
+    recheck(campaign, miscounted_keys(campaign, reused.values_list("text_key", flat=True)))
 
 
 def recheck_elsewhere(campaign: Campaign, text_keys: Collection[str], *, wait: bool = True) -> None:
@@ -61,15 +61,6 @@ def recheck_reviewed_elsewhere(campaign: Campaign) -> None:
     recheck_elsewhere(
         campaign, set(campaign.items.filter(kind=Kind.REVIEW).values_list("text_key", flat=True))
     )
-
-
-def recheck_after_reuse(campaign: Campaign, text_keys: Collection[str]) -> None:
-    """Work that has just been taken from another campaign may have changed there before this commit."""
-
-    def compare() -> None:
-        _ask(((campaign.pk, key) for key in _outdated_keys(campaign, text_keys)), wait=True)
-
-    transaction.on_commit(compare, robust=True)
 
 
 def run_rechecks(campaign_id: int, *, wait: bool = True) -> None:
@@ -100,7 +91,7 @@ def _follow(campaign: Campaign, keys: set[str]) -> None:
             replan(campaign, keys)
     else:
         campaign.rechecks.filter(text_key__in=keys, until_reopened=True).delete()
-        outdated = ((key,) for key in _outdated_keys(campaign, keys))
+        outdated = ((key,) for key in miscounted_keys(campaign, keys))
         insert_rows(Recheck, ["text_key"], outdated, campaign_id=campaign.pk, until_reopened=True)
 
 
@@ -114,10 +105,6 @@ def _ask(places: Iterable[tuple[int, str]], *, wait: bool) -> None:
             run_rechecks(campaign_id, wait=wait)
 
     transaction.on_commit(work_off, robust=True)
-
-
-def _outdated_keys(campaign: Campaign, keys: Iterable[str]) -> set[str]:
-    return {item.text_key for items in with_keys(campaign, keys) for item, _ in miscounted(campaign, items)}
 
 
 def _held_elsewhere(campaign: Campaign, keys: Iterable[str]) -> list[tuple[int, str]]:

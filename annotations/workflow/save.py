@@ -152,9 +152,11 @@ def _count_first_save(campaign: Campaign, item: Item, judgement: Judgement) -> N
         fresh = reuse.match(campaign, identical, {})
         filled = [one for one in waiting if one.judgement_id]
         placing.assign(campaign, fresh, [*filled, *fresh])
-        if filled and any(one.judgement_id not in (None, judgement.pk) for one in identical):
-            # The slots beside it may have reviews, of which this rater's no longer count.
-            store_what_counts(campaign, *with_keys(campaign, [judgement.text_key]))
         campaign.items_done += len(filled)
         campaign.items_reused += len(filled)
         campaign.items_to_do += len(fresh)
+    # A review that came with reused work ends where its reviewer now fills the slot beside it.
+    if campaign.items_reused:
+        same_text = campaign.items.filter(text_key=judgement.text_key)
+        if same_text.filter(review__rater=judgement.rater_id).exists():
+            store_what_counts(campaign, same_text)

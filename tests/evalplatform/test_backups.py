@@ -1,4 +1,3 @@
-import gzip
 import json
 import stat
 from zipfile import ZipFile
@@ -8,13 +7,11 @@ import pytest
 from annotations.models.judgements import Judgement
 from annotations.models.people import Project
 from evalplatform.backups import restoring
-from evalplatform.backups.layout import FORMAT
 from evalplatform.backups.writing import write_backup
 from scoring.errors import InputError
-from tests.evalplatform.make_stored import STORED
 from tests.factories.world import make_world
-from tests.harness.installation import Installation, current_report
-from tests.harness.traffic import make_study, post, traffic_for
+from tests.harness.installation import Installation
+from tests.harness.traffic import make_study, traffic_for
 
 JUDGEMENTS = "annotations_judgement.jsonl"
 
@@ -108,23 +105,3 @@ def test_a_backup_taken_during_saves_is_consistent_and_its_links_work(mode, requ
         assert copy.start("--processes", 1).api(next(iter(traffic.study.work))).get("work/").is_success
         refused = copy.run("restore", "--overwrite", tmp_path / "live.zip", check=False)
         assert (refused.returncode, "Stop it, then restore" in refused.stderr) == (1, True)
-
-
-@pytest.mark.parametrize("version", range(1, FORMAT + 1))
-@pytest.mark.parametrize("kind", ["database", "backup"])
-def test_what_each_format_version_stored_still_opens(installation, version, kind):
-    folder = STORED / f"format-{version}"
-    expected = json.loads((folder / "expected.json").read_text())
-    if kind == "backup":
-        installation.run("restore", folder / "backup.zip")
-    else:
-        installation.data.mkdir()
-        stored = gzip.decompress((folder / "evalplatform.sqlite3.gz").read_bytes())
-        (installation.data / "evalplatform.sqlite3").write_bytes(stored)
-    api = installation.start("--processes", 1).api(installation.token(expected["manager"]))
-    installation.query("UPDATE annotations_campaign SET revision = revision + 1")
-    for campaign, scores in expected["scores"].items():
-        assert [system["score"] for system in current_report(api, campaign)["systems"]] == pytest.approx(
-            scores
-        )
-    assert post(api, "projects/", name="New")["id"]

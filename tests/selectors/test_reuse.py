@@ -92,4 +92,7 @@ def test_reuse_goes_by_the_group_that_a_rater_is_in_now(project, light, version)
 def test_keys_stay_as_they_are_until_their_version_is_raised(light, version):
     """Stored work is found by them. To change what is hashed, raise KEY_VERSION and migrate the keys."""
     line = keyed_lines(light, version())[1]
-    assert (line.text_key, line.context_key) == ("KEY1", "KEY2")
+    assert (line.text_key, line.context_key) == (
+        "1:b8474edd542adae48bdfd1717fae23",
+        "1:b8474edd542adae48bdfd159bbfffd",
+    )

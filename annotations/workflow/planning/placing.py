@@ -11,7 +11,7 @@ from annotations.db import chunks
 from annotations.models.campaigns import Assignment, Campaign
 from annotations.models.work import Item, ItemState, Task
 from annotations.selectors.reuse import find_candidates, reuse_sources, working_groups
-from annotations.workflow.counting import store_what_counts, with_keys
+from annotations.workflow.counting import store_what_counts, verify_after_commit, with_keys
 from annotations.workflow.planning import checks, planned_items, reuse, tasks
 from annotations.workflow.planning.planned_items import REUSED, REVIEW, TO_DO, WORK, PlannedItem
 
@@ -28,9 +28,15 @@ def replan(campaign: Campaign, text_keys: Iterable[str]) -> None:
     wanted = {item.text_key for item in unplaced}
     candidates = find_candidates(campaign, wanted, working_groups(campaign), reuse_sources(campaign))
     assign(campaign, reuse.match(campaign, items, candidates), unplaced)
-    store_what_counts(
-        campaign, *with_keys(campaign, {item.text_key for item in unplaced if item.judgement_id})
-    )
+    reused = {item.text_key for item in unplaced if item.judgement_id}
+    count_reused(campaign, with_keys(campaign, reused), reused)
+
+
+def count_reused(campaign: Campaign, pieces: Sequence[QuerySet[Item]], text_keys: Collection[str]) -> None:
+    """Decide what counts for items that have just taken earlier work. It may have been left out meanwhile."""
+    if left_out := store_what_counts(campaign, *pieces):
+        replan(campaign, left_out)
+    verify_after_commit(campaign, text_keys)
 
 
 def assign(campaign: Campaign, fresh: Sequence[PlannedItem], changed: Sequence[PlannedItem]) -> None:

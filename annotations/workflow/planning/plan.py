@@ -9,6 +9,7 @@ from annotations.db import chunks, digest, insert_rows
 from annotations.models.campaigns import Campaign, CampaignOutput, Reuse, SampledSegment, Shows
 from annotations.models.corpus import Line, Output, TestSet, Translation
 from annotations.models.judgements import Kind
+from annotations.models.work import ItemState
 from annotations.selectors.reuse import find_candidates, reuse_sources, same_guidelines, sharing_campaigns
 from annotations.selectors.reuse_keys import KeyedLine, keyed_lines, scratch_key
 from annotations.workflow.planning import placing, planned_items, reuse, sampling
@@ -95,6 +96,11 @@ def carry_out(campaign: Campaign, plan: Plan) -> list[CampaignOutput]:
     )
     _give_empty_translations(plan.scratch)
     placing.assign(campaign, plan.fresh, plan.new)
+    reused = campaign.items.filter(state=ItemState.REUSED, output__in=list(plan.by_output))
+    from_elsewhere = set(reused.exclude(judgement__campaign=campaign).values_list("text_key", flat=True))
+    # The campaign's own work cannot have changed under its lock, but it may have reviews.
+    if from_elsewhere or campaign.items.filter(reviews__isnull=False).exists():
+        placing.count_reused(campaign, [reused], from_elsewhere)
     return added
 
 
