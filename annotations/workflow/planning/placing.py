@@ -22,6 +22,8 @@ def replan(campaign: Campaign, text_keys: Iterable[str]) -> None:
     store_what_counts(campaign, *with_keys(campaign, keys))
     items = planned_items.load(campaign, keys)
     if _drop_and_restore(campaign, items):
+        # A dropped replacement may have kept its rater's review of another slot from counting.
+        store_what_counts(campaign, *with_keys(campaign, keys))
         items = planned_items.load(campaign, keys)
     items += _replacements(campaign, items)
     unplaced = [item for item in items if item.unplaced or not item.id]
