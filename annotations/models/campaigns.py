@@ -119,11 +119,11 @@ class CampaignOutput(models.Model):
     output = models.ForeignKey(Output, models.PROTECT, related_name="campaign_outputs")
     # The fields of `workflow.planning.cost.Cost`.
     cost = models.JSONField(default=dict)
-    # Provisional HTER, from `reports.estimate`; null until a worker has computed it.
+    # Provisional HTER, from `results.compute.estimate`; null until a worker has computed it.
     estimate = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
-    # Set by `reports.workload.with_progress`.
+    # Set by `progress.workload.with_progress`.
     progress: dict[str, int]
 
     class Meta:

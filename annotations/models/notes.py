@@ -21,8 +21,8 @@ class NoteType(models.TextChoices):
 class NoteQuerySet(models.QuerySet["Note"]):
     def waiting(self) -> Self:
         """For the manager. A skip stops waiting once its item is judged, moved or taken out."""
-        settled = Q(type=NoteType.SKIP) & (~Q(item__state=ItemState.SKIPPED) | Q(item__taken_out=True))
-        return self.filter(handled=False).exclude(settled)
+        over = Q(type=NoteType.SKIP) & (~Q(item__state=ItemState.SKIPPED) | Q(item__taken_out=True))
+        return self.filter(handled=False).exclude(over)
 
 
 class Note(models.Model):

@@ -1,4 +1,4 @@
-"""How a campaign tries and follows its raters: known answers, rules, a door for a crowd, and a tally."""
+"""Quality control and progress: known answers, their rules, a crowd's link, and counts by rater."""
 
 from typing import Self
 
@@ -33,12 +33,12 @@ class KnownAnswer(models.Model):
     # A body of the campaign's protocol.
     answer = models.JSONField()
     explanation = models.TextField(blank=True)
-    # Dealt no more, and held against nobody. It is kept because judgements point at its items.
+    # Nobody is asked it any more, and wrong answers to it do not count. It stays, as items point at it.
     withdrawn = models.BooleanField(default=False)
 
     objects = KnownAnswerQuerySet.as_manager()
 
-    # Not stored: `reports.answers.with_outcomes` counts them.
+    # Not stored: `progress.known_answers.with_outcomes` counts them.
     tried = passed = 0
 
     class Meta:
@@ -120,7 +120,7 @@ class Tally(models.Model):
     campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
     # The campaign's revision when the counting began.
     revision = models.PositiveBigIntegerField(default=0)
-    # The rows of `reports.tallies.count_items` and `count_effort`.
+    # The rows of `progress.tallies.count_items` and `count_effort`.
     items = models.JSONField(default=list)
     effort = models.JSONField(default=list)
 

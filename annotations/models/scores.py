@@ -69,14 +69,14 @@ class Study(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="studies")
     name = models.CharField(max_length=500)
-    # Keys of `reports.metrics.sources.Source`.
+    # Keys of `results.studies.sources.Source`.
     people = models.CharField(max_length=150)
     against = models.JSONField(default=list)
     # The segment-level figure on which every two of `against` are tested.
     test = models.CharField(max_length=30, default="pearson")
     # Its latest computation.
     job = models.ForeignKey(Job, models.RESTRICT, null=True, related_name="+")
-    # From `reports.metrics.study`; null until a worker has computed it.
+    # From `results.studies.study`; null until a worker has computed it.
     data = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 

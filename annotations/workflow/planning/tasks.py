@@ -15,7 +15,7 @@ from annotations.workflow.planning.planned_items import PlannedItem
 
 
 class Workloads:
-    """The source words that each rater has been given, in all and by what they were."""
+    """The source words that each rater has been given, in all and by system."""
 
     def __init__(self, campaign: Campaign) -> None:
         # Post-editing rotates systems over editors. In a rating, one rater sees all outputs of a document.
@@ -39,7 +39,7 @@ class Workloads:
         self.held.add((rater, document, system))
 
     def ranked(self, raters: Sequence[int], document: int, system: int | None) -> list[int]:
-        """Whoever had this before, then who has seen the document least, then the lightest load."""
+        """First whoever had an earlier version, then who has seen the document least, then the least busy."""
         return sorted(
             raters,
             key=lambda rater: (
@@ -72,7 +72,7 @@ def choose_raters(campaign: Campaign, fresh: Sequence[PlannedItem], raters: Sequ
 
 
 def make_tasks(campaign: Campaign, fresh: Sequence[PlannedItem], *, claimed: bool = False) -> None:
-    """Gather items that have their rater into tasks, in a shuffled order that is stored."""
+    """Group items into tasks by document, rater and output. The outputs come in a shuffled order."""
     random = Random(f"{campaign.pk} {campaign.revision} {len(fresh)}")
     bundles: dict[tuple[int, str, int | None, int], dict[int | None, list[PlannedItem]]] = defaultdict(dict)
     pooled: Counter[object] = Counter()
