@@ -65,6 +65,8 @@ USE_I18N = False
 SQLITE_OPTIONS = {
     # Seconds that a writer waits for its turn, which may be behind a large import.
     "timeout": 60,
+    # A deferred transaction that later writes fails at once if another has written meanwhile.
+    "transaction_mode": "IMMEDIATE",
     # FULL: a commit is on the disk before it is acknowledged, so a power cut loses no save.
     "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=67108864",
 }

@@ -1,12 +1,12 @@
 """sacrebleu's BLEU and chrF, from statistics by segment that add up.
 
-sacrebleu offers the statistics only through methods with an underscore, which its own significance tests use.
+sacrebleu has no public way to chrF's statistics, so they are counted here. Tests compare the scores.
 """
 
-from collections.abc import Sequence
-from functools import cache
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.util import find_spec
-from typing import Any
 
 import numpy as np
 
@@ -28,23 +28,46 @@ def tokenizer_for(language: str) -> str:
     return "char" if name in _DICTIONARIES and not find_spec(_DICTIONARIES[name]) else name
 
 
-@cache
-def _metrics() -> tuple[Any, Any, Any]:
-    """Corpus BLEU, sentence BLEU and chrF, to score statistics with."""
-    from sacrebleu.metrics import BLEU, CHRF
+def _bleu(row: list[int], *, effective_order: bool = False) -> float:
+    from sacrebleu.metrics import BLEU
 
-    return BLEU(), BLEU(effective_order=True), CHRF()
+    length, reference_length, *counts = row
+    matches, totals = counts[:4], counts[4:]
+    return BLEU.compute_bleu(matches, totals, length, reference_length, "exp", None, effective_order).score
 
 
-def _total(metric: Any, rows: Ints) -> float | None:
+def _chrf(row: list[int]) -> float:
+    """The F2 score of the mean precision and recall, over the lengths of n-gram that both texts have."""
+    precision = recall = lengths = 0.0
+    for found, wanted, matches in zip(row[::3], row[1::3], row[2::3], strict=True):
+        if found and wanted:
+            precision, recall, lengths = precision + matches / found, recall + matches / wanted, lengths + 1
+    if not precision:
+        return 0.0
+    precision, recall = precision / lengths, recall / lengths
+    return 100 * (5 * precision * recall / (4 * precision + recall))
+
+
+def _chrf_statistics(translation: str, reference: str) -> list[int]:
+    """For each length from 1 to 6: the character n-grams of each text, and how many they share."""
+    found, wanted = "".join(translation.split()), "".join(reference.split())
+    row = []
+    for n in range(1, 7):
+        ours, theirs = (
+            Counter([text[at : at + n] for at in range(len(text) - n + 1)]) for text in (found, wanted)
+        )
+        shared = sum([min(ours[gram], theirs[gram]) for gram in ours.keys() & theirs.keys()])
+        row += [ours.total() if theirs else 0, theirs.total(), shared]
+    return row
+
+
+def _total(score: Callable[[list[int]], float], rows: Ints) -> float | None:
     rows = rows[rows[:, 0] >= 0]
-    return metric._compute_score_from_stats(rows.sum(0).tolist()).score if len(rows) else None
+    return score(rows.sum(0).tolist()) if len(rows) else None
 
 
-def _each(metric: Any, rows: Ints) -> Floats:
-    return np.array(
-        [metric._compute_score_from_stats(row).score if row[0] >= 0 else np.nan for row in rows.tolist()]
-    )
+def _each(score: Callable[[list[int]], float], rows: Ints) -> Floats:
+    return np.array([score(row) if row[0] >= 0 else np.nan for row in rows.tolist()])
 
 
 class ReferenceScorer:
@@ -71,24 +94,22 @@ class ReferenceScorer:
         return found
 
     def _segment(self, references: list[str], translation: str) -> list[int]:
-        row: list[int] = []
-        for metric in self._metrics.values():
-            known = metric._extract_reference_info([metric._preprocess_segment(text) for text in references])
-            row += metric._compute_segment_statistics(metric._preprocess_segment(translation), known)
-        return row
+        words = self._metrics["bleu"].corpus_score([translation], [[text] for text in references])
+        characters = max((_chrf_statistics(translation, text) for text in references), key=_chrf)
+        return [words.sys_len, words.ref_len, *words.counts, *words.totals, *characters]
 
 
 def bleu(statistics: Ints) -> float | None:
-    return _total(_metrics()[0], statistics[:, _BLEU])
+    return _total(_bleu, statistics[:, _BLEU])
 
 
 def chrf(statistics: Ints) -> float | None:
-    return _total(_metrics()[2], statistics[:, _CHRF])
+    return _total(_chrf, statistics[:, _CHRF])
 
 
 def segment_bleu(statistics: Ints) -> Floats:
-    return _each(_metrics()[1], statistics[:, _BLEU])
+    return _each(partial(_bleu, effective_order=True), statistics[:, _BLEU])
 
 
 def segment_chrf(statistics: Ints) -> Floats:
-    return _each(_metrics()[2], statistics[:, _CHRF])
+    return _each(_chrf, statistics[:, _CHRF])

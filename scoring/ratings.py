@@ -101,8 +101,8 @@ class Ratings:
     def raters(self) -> list[RaterMean]:
         own = self.where(self.counted)
         ids, rater, counts = np.unique(own.rater, return_inverse=True, return_counts=True)
-        mean = own._rates_by(rater, len(ids))
-        ratio = divide(mean, own._rate())
+        mean = own.rates_by(rater, len(ids))
+        ratio = divide(mean, own.rate())
         return [
             RaterMean(int(ids[n]), int(counts[n]), defined(mean[n]), defined(ratio[n]))
             for n in range(len(ids))
@@ -113,7 +113,7 @@ class Ratings:
         rater, count = codes(self.rater)
         rows = self._telling(rater, count)
         own, group = self.where(rows), rater[rows]
-        residual = self.value - own._rates_by(group, count)[rater] * self.size
+        residual = self.value - own.rates_by(group, count)[rater] * self.size
         variance = divide(sums(group, residual[rows] ** 2, count), np.bincount(group, minlength=count) - 1)
         deviation = divide(settled(np.sqrt(variance)), means(group, own.size, count))
         return self.with_values(np.nan_to_num(divide(residual, deviation[rater])))
@@ -123,15 +123,15 @@ class Ratings:
         rater, count = codes(self.rater)
         rows = self._telling(rater, count)
         own = self.where(rows)
-        factor = np.nan_to_num(divide(own._rate(), own._rates_by(rater[rows], count)), nan=1)
+        factor = np.nan_to_num(divide(own.rate(), own.rates_by(rater[rows], count)), nan=1)
         return self.with_values(self.value * factor[rater])
 
     def _telling(self, rater: Ints, count: int) -> Mask:
         """The counted rows, and all the rows of a rater who has none of those."""
         return self.counted | (sums(rater, self.counted, count) == 0)[rater]
 
-    def _rate(self) -> Floats:
+    def rate(self) -> Floats:
         return divide(self.value.sum(), self.size.sum())
 
-    def _rates_by(self, group: Ints, count: int) -> Floats:
+    def rates_by(self, group: Ints, count: int) -> Floats:
         return divide(sums(group, self.value, count), sums(group, self.size, count))

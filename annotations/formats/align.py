@@ -89,8 +89,8 @@ def _by_position(sheet: ParsedSheet, segments: Sequence[SourceSegment], against:
         count -= 1
     if count == len(segments):
         return list(range(count))
-    if count == len(judgement := _judged(segments)) and all(segment.source for segment in segments):
-        return judgement
+    if count == len(judged := _judged(segments)) and all(segment.source for segment in segments):
+        return judged
     raise InputError(
         f"It has {count:,} line{'s' * (count != 1)} and {against} has {len(segments):,}. "
         "Each segment needs its line; leave it empty where there is no translation."

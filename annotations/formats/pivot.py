@@ -27,8 +27,8 @@ def pivot(name: str, ratings: list[Rating]) -> ParsedSheet:
             column = ParsedColumn(rating.system, role, [None] * len(segments), rating.version)
             outputs[rating.system, rating.version] = column
         cell = column.cells[row] = column.cells[row] or ParsedCell(rating.translation)
-        _settle(rating, "source", rating.source, segments[row].source)
-        _settle(rating, "target", rating.translation, cell.text)
+        _move_spans(rating, "source", rating.source, segments[row].source)
+        _move_spans(rating, "target", rating.translation, cell.text)
         if rating.body:
             column.ratings.append((row, rating))
     shared = [
@@ -54,7 +54,7 @@ def _in_order(segments: list[Rating]) -> list[Rating]:
     return [first for members in documents.values() for first in members]
 
 
-def _settle(rating: Rating, side: str, own: str, kept: str) -> None:
+def _move_spans(rating: Rating, side: str, own: str, kept: str) -> None:
     """Make a rating's spans count in the text that is kept for its segment."""
     if own != kept:
         check_same_text(rating, side, own, kept, rating.line)

@@ -1,35 +1,44 @@
-"""SQLite's own waiting backs off to a try every 100 ms, so newcomers overtake a writer for seconds.
+"""Django's SQLite backend, with fair waiting for the write lock.
 
-Here a process's threads stand in line, and the first of them tries every millisecond.
+SQLite's own waiting backs off to a try every 100 ms, so newcomers overtake a writer for seconds. Here a
+process's threads stand in a queue, and the first of them tries every millisecond.
 """
 
 import sqlite3
 import threading
 import time
+from collections.abc import Callable
+from typing import Any
 
 from django.db.backends.sqlite3 import base
 
-_line = threading.Lock()
+# How Django starts a transaction, given the `transaction_mode` in the settings.
+BEGIN = "BEGIN IMMEDIATE"
+
+_queue = threading.Lock()
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    def _start_transaction_under_autocommit(self) -> None:
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.execute_wrappers.append(self._begin_in_turn)
+
+    def _begin_in_turn(self, execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+        if sql != BEGIN:
+            return execute(sql, *rest)
         patience = self.settings_dict["OPTIONS"]["timeout"]
         deadline = time.monotonic() + patience
-        with self.wrap_database_errors, _line:
+        with self.wrap_database_errors, _queue:
             self.connection.execute("PRAGMA busy_timeout = 0")
             try:
-                while not self._began(last_try=time.monotonic() > deadline):
+                while True:
+                    try:
+                        return self.connection.execute(BEGIN)
+                    except sqlite3.OperationalError as error:
+                        if time.monotonic() > deadline or not error.sqlite_errorname.startswith(
+                            "SQLITE_BUSY"
+                        ):
+                            raise
                     time.sleep(0.001)
             finally:
                 self.connection.execute(f"PRAGMA busy_timeout = {int(1000 * patience)}")
-
-    def _began(self, *, last_try: bool) -> bool:
-        try:
-            # A deferred transaction that later writes fails at once if another has written meanwhile.
-            self.connection.execute("BEGIN IMMEDIATE")
-        except sqlite3.OperationalError as error:
-            if last_try or not error.sqlite_errorname.startswith("SQLITE_BUSY"):
-                raise
-            return False
-        return True

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 import sacrebleu
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from scoring.bleu import ReferenceScorer, bleu, chrf, segment_bleu, segment_chrf, tokenizer_for
 from scoring.text import FIRST_TAG
@@ -52,3 +54,15 @@ def test_a_missing_text_counts_nowhere():
 
 def test_inline_tags_are_skipped():
     assert chrf(ReferenceScorer([FIRST[:1]], "en").statistics([chr(FIRST_TAG) + FIRST[0]])) == 100
+
+
+TEXTS = st.text("ab c.é", min_size=1, max_size=20)
+
+
+@given(st.lists(st.tuples(TEXTS, TEXTS, TEXTS), min_size=1, max_size=4))
+@settings(deadline=None)
+def test_any_short_texts_score_as_in_sacrebleu(rows):
+    output, *references = map(list, zip(*rows, strict=True))
+    statistics = ReferenceScorer(references, "en").statistics(output)
+    assert bleu(statistics) == sacrebleu.corpus_bleu(output, references).score
+    assert chrf(statistics) == sacrebleu.corpus_chrf(output, references).score

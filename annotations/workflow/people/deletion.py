@@ -16,29 +16,30 @@ def delete_project(project: Project, typed_name: str, *, by: User) -> None:
     """Everything in it goes for good, which the caller confirms by typing its name."""
     if typed_name.split() != project.name.split():
         raise InputError(f"To delete the project, type its name exactly: {project.name}", field="name")
-    with transaction.atomic():
-        # Saves in hand end first, and later ones find nothing.
+    with transaction.atomic(), connection.cursor() as cursor:
+        # Wait for saves that are under way. Later ones will find nothing.
         list(project.campaigns.select_for_update().order_by("pk").values_list("pk"))
         # The farthest tables first, while the rows that lead from them to the project are still there.
-        for model, path in reversed(paths_to_project().items()):
-            # The public `delete` would load every row, and stop at the first protected one.
-            model._base_manager.filter(**{path: project.pk})._raw_delete(connection.alias)
+        # Django's `delete` would load every row, and stop at the first protected one.
+        for model, condition in reversed(project_conditions().items()):
+            cursor.execute(f'DELETE FROM "{model._meta.db_table}" WHERE {condition}', [project.pk])
     log.info("Project %s was deleted by %s", project.pk, by)
 
 
-def paths_to_project() -> dict[type[Model], str]:
-    """For each model whose rows belong to a project, the lookup that leads there; the nearest first."""
-    models = list(apps.get_app_config("annotations").get_models(include_auto_created=True))
-    paths: dict[type[Model], str] = {Project: "pk"}
+def project_conditions() -> dict[type[Model], str]:
+    """For each model whose rows belong to a project, SQL that picks them by its id; the nearest first."""
+    models = apps.get_app_config("annotations").get_models(include_auto_created=True)
+    keys = [key for model in models for key in model._meta.concrete_fields if isinstance(key, ForeignKey)]
+    conditions: dict[type[Model], str] = {Project: "id = %s"}
     reached: list[type[Model]] = [Project]
     for owner in reached:
-        for model in models:
-            for key in _foreign_keys(model):
-                if model not in paths and key.related_model is owner and (owner is Project or not key.null):
-                    paths[model] = f"{key.name}__{paths[owner]}"
-                    reached.append(model)
-    return paths
-
-
-def _foreign_keys(model: type[Model]) -> list[ForeignKey]:
-    return [field for field in model._meta.concrete_fields if isinstance(field, ForeignKey)]
+        for key in keys:
+            if (
+                key.model not in conditions
+                and key.related_model is owner
+                and (owner is Project or not key.null)
+            ):
+                owners = f'SELECT "{key.target_field.column}" FROM "{owner._meta.db_table}"'
+                conditions[key.model] = f'"{key.column}" IN ({owners} WHERE {conditions[owner]})'
+                reached.append(key.model)
+    return conditions

@@ -1,18 +1,18 @@
 import pytest
 from django.apps import apps
 
-from annotations.workflow.people.deletion import paths_to_project
+from annotations.workflow.people.deletion import project_conditions
 from tests.factories.api import api_client, rater_client
 from tests.factories.world import make_world
 
 
 def all_rows():
-    return {model: list(model._base_manager.order_by("pk").values_list()) for model in paths_to_project()}
+    return {model: list(model._base_manager.order_by("pk").values_list()) for model in project_conditions()}
 
 
 def test_every_table_but_the_accounts_belongs_to_a_project():
     models = apps.get_app_config("annotations").get_models(include_auto_created=True)
-    apart = {model.__name__ for model in models if model not in paths_to_project()}
+    apart = {model.__name__ for model in models if model not in project_conditions()}
     assert apart == {"User", "User_groups", "User_user_permissions", "Heartbeat"}
 
 
