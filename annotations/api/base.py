@@ -1,6 +1,6 @@
 """What every API view is built on."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 from django.db.models import QuerySet
@@ -17,6 +17,7 @@ from rest_framework.response import Response
 from annotations.api.auth import BearerAuthentication, IsRater
 from annotations.models.people import Rater, User
 from annotations.web import access
+from annotations.web.records import MOST_IDS
 
 Serializer = type[serializers.BaseSerializer]
 
@@ -33,9 +34,7 @@ class BaseView(GenericAPIView):
     # The order of a list; see `paging.Cursor`.
     ordering: Collection[str] = ["id"]
 
-    def valid(
-        self, serializer: Serializer, *, partial: bool = False, **among: QuerySet[Any]
-    ) -> dict[str, Any]:
+    def valid(self, serializer: Serializer, *, partial: bool = False, **among: QuerySet[Any]) -> Any:
         """The request's body as the serializer cleans it, else 400. For `among`, see `access.with_chosen`."""
         bound = serializer(data=self.request.data, partial=partial, context=self.get_serializer_context())
         bound.is_valid(raise_exception=True)
@@ -50,9 +49,11 @@ class BaseView(GenericAPIView):
     def answer(self, serializer: Serializer, instance: Any, status: int = 200) -> Response:
         return Response(serializer(instance, context=self.get_serializer_context()).data, status)
 
-    def page(self, serializer: Serializer, queryset: QuerySet[Any]) -> Response:
+    def page(
+        self, serializer: Serializer, queryset: QuerySet[Any], prepare: Callable[[Any], Any] = list
+    ) -> Response:
         """One page of a list, after the view's `filterset_class` or `filterset_fields`."""
-        rows = self.paginate_queryset(self.filter_queryset(queryset))
+        rows = prepare(self.paginate_queryset(self.filter_queryset(queryset)))
         return self.get_paginated_response(
             serializer(rows, many=True, context=self.get_serializer_context()).data
         )
@@ -85,6 +86,10 @@ class RaterView(BaseView):
 def api_url(request: HttpRequest | Request, route: str, *args: Any) -> str:
     """The absolute address of a route in the `api` namespace."""
     return request.build_absolute_uri(reverse(f"api:{route}", args=args))
+
+
+def id_list(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.IntegerField(), max_length=MOST_IDS, **options)
 
 
 @extend_schema_field(OpenApiTypes.URI)

@@ -11,10 +11,10 @@ from rest_framework.response import Response
 from annotations.api.base import ManagerView
 from annotations.api.campaign_serializers import (
     CampaignChangeSerializer,
+    CampaignOutputSerializer,
     CampaignSerializer,
     CostSerializer,
-    EntrySerializer,
-    NewEntrySerializer,
+    OutputToAddSerializer,
     SetupSerializer,
 )
 from annotations.models.campaigns import Campaign, CampaignOutput
@@ -22,7 +22,6 @@ from annotations.models.people import Project
 from annotations.progress.workload import with_progress
 from annotations.web import access
 from annotations.workflow import campaigns, curation
-from annotations.workflow.planning.sampling import SampleDesign
 
 
 class Campaigns(ManagerView):
@@ -39,22 +38,19 @@ class Campaigns(ManagerView):
     def post(self, request: Request, pk: int) -> Response:
         """Start a campaign, or with `preview` say what it would cost."""
         project = access.managed(request, Project, pk)
-        data = self.valid(SetupSerializer)
+        data = self.valid(
+            SetupSerializer,
+            outputs=campaigns.outputs_of(project),
+            raters=project.raters.all(),
+            scheme=project.schemes.all(),
+            reference=project.systems.all(),
+            reuse_from=project.campaigns.all(),
+        )
         preview = data.pop("preview")
-        setup = _setup(project, data)
+        setup = campaigns.CampaignSetup(**data)
         if preview:
             return self.answer(CostSerializer, campaigns.preview_campaign(project, setup))
         return self.answer(CampaignSerializer, campaigns.start_campaign(project, setup, by=self.user), 201)
-
-
-def _setup(project: Project, data: dict[str, Any]) -> campaigns.CampaignSetup:
-    data["outputs"] = access.chosen(campaigns.outputs_of(project), data["outputs"], "outputs")
-    data["raters"] = access.chosen(project.raters.all(), data["raters"], "raters")
-    if "scheme" in data:
-        [data["scheme"]] = access.chosen(project.schemes.all(), [data["scheme"]], "scheme")
-    if "reference" in data:
-        [data["reference"]] = access.chosen(project.systems.all(), [data["reference"]], "reference")
-    return campaigns.CampaignSetup(design=SampleDesign(**data.pop("sample", {})), **data)
 
 
 class OneCampaign(ManagerView):
@@ -67,7 +63,7 @@ class OneCampaign(ManagerView):
 
     @extend_schema(request=CampaignChangeSerializer, responses=CampaignSerializer)
     def patch(self, request: Request, pk: int) -> Response:
-        """Rename, pause, close or reopen a campaign, or allow the reuse of an import."""
+        """Rename, pause, close or reopen a campaign, or allow or stop the reuse of its work."""
         campaign = access.managed(request, Campaign, pk)
         verbs: dict[str, Any] = {
             "name": campaigns.rename,
@@ -82,38 +78,42 @@ class OneCampaign(ManagerView):
         return self.answer(CampaignSerializer, campaign)
 
 
-class Entries(ManagerView):
+class CampaignOutputs(ManagerView):
     queryset = CampaignOutput.objects.none()
     upload_methods = ["GET", "POST"]
 
-    @extend_schema(responses=EntrySerializer(many=True))
+    @extend_schema(responses=CampaignOutputSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """A campaign's outputs, in the order in which they were added."""
         campaign = access.viewed(request, Campaign, pk)
-        entries = self.paginate_queryset(campaign.campaign_outputs.select_related("output__version__system"))
-        listed = with_progress(campaign, list(entries or ()))
-        return self.get_paginated_response(
-            EntrySerializer(listed, many=True, context=self.get_serializer_context()).data
-        )
+        listed = campaign.campaign_outputs.select_related("output__version__system")
+        return self.page(CampaignOutputSerializer, listed, lambda rows: with_progress(campaign, rows))
 
-    @extend_schema(request=NewEntrySerializer, responses={201: EntrySerializer, 200: CostSerializer})
+    @extend_schema(
+        request=OutputToAddSerializer, responses={201: CampaignOutputSerializer, 200: CostSerializer}
+    )
     def post(self, request: Request, pk: int) -> Response:
-        """Add a later version or another system, or with `preview` say what it would cost."""
+        """Add a later version or another system, or with `preview` say what it would cost.
+
+        Adding it again changes nothing, except that work newly named in `reuse_from` fills open items.
+        """
         campaign = access.managed(request, Campaign, pk)
-        data = self.valid(NewEntrySerializer)
-        [output] = access.chosen(campaigns.outputs_of(campaign.project), [data["output"]], "output")
-        if data["preview"]:
-            return self.answer(CostSerializer, campaigns.preview_output(campaign, output))
-        entry = campaigns.add_output(campaign, output, by=self.user)
-        return self.answer(EntrySerializer, with_progress(campaign, [entry])[0], 201)
+        project = campaign.project
+        data = self.valid(
+            OutputToAddSerializer, output=campaigns.outputs_of(project), reuse_from=project.campaigns.all()
+        )
+        if data.pop("preview"):
+            return self.answer(CostSerializer, campaigns.preview_output(campaign, **data))
+        added = campaigns.add_output(campaign, **data, by=self.user)
+        return self.answer(CampaignOutputSerializer, with_progress(campaign, [added])[0], 201)
 
 
-class OneEntry(ManagerView):
+class OneCampaignOutput(ManagerView):
     upload_methods = ["GET"]
 
-    @extend_schema(responses=EntrySerializer)
+    @extend_schema(responses=CampaignOutputSerializer)
     def get(self, request: Request, pk: int, output: int) -> Response:
         """One output of a campaign: its progress, what it cost, and its provisional HTER."""
         campaign = access.viewed(request, Campaign, pk)
-        entry = get_object_or_404(campaign.campaign_outputs, output__pk=output)
-        return self.answer(EntrySerializer, with_progress(campaign, [entry])[0])
+        added = get_object_or_404(campaign.campaign_outputs, output__pk=output)
+        return self.answer(CampaignOutputSerializer, with_progress(campaign, [added])[0])

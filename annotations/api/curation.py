@@ -9,13 +9,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.api.base import ManagerView
-from annotations.api.campaign_serializers import CampaignSerializer, id_list
+from annotations.api.base import ManagerView, id_list
+from annotations.api.campaign_serializers import CampaignSerializer
 from annotations.models.campaigns import Campaign, SampledSegment
 from annotations.models.corpus import Document, Segment
-from annotations.models.work import Item
 from annotations.progress import workload
 from annotations.web import access
+from annotations.web.inputs import ReviewRequest
+from annotations.web.records import serializer_for
 from annotations.workflow import curation, reviews
 
 
@@ -50,23 +51,11 @@ class ItemsSerializer(serializers.Serializer[Any]):
     items = id_list(allow_empty=False)
 
 
-class ReviewRequestSerializer(serializers.Serializer[Any]):
-    reviewers = id_list(allow_empty=False)
-    items = id_list(required=False, help_text="By default every finished item.")
-    raters = id_list(required=False, help_text="Only the work of these raters.")
-    share = serializers.FloatField(min_value=0.01, max_value=1, default=1, help_text="Of their documents.")
-
-
-class ReviewerSerializer(serializers.Serializer[Any]):
-    rater = serializers.IntegerField(allow_null=True)
-    name = serializers.CharField(allow_null=True)
-    asked = serializers.IntegerField()
-    done = serializers.IntegerField()
-    changed = serializers.IntegerField()
+ReviewRequestSerializer = serializer_for(ReviewRequest)
 
 
 class ReviewsSerializer(serializers.Serializer[Any]):
-    reviewers = ReviewerSerializer(many=True)
+    reviewers = serializer_for(workload.Reviewer)(many=True)
 
 
 class CountSerializer(serializers.Serializer[Any]):
@@ -80,12 +69,7 @@ def _segments(campaign: Campaign, data: dict[str, Any]) -> QuerySet[Segment]:
     return Segment.objects.filter(Q(pk__in=data["segments"]) | Q(document__in=data["documents"]))
 
 
-def _items(campaign: Campaign, ids: list[int]) -> QuerySet[Item]:
-    access.chosen(campaign.items.all(), ids, "items")
-    return campaign.items.filter(pk__in=ids)
-
-
-class Sample(ManagerView):
+class StoredSample(ManagerView):
     queryset = SampledSegment.objects.none()
     filterset_class = SampleFilter
 
@@ -120,14 +104,18 @@ class SendBack(ManagerView):
     def post(self, request: Request, pk: int) -> Response:
         """Ask for fresh work on reused items."""
         campaign = access.managed(request, Campaign, pk)
-        items = _items(campaign, self.valid(ItemsSerializer)["items"])
+        named = self.valid(ItemsSerializer, items=campaign.items.all())["items"]
+        items = campaign.items.filter(pk__in=[item.pk for item in named])
         return Response({"count": curation.send_back(campaign, items, by=self.user)})
 
 
 class TakeUp(ManagerView):
     @extend_schema(request=None, responses=CampaignSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        """Follow corrections made in other campaigns, and reuse what has been judged there since."""
+        """Fill open items with what has been judged in other campaigns since they were planned.
+
+        Corrections, reviews and exclusions of work that is already reused arrive without this call.
+        """
         campaign = access.managed(request, Campaign, pk)
         curation.take_up(campaign, by=self.user)
         return self.answer(CampaignSerializer, campaign)
@@ -144,14 +132,16 @@ class Reviews(ManagerView):
     def post(self, request: Request, pk: int) -> Response:
         """Ask for a second person to accept or correct finished judgements."""
         campaign = access.managed(request, Campaign, pk)
-        data = self.valid(ReviewRequestSerializer)
         raters = campaign.project.raters.all()
+        asked = ReviewRequest(
+            **self.valid(ReviewRequestSerializer, items=campaign.items.all(), reviewers=raters, raters=raters)
+        )
+        items = (
+            campaign.items.all()
+            if asked.items is None
+            else campaign.items.filter(pk__in=[item.pk for item in asked.items])
+        )
         count = reviews.start_review(
-            campaign,
-            _items(campaign, data["items"]) if "items" in data else campaign.items.all(),
-            access.chosen(raters, data["reviewers"], "reviewers"),
-            authors=access.chosen(raters, data.get("raters", []), "raters"),
-            share=data["share"],
-            by=self.user,
+            campaign, items, asked.reviewers, authors=asked.raters, share=asked.share, by=self.user
         )
         return Response({"count": count})

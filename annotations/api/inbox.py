@@ -111,9 +111,7 @@ class ReturnItem(ManagerView):
     def post(self, request: Request, pk: int) -> Response:
         """Return a judged item to its rater with a comment."""
         campaign = access.managed(request, Campaign, pk)
-        data = self.valid(ReturnSerializer)
-        [item] = access.chosen(campaign.items.all(), [data["item"]], "item")
-        note = notes.return_item(item, data["text"], by=self.user)
+        note = notes.return_item(**self.valid(ReturnSerializer, item=campaign.items.all()), by=self.user)
         return self.answer(InboxNoteSerializer, note, 201)
 
 

@@ -129,8 +129,7 @@ class History(ManagerView):
     def get(self, request: Any, pk: int) -> Response:
         """Who changed what and when, the latest first."""
         entries = access.managed(request, self.owner, pk).audit_entries.select_related("user")
-        named = audit.with_names(request.project, self.paginate_queryset(entries) or [])
-        return self.get_paginated_response(AuditEntrySerializer(named, many=True).data)
+        return self.page(AuditEntrySerializer, entries, lambda rows: audit.with_names(request.project, rows))
 
 
 class CampaignHistory(History):

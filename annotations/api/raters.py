@@ -11,6 +11,8 @@ from annotations.api.auth import may_write
 from annotations.api.base import ManagerView, UrlField
 from annotations.models.people import Project, Rater
 from annotations.web import access
+from annotations.web.inputs import NewRaters
+from annotations.web.records import serializer_for
 from annotations.workflow.people import raters
 
 
@@ -32,12 +34,7 @@ class RaterSerializer(serializers.ModelSerializer[Rater]):
         return rater.token if may_write(self.context["request"]) else None
 
 
-class NewRatersSerializer(serializers.Serializer[Any]):
-    names = serializers.ListField(child=serializers.CharField(), default=list, max_length=raters.MOST_AT_ONCE)
-    count = serializers.IntegerField(
-        default=0, min_value=0, max_value=raters.MOST_AT_ONCE, help_text="Further raters, named by number."
-    )
-    group = serializers.CharField(default="", allow_blank=True, max_length=100)
+NewRatersSerializer = serializer_for(NewRaters)
 
 
 class MadeRatersSerializer(serializers.Serializer[Any]):

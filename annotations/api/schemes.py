@@ -1,5 +1,7 @@
 """A project's MQM schemes."""
 
+from typing import Any
+
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -7,37 +9,12 @@ from rest_framework.response import Response
 
 from annotations.api.base import ManagerView, UrlField
 from annotations.models.people import Project
-from annotations.models.schemes import MOST_CATEGORIES, MOST_SEVERITIES, Scheme
-from annotations.protocols.error_spans import MAX_SPANS
+from annotations.models.schemes import Scheme
 from annotations.web import access
+from annotations.web.records import serializer_for
 from annotations.workflow import schemes
-from scoring.mqm import MAX_WEIGHT
 
-
-class SchemeCategorySerializer(serializers.Serializer):
-    name = serializers.CharField(max_length=200, help_text="`Group/Category`, or one name.")
-    key = serializers.CharField(
-        default="", allow_blank=True, max_length=1, help_text="Its key in the editor."
-    )
-    description = serializers.CharField(default="", allow_blank=True, max_length=300)
-    side = serializers.ChoiceField(["source", "target"], default="target")
-    severity = serializers.CharField(default="", allow_blank=True, help_text="Where raters pick none.")
-    whole = serializers.BooleanField(default=False, help_text="It covers the translation and stands alone.")
-
-
-class SeveritySerializer(serializers.Serializer):
-    name = serializers.CharField(max_length=20)
-    weight = serializers.FloatField(min_value=0, max_value=MAX_WEIGHT)
-
-
-class SchemeChangeSerializer(serializers.Serializer):
-    name = serializers.CharField(required=False, max_length=200)
-    guidelines = serializers.CharField(required=False, allow_blank=True)
-    max_errors = serializers.IntegerField(required=False, allow_null=True, min_value=1, max_value=MAX_SPANS)
-    categories = serializers.ListField(
-        child=SchemeCategorySerializer(), required=False, max_length=MOST_CATEGORIES
-    )
-    severities = serializers.ListField(child=SeveritySerializer(), required=False, max_length=MOST_SEVERITIES)
+SchemeChangeSerializer: Any = serializer_for(schemes.SchemeChange)
 
 
 class NewSchemeSerializer(SchemeChangeSerializer):
@@ -46,7 +23,7 @@ class NewSchemeSerializer(SchemeChangeSerializer):
 
 class SchemeSerializer(serializers.ModelSerializer):
     url = UrlField("scheme")
-    categories = SchemeCategorySerializer(many=True)
+    categories = serializer_for(schemes.SchemeCategory)(many=True)
     severities = serializers.SerializerMethodField()
     frozen = serializers.BooleanField(help_text="Only its name and guidelines can still change.")
 
@@ -57,8 +34,8 @@ class SchemeSerializer(serializers.ModelSerializer):
             *["guidelines", "clarified_at"],
         ]
 
-    @extend_schema_field(SeveritySerializer(many=True))
-    def get_severities(self, scheme: Scheme) -> list[dict[str, object]]:
+    @extend_schema_field(serializer_for(schemes.Severity)(many=True))
+    def get_severities(self, scheme: Scheme) -> list[schemes.Severity]:
         return schemes.weighted_severities(scheme)
 
 
@@ -68,19 +45,15 @@ class Schemes(ManagerView):
     @extend_schema(responses=SchemeSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """The presets and the project's own schemes."""
-        project = access.viewed(request, Project, pk)
-        listed = [scheme.pk for scheme in schemes.project_schemes(project)]
-        return self.page(SchemeSerializer, Scheme.objects.filter(pk__in=listed).prefetch_related("campaigns"))
+        listed = schemes.project_schemes(access.viewed(request, Project, pk))
+        return self.page(SchemeSerializer, listed.prefetch_related("campaigns"))
 
     @extend_schema(request=NewSchemeSerializer, responses={201: SchemeSerializer})
     def post(self, request: Request, pk: int) -> Response:
         """Copy a scheme, with any changes."""
         project = access.managed(request, Project, pk)
-        changes = self.valid(NewSchemeSerializer)
-        if "copy_of" in changes:
-            [original] = access.chosen(project.schemes.all(), [changes["copy_of"]], "copy_of")
-        else:
-            original = schemes.preset_scheme(project)
+        changes = self.valid(NewSchemeSerializer, copy_of=project.schemes.all())
+        original = changes.pop("copy_of", None) or schemes.preset_scheme(project)
         return self.answer(SchemeSerializer, schemes.copy_scheme(original, changes, by=self.user), 201)
 
 

@@ -12,8 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.api.auth import may_write
-from annotations.api.base import ManagerView, api_url
-from annotations.api.campaign_serializers import id_list
+from annotations.api.base import ManagerView, api_url, id_list
 from annotations.api.raters import RaterSerializer
 from annotations.models.campaigns import Campaign, Participant
 from annotations.models.quality import Crowd
@@ -22,6 +21,7 @@ from annotations.progress.raters import SHOWN_FIGURES, CampaignProgress, Progres
 from annotations.results.present.pay import pay_table
 from annotations.web import access
 from annotations.web.downloads import figure_file
+from annotations.web.inputs import Move
 from annotations.web.records import serializer_for
 from annotations.workflow import staffing
 from annotations.workflow.people import crowd as crowds
@@ -31,6 +31,7 @@ RaterProgressSerializer = serializer_for(Progress, "RaterProgress", only=SHOWN_F
 OverallProgressSerializer = serializer_for(
     CampaignProgress, "OverallProgress", only="total in_pool current error", required=True
 )
+MoveSerializer = serializer_for(Move)
 PeriodSerializer = serializer_for(Period)
 
 
@@ -71,13 +72,6 @@ class EnrolledSerializer(serializers.Serializer[Any]):
     results = ParticipantSerializer(many=True)
 
 
-class MoveSerializer(serializers.Serializer[Any]):
-    target = serializers.IntegerField(help_text="The rater who gets the work.")
-    share = serializers.FloatField(
-        min_value=0.01, max_value=1, default=1, help_text="Of the unfinished documents."
-    )
-
-
 class MovedSerializer(serializers.Serializer[Any]):
     count = serializers.IntegerField(help_text="Items moved.")
 
@@ -116,7 +110,7 @@ class Participants(ManagerView):
     def post(self, request: Request, pk: int) -> Response:
         """Add raters of the project. Where work is assigned in advance, move some to them afterwards."""
         campaign = access.managed(request, Campaign, pk)
-        raters = access.chosen(campaign.project.raters.all(), self.valid(EnrolSerializer)["raters"], "raters")
+        raters = self.valid(EnrolSerializer, raters=campaign.project.raters.all())["raters"]
         staffing.add_raters(campaign, raters, by=self.user)
         added = campaign.participants.filter(rater__in=raters).select_related("rater").order_by("pk")
         return self.answer(EnrolledSerializer, {"results": added}, 201)
@@ -155,11 +149,8 @@ class MoveWork(ManagerView):
         """Move a rater's unfinished work to another rater of the campaign."""
         campaign = access.managed(request, Campaign, pk)
         source = _participant(campaign, rater_pk).rater
-        data = self.valid(MoveSerializer)
-        [target] = access.chosen(campaign.project.raters.all(), [data["target"]], "target")
-        return Response(
-            {"count": staffing.move_work(campaign, source, target, share=data["share"], by=self.user)}
-        )
+        move = self.valid(MoveSerializer, target=campaign.project.raters.all())
+        return Response({"count": staffing.move_work(campaign, source, **move, by=self.user)})
 
 
 class Excuse(ManagerView):

@@ -1,6 +1,7 @@
 """How far each output and each review has come, counted from the items as they are now."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, TypedDict
 
 from django.db.models import Count, F, Q, QuerySet
 
@@ -11,25 +12,33 @@ from annotations.workflow.revisions import PROGRESS
 NO_PROGRESS = dict.fromkeys(PROGRESS, 0)
 
 
-def with_progress(campaign: Campaign, entries: list[CampaignOutput]) -> list[CampaignOutput]:
-    """Give each entry its `progress`, with the names of the campaign's."""
-    items = campaign.items.live().filter(kind=Kind.WORK, output__in=[entry.output_id for entry in entries])
+def with_progress(campaign: Campaign, campaign_outputs: list[CampaignOutput]) -> list[CampaignOutput]:
+    """Give each its `progress`, with the same counts as the campaign's."""
+    items = campaign.items.live().filter(
+        kind=Kind.WORK, output__in=[added.output_id for added in campaign_outputs]
+    )
     rows = items.values_list("output").annotate(**{f"n_{name}": count for name, count in PROGRESS.items()})
     counted = {output: dict(zip(PROGRESS, counts, strict=True)) for output, *counts in rows}
-    for entry in entries:
-        entry.progress = counted.get(entry.output_id, NO_PROGRESS)
-    return entries
+    for added in campaign_outputs:
+        added.progress = counted.get(added.output_id, NO_PROGRESS)
+    return campaign_outputs
 
 
-def reviewers(campaign: Campaign) -> QuerySet[Any, Any]:
-    """For each reviewer: reviews asked for, finished, and finished with a change."""
+class Reviewer(TypedDict):
+    """Reviews asked for, finished, and finished with a change."""
+
+    rater: int | None
+    name: str | None
+    asked: int
+    done: int
+    changed: int
+
+
+def reviewers(campaign: Campaign) -> Iterable[Reviewer]:
     changed = Q(judgement__isnull=False) & ~Q(judgement__body=F("reviews__judgement__body"))
-    return (
-        campaign.items.live()
-        .filter(kind=Kind.REVIEW)
-        .values("rater", name=F("rater__name"))
-        .annotate(asked=Count("pk"), done=Count("judgement"), changed=Count("pk", filter=changed))
-        .order_by("name")
+    reviews: QuerySet[Any, Any] = campaign.items.live().filter(kind=Kind.REVIEW).order_by("rater__name")
+    return reviews.values("rater", name=F("rater__name")).annotate(
+        asked=Count("pk"), done=Count("judgement"), changed=Count("pk", filter=changed)
     )
 
 

@@ -27,11 +27,13 @@ api = [
     path("projects/<int:pk>/campaigns/", campaigns_api.Campaigns.as_view(), name="campaigns"),
     path("systems/<int:pk>/history/", SystemHistory.as_view(), name="system-history"),
     path("campaigns/<int:pk>/", campaigns_api.OneCampaign.as_view(), name="campaign"),
-    path("campaigns/<int:pk>/outputs/", campaigns_api.Entries.as_view(), name="campaign-outputs"),
+    path("campaigns/<int:pk>/outputs/", campaigns_api.CampaignOutputs.as_view(), name="campaign-outputs"),
     path(
-        "campaigns/<int:pk>/outputs/<int:output>/", campaigns_api.OneEntry.as_view(), name="campaign-output"
+        "campaigns/<int:pk>/outputs/<int:output>/",
+        campaigns_api.OneCampaignOutput.as_view(),
+        name="campaign-output",
     ),
-    path("campaigns/<int:pk>/sample/", curation_api.Sample.as_view(), name="campaign-sample"),
+    path("campaigns/<int:pk>/sample/", curation_api.StoredSample.as_view(), name="campaign-sample"),
     path("campaigns/<int:pk>/take-out/", curation_api.TakeOut.as_view(), name="campaign-take-out"),
     path("campaigns/<int:pk>/put-back/", curation_api.PutBack.as_view(), name="campaign-put-back"),
     path("campaigns/<int:pk>/send-back/", curation_api.SendBack.as_view(), name="campaign-send-back"),

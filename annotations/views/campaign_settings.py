@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -11,6 +10,7 @@ from annotations.models.campaigns import Campaign
 from annotations.protocols import PROTOCOLS
 from annotations.views.forms import errors_as_messages
 from annotations.web import access
+from annotations.web.record_forms import RecordForm
 from annotations.workflow import campaigns, curation
 
 STATE_NOTICES = {
@@ -20,13 +20,14 @@ STATE_NOTICES = {
 }
 
 
-class NameForm(forms.Form):
-    name = forms.CharField(max_length=200)
+class RenameForm(RecordForm):
+    record = campaigns.CampaignSetup
+    only = "name"
 
 
 def settings(request: Any, pk: int) -> HttpResponse:
     campaign = access.managed(request, Campaign, pk)
-    form = NameForm(request.POST if "name" in request.POST else None, initial={"name": campaign.name})
+    form = RenameForm(request.POST if "name" in request.POST else None, initial={"name": campaign.name})
     if request.method == "POST" and not form.errors:
         with errors_as_messages(request):
             if form.is_bound:

@@ -17,6 +17,8 @@ from annotations.models.work import Item
 from annotations.progress import workload
 from annotations.views.forms import errors_as_messages, errors_on, go_back
 from annotations.web import access
+from annotations.web.inputs import ReviewRequest
+from annotations.web.record_forms import PercentField, RecordForm
 from annotations.workflow import curation, reviews
 from annotations.workflow.people.raters import invited
 
@@ -77,19 +79,18 @@ def send_back(request: Any, pk: int) -> HttpResponse:
     return go_back(request, "campaign-outputs", pk)
 
 
-class ReviewForm(forms.Form):
-    reviewers: Any = forms.ModelMultipleChoiceField(
-        None, widget=forms.CheckboxSelectMultiple, help_text="Nobody is given their own work."
-    )
+class ReviewForm(RecordForm):
+    record = ReviewRequest
+    only = "reviewers share"
+    on_the_page = {"share": {"form_class": PercentField, "label": "Share of documents (%)", "help_text": ""}}
     author: Any = forms.ModelChoiceField(None, required=False, empty_label="Everybody", label="The work of")
-    share = forms.IntegerField(min_value=1, max_value=100, initial=100, label="Share of documents (%)")
+    field_order = ["reviewers", "author"]
 
     def __init__(self, campaign: Campaign, data: Any, *, narrowed: bool) -> None:
         super().__init__(data)
         raters = campaign.project.raters.order_by("name")
         self.candidates = invited(campaign.project)
-        self.fields["reviewers"].queryset = self.candidates  # type: ignore[attr-defined]
-        self.fields["author"].queryset = raters.filter(participations__campaign=campaign)  # type: ignore[attr-defined]
+        self.choose_among(reviewers=self.candidates, author=raters.filter(participations__campaign=campaign))
         if narrowed:
             del self.fields["author"], self.fields["share"]
 
@@ -113,9 +114,9 @@ def campaign_reviews(request: Any, pk: int) -> HttpResponse:
             count = reviews.start_review(
                 campaign,
                 campaign.items.all() if named is None else named,
-                list(data["reviewers"]),
+                data["reviewers"],
                 authors=[data["author"]] if data.get("author") else [],
-                share=data.get("share", 100) / 100,
+                share=data.get("share", 1),
                 by=request.user,
             )
             messages.success(

@@ -19,7 +19,7 @@ from annotations.workflow import guidelines, notes
 NOTES_ON_A_PAGE = 20
 
 
-class InboxFilter(forms.Form):
+class InboxFilterForm(forms.Form):
     show = forms.ChoiceField(choices=[("", "Waiting"), ("all", "All")], required=False)
     type = forms.ChoiceField(choices=[("", "Any"), *NoteType.choices], required=False)
     rater = forms.IntegerField(required=False, widget=forms.HiddenInput)
@@ -37,7 +37,7 @@ class ReturnForm(forms.Form):
 @require_safe
 def inbox(request: Any, pk: int) -> HttpResponse:
     campaign = access.managed(request, Campaign, pk)
-    form = InboxFilter(request.GET)
+    form = InboxFilterForm(request.GET)
     form.is_valid()
     asked = form.cleaned_data
     listed = campaign.notes.order_by("-pk") if asked.get("show") else campaign.notes.waiting().order_by("pk")

@@ -1,5 +1,6 @@
 """A campaign's outputs: what each needed, and adding the next."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -15,7 +16,9 @@ from annotations.results.compute.estimate import has_estimates
 from annotations.selectors.reuse_keys import language_key
 from annotations.views.forms import errors_as_messages, errors_on
 from annotations.web import access
+from annotations.web.record_forms import RecordForm
 from annotations.workflow import campaigns, curation
+from annotations.workflow.planning.cost import Cost
 
 
 class OutputField(forms.ModelChoiceField):
@@ -23,8 +26,14 @@ class OutputField(forms.ModelChoiceField):
         return f"{output} ({output.test_set})"
 
 
-class AddOutputForm(forms.Form):
-    output = OutputField(None, empty_label="Choose…", label="Or one that is in the project already")
+class AddOutputForm(RecordForm):
+    record = campaigns.OutputToAdd
+    on_the_page = {
+        "output": {
+            "form_class": partial(OutputField, None, empty_label="Choose…"),
+            "label": "Or one that is in the project already",
+        }
+    }
 
     def __init__(self, campaign: Campaign, data: Any) -> None:
         super().__init__(data if data.get("output") else None)
@@ -39,7 +48,7 @@ class AddOutputForm(forms.Form):
             .exclude(campaign_outputs__campaign=campaign)
             .exclude(pk__in=campaign.references.all())
         )
-        self.fields["output"].queryset = self.addable  # type: ignore[attr-defined]
+        self.choose_among(output=self.addable, reuse_from=campaign.project.campaigns.all())
 
 
 def outputs(request: Any, pk: int) -> HttpResponse:
@@ -48,32 +57,26 @@ def outputs(request: Any, pk: int) -> HttpResponse:
     form = AddOutputForm(campaign, request.POST if posted else request.GET)
     cost = None
     if request.manages and form.is_valid():
-        output = form.cleaned_data["output"]
+        output, reuse_from = form.cleaned_data["output"], form.cleaned_data["reuse_from"]
         with errors_on(form):
             if posted:
-                added = campaigns.add_output(campaign, output, by=request.user).cost
+                cost = Cost(**campaigns.add_output(campaign, output, reuse_from, by=request.user).cost)
                 messages.success(
                     request,
-                    f"Added {output}: {added['reused']:,} reused, {added['to_do']:,} left to do."
-                    + (f" {added['shared']:,} wait on an identical text." if added["shared"] else ""),
+                    f"Added {output}: {cost.reused:,} reused, {cost.to_do:,} left to do."
+                    + (f" {cost.shared:,} wait on an identical text." if cost.shared else ""),
                 )
                 return redirect("campaign-outputs", pk)
-            cost = campaigns.preview_output(campaign, output)
-    entries = with_progress(
-        campaign,
-        list(
-            campaign.campaign_outputs.select_related("output__version__system", "output__test_set").order_by(
-                "pk"
-            )
-        ),
-    )
+            cost = campaigns.preview_output(campaign, output, reuse_from)
+    listed = campaign.campaign_outputs.select_related("output__version__system", "output__test_set")
+    campaign_outputs = with_progress(campaign, list(listed.order_by("pk")))
     shares_work = request.manages and campaign.reuse != Reuse.OFF and not campaign.imported
     context = {
         "campaign": campaign,
-        "entries": entries,
-        "several_test_sets": len({entry.output.test_set_id for entry in entries}) > 1,
+        "campaign_outputs": campaign_outputs,
+        "several_test_sets": len({added.output.test_set_id for added in campaign_outputs}) > 1,
         "has_estimates": has_estimates(campaign),
-        "estimating": has_estimates(campaign) and any(entry.estimate is None for entry in entries),
+        "estimating": has_estimates(campaign) and any(added.estimate is None for added in campaign_outputs),
         "form": form,
         "cost": cost,
         "can_take_up": shares_work

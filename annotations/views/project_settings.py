@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_not_required
@@ -13,19 +12,16 @@ from django.views.decorators.http import require_POST
 from annotations.models.accounts import Invitation
 from annotations.models.people import MemberRole, Membership, Project
 from annotations.views.forms import errors_as_messages, errors_on
+from annotations.views.projects import ProjectForm
 from annotations.views.sign_in import PASSWORD_BACKEND, NewAccountForm
 from annotations.web import access
 from annotations.workflow.people import deletion, members
 from scoring.errors import InputError
 
 
-class NameForm(forms.Form):
-    name = forms.CharField(max_length=200, label="Name")
-
-
 def project_settings(request: Any, pk: int) -> HttpResponse:
     project = access.managed(request, Project, pk)
-    form = NameForm(request.POST if request.method == "POST" else None, initial={"name": project.name})
+    form = ProjectForm(request.POST if request.method == "POST" else None, initial={"name": project.name})
     if form.is_valid():
         members.rename_project(project, form.cleaned_data["name"], by=request.user)
         return redirect("project-settings", pk)
@@ -72,7 +68,7 @@ def change_member(request: Any, pk: int) -> HttpResponse:
 
 def delete_project(request: Any, pk: int) -> HttpResponse:
     project = access.managed(request, Project, pk)
-    form = NameForm(request.POST if request.method == "POST" else None)
+    form = ProjectForm(request.POST if request.method == "POST" else None)
     form.fields["name"].label = "Type the project's name to confirm"
     if form.is_valid():
         with errors_on(form):

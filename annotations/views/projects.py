@@ -15,15 +15,14 @@ from annotations.workflow.people.projects import create_project
 
 
 class ProjectForm(forms.Form):
-    name = forms.CharField(
-        max_length=200,
-        label="Name",
-        help_text="A project holds test sets, systems and raters. Work is reused anywhere within it.",
-    )
+    name = forms.CharField(max_length=200)
 
 
 def home(request: Any) -> HttpResponse:
     form = ProjectForm(request.POST if request.method == "POST" else None)
+    form.fields[
+        "name"
+    ].help_text = "A project holds test sets, systems and raters. Work is reused anywhere within it."
     if form.is_valid():
         return redirect(create_project(form.cleaned_data["name"], by=request.user))
     projects = access.projects(request).annotate(campaign_count=Count("campaigns")).order_by("-pk")

@@ -20,6 +20,8 @@ from annotations.results.figures.tables import Column, Table
 from annotations.views.forms import errors_on
 from annotations.web import access
 from annotations.web.downloads import figure_file
+from annotations.web.inputs import NewRaters
+from annotations.web.record_forms import RecordForm
 from annotations.workflow.people import raters
 
 RATERS_ON_A_PAGE = 50
@@ -31,37 +33,21 @@ LINK_ACTIONS = {
 }
 
 
-def group_field() -> forms.CharField:
-    return forms.CharField(
-        required=False,
-        max_length=100,
-        help_text="Such as professional or crowd. Reports filter on it, and work is reused only within it.",
-        widget=forms.TextInput({"list": "groups"}),
-    )
-
-
-class NewRatersForm(forms.Form):
-    names = forms.CharField(required=False, help_text="One on each line.", widget=forms.Textarea({"rows": 3}))
-    count = forms.IntegerField(
-        label="Or a number of raters",
-        required=False,
-        min_value=1,
-        max_value=raters.MOST_AT_ONCE,
-        help_text="They are named Rater 1, Rater 2 and so on.",
-    )
-    group = group_field()
-
-    def clean_names(self) -> list[str]:
-        return [line for line in self.cleaned_data["names"].splitlines() if line.strip()]
+class NewRatersForm(RecordForm):
+    record = NewRaters
+    on_the_page = {
+        "names": {"help_text": "One on each line."},
+        "count": {"label": "Or a number of raters"},
+        "group": {"widget": forms.TextInput({"list": "groups"})},
+    }
 
     def add_to(self, project: Project) -> list[Rater]:
-        data = self.cleaned_data
-        return raters.add_raters(project, data["names"], data["group"], data["count"] or 0)
+        return raters.add_raters(project, **vars(self.as_record()))
 
 
-class RaterForm(forms.Form):
+class RaterForm(RecordForm):
     name = forms.CharField(max_length=raters.LONGEST_NAME)
-    group = group_field()
+    record, only, on_the_page = NewRaters, "group", NewRatersForm.on_the_page
 
 
 @never_cache

@@ -4,61 +4,53 @@ from typing import Any, cast
 
 from django import forms
 from django.contrib import messages
-from django.db.models import prefetch_related_objects
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from annotations.models.people import Project, User
+from annotations.models.people import Project
 from annotations.models.schemes import MOST_CATEGORIES, MOST_SEVERITIES, Scheme
-from annotations.protocols.error_spans import MAX_SPANS
 from annotations.views.forms import errors_as_messages, errors_on
 from annotations.web import access
+from annotations.web.record_forms import RecordForm
 from annotations.workflow import schemes
-from scoring.mqm import MAX_WEIGHT, load_weights
+from scoring.mqm import load_weights
 
 BLANK_CATEGORIES = 4
 # How the editor offers a severity, by its place.
 HELD_KEYS = ["the key alone", "with Shift", "with Alt", "with Alt and Shift"]
 
 
-class SchemeForm(forms.Form):
-    name = forms.CharField(max_length=200)
-    guidelines = forms.CharField(
-        required=False,
-        widget=forms.Textarea(attrs={"rows": 12}),
-        help_text="Raters see these unless a campaign has its own. A blank line starts a paragraph.",
-    )
-    max_errors = forms.IntegerField(
-        label="Most errors in a segment",
-        required=False,
-        min_value=1,
-        max_value=MAX_SPANS,
-        help_text="Empty for no limit. A category that is always neutral does not count.",
-    )
+class SchemeForm(RecordForm):
+    record = schemes.SchemeChange
+    only = "name guidelines max_errors"
+    on_the_page = {
+        "name": {"required": True},
+        "guidelines": {
+            "widget": forms.Textarea({"rows": 12}),
+            "help_text": "Raters see these unless a campaign has its own. A blank line starts a paragraph.",
+        },
+        "max_errors": {"help_text": "Empty for no limit. A category that is always neutral does not count."},
+    }
 
 
-class RowForm(forms.Form):
+class RowForm(RecordForm):
     """A row of a table, whose headings are its labels. A row with no name is left out."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         for name, field in self.fields.items():
+            field.required, field.help_text = name == "side", ""
             field.widget.attrs["aria-label"] = self[name].label
 
 
 class CategoryForm(RowForm):
-    name = forms.CharField(label="Group/Category", required=False, max_length=200)
-    key = forms.CharField(required=False, max_length=1)
-    description = forms.CharField(required=False, max_length=300)
-    side = forms.ChoiceField(label="Marked in", choices=[("target", "Translation"), ("source", "Source")])
-    severity = forms.CharField(label="Fixed severity", required=False, max_length=20)
-    whole = forms.BooleanField(label="Whole segment, alone", required=False)
+    record = schemes.SchemeCategory
+    on_the_page = {"name": {"label": "Group/Category"}, "whole": {"label": "Whole segment, alone"}}
 
 
 class SeverityForm(RowForm):
-    name = forms.CharField(label="Severity", required=False, max_length=20)
-    weight = forms.FloatField(required=False, min_value=0, max_value=MAX_WEIGHT)
+    record = schemes.Severity
 
     def clean(self) -> None:
         if self.cleaned_data.get("name") and self.cleaned_data.get("weight", 0) is None:
@@ -70,14 +62,13 @@ SeverityRows = forms.formset_factory(SeverityForm, extra=MOST_SEVERITIES, max_nu
 
 
 @require_safe
-def scheme_list(request: HttpRequest, pk: int) -> HttpResponse:
-    listed = schemes.project_schemes(access.managed(request, Project, pk))
-    prefetch_related_objects(listed, "campaigns")
+def scheme_list(request: Any, pk: int) -> HttpResponse:
+    listed = schemes.project_schemes(access.managed(request, Project, pk)).prefetch_related("campaigns")
     return render(request, "schemes/list.html", {"schemes": listed})
 
 
 @require_http_methods(["GET", "POST"])
-def scheme_page(request: HttpRequest, pk: int) -> HttpResponse:
+def scheme_page(request: Any, pk: int) -> HttpResponse:
     scheme = access.managed(request, Scheme, pk)
     sent = request.POST if request.method == "POST" else None
     severities = schemes.weighted_severities(scheme)
@@ -94,7 +85,9 @@ def scheme_page(request: HttpRequest, pk: int) -> HttpResponse:
             name: [row for row in table.cleaned_data if row.get("name")] for name, table in tables.items()
         }
         with errors_on(form):
-            schemes.change_scheme(scheme, form.cleaned_data | rows, by=cast(User, request.user))
+            schemes.change_scheme(
+                scheme, cast(schemes.SchemeChange, form.cleaned_data | rows), by=request.user
+            )
             messages.success(request, "The scheme is saved.")
             return redirect("scheme", pk)
         scheme.refresh_from_db()
@@ -110,15 +103,15 @@ def scheme_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
-def copy(request: HttpRequest, pk: int) -> HttpResponse:
-    scheme = schemes.copy_scheme(access.managed(request, Scheme, pk), {}, by=cast(User, request.user))
+def copy(request: Any, pk: int) -> HttpResponse:
+    scheme = schemes.copy_scheme(access.managed(request, Scheme, pk), {}, by=request.user)
     messages.success(request, "This is your copy. Change it, then choose it for a new campaign.")
     return redirect("scheme", scheme.pk)
 
 
 @require_POST
-def delete(request: HttpRequest, pk: int) -> HttpResponse:
+def delete(request: Any, pk: int) -> HttpResponse:
     scheme = access.managed(request, Scheme, pk)
     with errors_as_messages(request):
-        schemes.delete_scheme(scheme, by=cast(User, request.user))
+        schemes.delete_scheme(scheme, by=request.user)
     return redirect("project-schemes", scheme.project_id)

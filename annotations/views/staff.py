@@ -25,7 +25,8 @@ from annotations.views.forms import errors_as_messages, errors_on
 from annotations.views.raters import RATERS_ON_A_PAGE, NewRatersForm, groups, links_context, links_table
 from annotations.web import access
 from annotations.web.downloads import download, figure_file
-from annotations.web.record_forms import RecordForm
+from annotations.web.inputs import Move
+from annotations.web.record_forms import PercentField, RecordForm
 from annotations.workflow import staffing
 from annotations.workflow.people import crowd as crowds
 from annotations.workflow.people.raters import invited, rater_link
@@ -65,7 +66,7 @@ class AddForm(ActionForm, NewRatersForm):
 
     def prepare(self) -> None:
         others = invited(self.campaign.project).exclude(participations__campaign=self.campaign)
-        self.fields["known"].queryset = others  # type: ignore[attr-defined]
+        self.choose_among(known=others)
         self.fields["names"].label = "New raters"
         if not others.exists():
             del self.fields["known"]
@@ -83,21 +84,25 @@ class AddForm(ActionForm, NewRatersForm):
         return f"Added {len(added)} rater{pluralize(added)}. {then}"
 
 
-class MoveForm(ActionForm, forms.Form):
+class MoveForm(ActionForm, RecordForm):
     source = forms.ModelChoiceField(Rater.objects.none(), label="From")
-    target = forms.ModelChoiceField(Rater.objects.none(), label="To")
-    percent = forms.IntegerField(
-        label="Percent of their unfinished documents", min_value=1, max_value=100, initial=100
-    )
+    record = Move
+    on_the_page = {
+        "target": {"help_text": ""},
+        "share": {
+            "form_class": PercentField,
+            "label": "Percent of their unfinished documents",
+            "help_text": "",
+        },
+    }
 
     def prepare(self) -> None:
         present = _present(self.campaign).order_by("name")
-        for name in ("source", "target"):
-            self.fields[name].queryset = present  # type: ignore[attr-defined]
+        self.choose_among(source=present, target=present)
 
     def apply(self, by: User) -> str:
-        source, target, percent = (self.cleaned_data[name] for name in self.fields)
-        moved = staffing.move_work(self.campaign, source, target, share=percent / 100, by=by)
+        source, target = self.cleaned_data["source"], self.cleaned_data["target"]
+        moved = staffing.move_work(self.campaign, source, target, share=self.cleaned_data["share"], by=by)
         if not moved:
             return f"Nothing was moved: {source} has no unfinished item that {target} does not hold too."
         return f"Moved {moved:,} item{pluralize(moved)} from {source} to {target}."

@@ -81,8 +81,7 @@ class ChoicesForm(forms.Form):
         self.upload = upload
         self.columns = preview.get("columns", [])
         self.fields["test_set"].queryset = test_sets_of(upload.project).order_by("-pk")  # type: ignore[attr-defined]
-        schemes = [scheme.pk for scheme in project_schemes(upload.project)]
-        self.fields["scheme"].queryset = upload.project.schemes.filter(pk__in=schemes).order_by("pk")  # type: ignore[attr-defined]
+        self.fields["scheme"].queryset = project_schemes(upload.project)  # type: ignore[attr-defined]
         for place, column in enumerate(self.columns):
             fields = {
                 "role": forms.ChoiceField(choices=ROLE_LABELS.items(), required=False),

@@ -21,6 +21,13 @@ class LinesField(forms.CharField):
         return [line for line in super().clean(value).splitlines() if line.strip()]
 
 
+class ObjectsField(forms.ModelMultipleChoiceField):
+    widget = forms.CheckboxSelectMultiple
+
+    def clean(self, value: Any) -> Any:
+        return list(super().clean(value))
+
+
 class PercentField(forms.FloatField):
     """A share of one, typed as a percentage."""
 
@@ -44,7 +51,7 @@ FIELDS: dict[type, Any] = {
 
 
 class RecordForm(forms.Form):
-    """Has a field for each of its `record`'s, or for those that `only` lists. A nested record adds its own."""
+    """Has the fields of its `record`, or those that `only` lists. A nested record adds its own."""
 
     record: Any
     only = ""
@@ -58,6 +65,7 @@ class RecordForm(forms.Form):
                 fields_of(field.kind) if is_record(field.kind) else {name: field}
             ).items():
                 self.fields[inner] = _field(declared, self.on_the_page.get(inner, {}))
+        self.order_fields(self.field_order)
 
     def choose_among(self, **querysets: QuerySet[Any]) -> None:
         """Say which objects each field offers. Any other is refused."""
@@ -92,7 +100,7 @@ def _field(field: RecordField, on_the_page: dict[str, Any]) -> forms.Field:
     if field.kind is Model:
         return forms.ModelChoiceField(None, **options)
     if field.child and field.child.kind is Model:
-        return forms.ModelMultipleChoiceField(None, **{"widget": forms.CheckboxSelectMultiple} | options)
+        return ObjectsField(None, **options)
     if "empty_label" in options:
         options["choices"] = [("", options.pop("empty_label")), *options["choices"]]
     return (forms.ChoiceField if "choices" in options else FIELDS[field.kind])(**options)

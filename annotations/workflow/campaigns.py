@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import asdict, dataclass, field
+from typing import Annotated
 
 from django.db import transaction
 from django.db.models import QuerySet
+from msgspec import Meta
 
 from annotations.errors import Conflict
-from annotations.models.campaigns import Assignment, Campaign, CampaignOutput, CampaignState, Shows
+from annotations.models.campaigns import Assignment, Campaign, CampaignOutput, CampaignState, Reuse, Shows
 from annotations.models.corpus import Output, System, SystemKind, TestSet
 from annotations.models.people import Project, Rater, User
 from annotations.models.schemes import Scheme
@@ -17,7 +19,8 @@ from annotations.selectors.guidelines import guidelines_key
 from annotations.selectors.reuse import working_groups
 from annotations.selectors.reuse_keys import language_key
 from annotations.workflow import staffing
-from annotations.workflow.guidelines import own_guidelines
+from annotations.workflow.curation import take_up
+from annotations.workflow.guidelines import LONGEST_GUIDELINES, own_guidelines
 from annotations.workflow.people.raters import add_raters
 from annotations.workflow.planning.cost import Cost
 from annotations.workflow.planning.plan import Plan, carry_out, make_plan, preview_cost
@@ -29,31 +32,55 @@ from scoring.errors import InputError
 
 MAX_RATERS_PER_ITEM = 50
 MAX_ITEMS_AT_ONCE = 2_000_000
+REUSE = [
+    (Reuse.TEXT, "Reuse where the translation is the same"),
+    (Reuse.CONTEXT, "Reuse where the translation before it is the same too"),
+    (Reuse.OFF, "Off: judge everything afresh"),
+]
+SHOWS = [
+    (Shows.SOURCE, "The source"),
+    (Shows.BOTH, "The source and a reference"),
+    (Shows.REFERENCE, "A reference alone"),
+]
+ASSIGNMENTS = [
+    (Assignment.ADVANCE, "In advance, balanced by words"),
+    (Assignment.POOL, "A pool: each takes the next document"),
+]
+
+ReuseFrom = Annotated[
+    Sequence[Campaign], Meta(description="Campaigns under other guidelines whose work is reused even so.")
+]
 
 
 @dataclass
 class CampaignSetup:
     """What a manager decides when starting a campaign."""
 
-    name: str
-    protocol: str
-    outputs: Sequence[Output]
-    raters: Sequence[Rater] = ()
+    name: Annotated[str, Meta(min_length=1, max_length=200)]
+    protocol: Annotated[str, Meta(extra={"choices": [(name, name) for name in PROTOCOLS]})]
+    outputs: Annotated[Sequence[Output], Meta(min_length=1)]
+    raters: Annotated[Sequence[Rater], Meta(title="Raters of this project")] = ()
     # Names of raters to make, who join those above.
     new_raters: Sequence[str] = ()
-    raters_per_item: int = 1
-    # None for the protocol's own default, and for the 2021 scheme.
-    reuse: str | None = None
-    scheme: Scheme | None = None
-    shows: str = Shows.SOURCE
-    # The human system to show as the reference, where a test set has several.
-    reference: System | None = None
-    side_by_side: bool = False
-    assignment: str = Assignment.ADVANCE
+    raters_per_item: Annotated[int, Meta(ge=1, le=MAX_RATERS_PER_ITEM)] = 1
+    reuse: Annotated[
+        str | None,
+        Meta(description="By default `text` for post-editing, else `off`.", extra={"choices": REUSE}),
+    ] = None
+    scheme: Annotated[Scheme | None, Meta(description="By default the 2021 MQM scheme.")] = None
+    shows: Annotated[str, Meta(title="Raters see", extra={"choices": SHOWS})] = Shows.SOURCE
+    reference: Annotated[System | None, Meta(description="The human system to show.")] = None
+    side_by_side: Annotated[bool, Meta(title="Show two outputs side by side")] = False
+    assignment: Annotated[str, Meta(extra={"choices": ASSIGNMENTS})] = Assignment.ADVANCE
     design: SampleDesign = field(default_factory=SampleDesign)
-    guidelines: str = ""
-    # Campaigns under other guidelines whose work is reused all the same.
-    reuse_from: Sequence[Campaign] = ()
+    guidelines: Annotated[str, Meta(max_length=LONGEST_GUIDELINES, description="Empty for the default.")] = ""
+    reuse_from: ReuseFrom = ()
+
+
+@dataclass
+class OutputToAdd:
+    output: Output
+    reuse_from: ReuseFrom = ()
 
 
 def outputs_of(project: Project) -> QuerySet[Output]:
@@ -87,17 +114,19 @@ def preview_output(campaign: Campaign, output: Output, reuse_from: Sequence[Camp
 def add_output(
     campaign: Campaign, output: Output, reuse_from: Sequence[Campaign] = (), *, by: User | None
 ) -> CampaignOutput:
-    """Add a later version or another system. Adding it again changes nothing, so a retry is safe."""
+    """Add a later version or another system. A retry is safe: it adds only what is new in `reuse_from`."""
     present = campaign.campaign_outputs.filter(output=output)
     if added := present.first():
+        if _with_ticked(campaign, reuse_from) != campaign.reuse_from:
+            with changing(campaign, "Accepted work done under other guidelines", by=by):
+                _tick(campaign, reuse_from)
+                take_up(campaign, by=by)
         return added
     with changing(campaign, f"Added {output}", by=by):
         if added := present.first():
             return added
         if reuse_from:
-            campaign.reuse_from = _with_ticked(campaign, reuse_from)
-            campaign.save(update_fields=["reuse_from"])
-            recheck_reused(campaign)
+            _tick(campaign, reuse_from)
         return carry_out(campaign, _plan_output(campaign, output))[0]
 
 
@@ -147,6 +176,12 @@ def _prepare(project: Project, setup: CampaignSetup) -> tuple[Campaign, Plan]:
 
 def _with_ticked(campaign: Campaign, ticked: Sequence[Campaign]) -> list[int]:
     return sorted({*campaign.reuse_from, *(other.pk for other in ticked)})
+
+
+def _tick(campaign: Campaign, ticked: Sequence[Campaign]) -> None:
+    campaign.reuse_from = _with_ticked(campaign, ticked)
+    campaign.save(update_fields=["reuse_from"])
+    recheck_reused(campaign)
 
 
 def _check_raters(setup: CampaignSetup) -> None:

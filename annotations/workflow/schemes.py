@@ -2,39 +2,72 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
-from typing import Any
+from typing import Annotated, Required, TypedDict
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
+from msgspec import Meta
 
 from annotations.errors import Conflict
 from annotations.models.people import Project, User
 from annotations.models.schemes import KEYS, MOST_CATEGORIES, MOST_SEVERITIES, Category, Scheme
+from annotations.protocols.error_spans import MAX_SPANS
 from annotations.protocols.presets import PRESETS
 from annotations.protocols.text import clean_text
 from annotations.workflow import audit
 from annotations.workflow.guidelines import LONGEST_GUIDELINES
 from scoring.errors import InputError
-from scoring.mqm import NOT_ERRORS, load_weights
+from scoring.mqm import MAX_WEIGHT, NOT_ERRORS, load_weights
 
 # What raters chose from. Changing it would change the meaning of their judgements.
 FREEZING = ["categories", "severities", "weights", "max_errors"]
+
+SIDES = [("target", "Translation"), ("source", "Source")]
+OptionalText = Annotated[str, Meta(extra={"default": ""})]
+
+
+class SchemeCategory(TypedDict, total=False):
+    name: Required[
+        Annotated[str, Meta(min_length=1, max_length=200, description="`Group/Category`, or one name.")]
+    ]
+    key: Annotated[OptionalText, Meta(max_length=1, description="Its key in the editor.")]
+    description: Annotated[OptionalText, Meta(max_length=300)]
+    side: Annotated[str, Meta(title="Marked in", extra={"choices": SIDES, "default": "target"})]
+    severity: Annotated[OptionalText, Meta(title="Fixed severity", description="Where raters pick none.")]
+    whole: Annotated[
+        bool, Meta(description="It covers the translation and stands alone.", extra={"default": False})
+    ]
+
+
+class Severity(TypedDict):
+    name: Annotated[str, Meta(min_length=1, max_length=20, title="Severity")]
+    weight: Annotated[float, Meta(ge=0, le=MAX_WEIGHT)]
+
+
+class SchemeChange(TypedDict, total=False):
+    name: Annotated[str, Meta(min_length=1, max_length=200)]
+    guidelines: str
+    max_errors: Annotated[int | None, Meta(ge=1, le=MAX_SPANS, title="Most errors in a segment")]
+    categories: Annotated[list[SchemeCategory], Meta(max_length=MOST_CATEGORIES)]
+    severities: Annotated[list[Severity], Meta(max_length=MOST_SEVERITIES)]
 
 
 def preset_scheme(project: Project, preset: str = "mqm2021") -> Scheme:
     return Scheme.objects.get_or_create(project=project, preset=preset, defaults=PRESETS[preset])[0]
 
 
-def project_schemes(project: Project) -> list[Scheme]:
+def project_schemes(project: Project) -> QuerySet[Scheme]:
     """All that a campaign can choose from: the presets, then the project's own."""
-    presets = [preset_scheme(project, preset) for preset in PRESETS]
-    return [*presets, *project.schemes.filter(preset="").order_by("pk")]
+    presets = [preset_scheme(project, preset).pk for preset in PRESETS]
+    listed = project.schemes.filter(Q(pk__in=presets) | Q(preset=""))
+    return listed.alias(own=Q(preset="")).order_by("own", "pk")
 
 
 @transaction.atomic
-def copy_scheme(original: Scheme, changes: Mapping[str, Any], *, by: User | None) -> Scheme:
+def copy_scheme(original: Scheme, changes: SchemeChange, *, by: User | None) -> Scheme:
     kept = {name: getattr(original, name) for name in [*FREEZING, "guidelines"]}
     scheme = Scheme(project=original.project, name=f"Copy of {original.name}"[:200], **kept)
     _apply(scheme, changes)
@@ -44,8 +77,7 @@ def copy_scheme(original: Scheme, changes: Mapping[str, Any], *, by: User | None
 
 
 @transaction.atomic
-def change_scheme(scheme: Scheme, changes: Mapping[str, Any], *, by: User | None) -> None:
-    """`changes` has any of `name`, `guidelines`, `max_errors`, `categories` and `severities`."""
+def change_scheme(scheme: Scheme, changes: SchemeChange, *, by: User | None) -> None:
     before = Scheme.objects.select_for_update().get(pk=scheme.pk)
     scheme.refresh_from_db()
     _apply(scheme, changes)
@@ -65,8 +97,8 @@ def delete_scheme(scheme: Scheme, *, by: User | None) -> None:
     scheme.delete()
 
 
-def weighted_severities(scheme: Scheme) -> list[dict[str, Any]]:
-    """Each severity's `name` and `weight`, where no rule for a category says otherwise."""
+def weighted_severities(scheme: Scheme) -> list[Severity]:
+    """Each with its weight where no rule for a category says otherwise."""
     weights = load_weights(scheme.weights)
     return [{"name": name, "weight": weights.penalty([{"severity": name}])} for name in scheme.severities]
 
@@ -75,7 +107,7 @@ def _log(scheme: Scheme, verb: str, by: User | None) -> None:
     audit.record(scheme.project, f"{verb} the scheme {scheme.name}", by=by)
 
 
-def _apply(scheme: Scheme, changes: Mapping[str, Any]) -> None:
+def _apply(scheme: Scheme, changes: SchemeChange) -> None:
     scheme.name = changes.get("name", scheme.name)
     scheme.max_errors = changes.get("max_errors", scheme.max_errors)
     text = changes.get("guidelines", scheme.guidelines).replace("\r\n", "\n")
@@ -86,8 +118,8 @@ def _apply(scheme: Scheme, changes: Mapping[str, Any]) -> None:
     scheme.categories = [asdict(category) for category in _checked(categories, scheme.severities)]
 
 
-def _set_severities(scheme: Scheme, given: Sequence[Mapping[str, Any]]) -> None:
-    severities = [{"name": one["name"].lower(), "weight": one["weight"]} for one in given]
+def _set_severities(scheme: Scheme, given: Sequence[Severity]) -> None:
+    severities = [Severity(name=one["name"].lower(), weight=one["weight"]) for one in given]
     names = [one["name"] for one in severities]
     if not 0 < len(names) <= MOST_SEVERITIES:
         raise InputError(f"A scheme has 1 to {MOST_SEVERITIES} severities.", field="severities")

@@ -129,3 +129,20 @@ def test_a_manager_curates_reviews_and_closes(api, project, version):
 
     assert api.patch(url, {"state": "closed", "name": "Done"}).json()["state"] == "closed"
     assert api.post(url + "put-back/", {"documents": [first["document"]]}).status_code == 409
+
+
+def test_work_under_other_guidelines_is_offered_and_reused_once_it_is_named(api, start, version):
+    light = make_campaign([version()], name="Light", guidelines="Edit lightly.")
+    judge_all(light)
+    offer = {"campaign": light.pk, "name": "Light", "items": 12, "words": 36, "ticked": False}
+    assert [start(preview=True).json()[name] for name in ("reused", "offered")] == [0, [offer]]
+    made = start(reuse_from=[light.pk]).json()
+    assert (made["reuse_from"], made["progress"]["reused"]) == ([light.pk], 12)
+
+
+def test_a_cost_that_was_stored_without_offers_still_opens(api, version):
+    campaign = make_campaign([version()])
+    added = campaign.campaign_outputs.get()
+    del added.cost["offered"]
+    added.save()
+    assert all_results(api, f"/api/v1/campaigns/{campaign.pk}/outputs/")[0]["cost"]["offered"] == []

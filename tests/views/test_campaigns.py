@@ -1,6 +1,9 @@
+import pytest
 from django.urls import reverse
+from playwright.sync_api import expect
 
 from tests.factories.campaigns import judge_all, make_campaign, make_raters
+from tests.harness.browser import sign_in
 
 SETUP = {
     "protocol": "post-edit",
@@ -70,3 +73,53 @@ def test_a_campaign_is_paused_and_renamed(pages, version):
     pages.post(url, {"name": "Spring"})
     campaign.refresh_from_db()
     assert (campaign.state, campaign.name) == ("paused", "Spring")
+
+
+@pytest.fixture
+def light(version):
+    """Finished work under guidelines of its own."""
+    campaign = make_campaign([version()], name="Light", guidelines="Edit lightly.")
+    judge_all(campaign)
+    return campaign
+
+
+def test_a_new_campaign_reuses_offered_work_only_once_it_is_ticked(light, version, project, manager, page):
+    sign_in(page, manager, f"{reverse('new-campaign', args=[project.pk])}?outputs={version(2, 5).pk}")
+    offer, cost = page.get_by_label("Reuse Light: 10 items, 30 words"), page.locator("aside")
+    expect(offer).not_to_be_checked()
+    expect(cost).to_contain_text("12 items, 36 words")
+    offer.check()
+    expect(cost).to_contain_text("2 items, 6 words")
+    # Refused, as there is no rater.
+    page.get_by_role("button", name="Start the campaign").click()
+    expect(page.get_by_role("alert")).to_contain_text("There is no rater")
+    expect(offer).to_be_checked()
+    page.get_by_label("Raters per item").fill("0")
+    expect(offer).to_have_count(0)
+    page.get_by_label("Raters per item").fill("1")
+    expect(offer).to_be_checked()
+    page.get_by_label("New raters").fill("Editor")
+    page.get_by_text("Guidelines", exact=True).click()
+    page.get_by_label("What raters read").fill("Edit fully.")
+    page.screenshot(path="/tmp/wt/b_new.png", full_page=True)
+    page.get_by_role("button", name="Start the campaign").click()
+    expect(page.get_by_text("The campaign is open.")).to_be_visible()
+    started = project.campaigns.latest("pk")
+    assert (started.guidelines, started.reuse_from, started.items_reused) == ("Edit fully.", [light.pk], 10)
+
+
+def test_a_further_output_reuses_offered_work_once_it_is_ticked(light, version, manager, page):
+    campaign = make_campaign([version(*range(12), system="B")])
+    sign_in(page, manager, f"{reverse('campaign-outputs', args=[campaign.pk])}?output={version(2, 5).pk}")
+    page.get_by_label("Reuse Light: 10 items, 30 words").check()
+    expect(page.locator("#cost dd").nth(1)).to_have_text("10 items, 30 words")
+    page.screenshot(path="/tmp/wt/b_add.png", full_page=True)
+    page.get_by_role("button", name="Add to the campaign").click()
+    expect(page.get_by_text("10 reused")).to_be_visible()
+
+
+def test_any_campaign_can_withhold_its_work(pages, light, version):
+    url = reverse("campaign-settings", args=[light.pk])
+    assert "Withhold them" in text(pages.get(url))
+    assert "Let them be reused" in text(pages.post(url, {"reusable": "no"}, follow=True))
+    assert make_campaign([version()], guidelines="Edit lightly.").items_reused == 0

@@ -17,7 +17,7 @@ def test_the_page_adds_raters_moves_work_and_removes(start, pages, project):
     url = reverse("campaign-raters", args=[campaign.pk])
     pages.post(url, {"action": "add", "known": [known.pk], "names": "Editor 3"})
     moved = pages.post(
-        url, {"action": "move", "source": first.pk, "target": known.pk, "percent": 50}, follow=True
+        url, {"action": "move", "source": first.pk, "target": known.pk, "share": 50}, follow=True
     )
     assert "Moved 8 items" in moved.text
     assert loads(campaign) == [8, 8, 0]

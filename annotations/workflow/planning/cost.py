@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Annotated
 
 from django.db.models import Sum
+from msgspec import Meta
 
 from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Judgement, Kind
@@ -20,9 +22,9 @@ class OfferedWork:
 
     campaign: int
     name: str
-    # How many of the new items it has a judgement for, and their source words.
-    items: int
+    items: Annotated[int, Meta(description="How many of the new items it has a judgement for.")]
     words: int
+    ticked: Annotated[bool, Meta(description="`reuse_from` names it, so the cost counts it as reused.")]
 
 
 @dataclass
@@ -30,8 +32,7 @@ class Cost:
     """Items and their source words. A `shared` item waits on an identical text that is to do."""
 
     words_per_hour: float
-    # Whether that speed is the project's own.
-    measured: bool
+    measured: Annotated[bool, Meta(description="Whether that speed is the project's own.")]
     items: int = 0
     words: int = 0
     reused: int = 0

@@ -82,7 +82,7 @@ def preview_cost(campaign: Campaign, plan: Plan) -> Cost:
         ]
         if filled:
             cost.offered.append(
-                OfferedWork(other.pk, other.name, len(filled), sum(item.words for item in filled))
+                OfferedWork(other.pk, other.name, len(filled), sum(item.words for item in filled), ticked)
             )
     return cost
 

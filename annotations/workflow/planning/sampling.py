@@ -5,13 +5,17 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import chain, zip_longest
 from math import ceil
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from django.db import models
+from msgspec import Meta
 
 from annotations.db import digest
 from annotations.models.corpus import TestSet
 from scoring.errors import InputError
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+SCRATCH_HELP = "Further documents, this share of the sample's words, are translated from nothing and timed."
 
 
 class Unit(models.TextChoices):
@@ -22,18 +26,15 @@ class Unit(models.TextChoices):
 
 @dataclass(frozen=True)
 class SampleDesign:
-    unit: str = Unit.ALL
-    # Segments or documents from each test set.
-    size: int | None = None
+    unit: Annotated[str, Meta(title="Judge", extra={"choices": Unit.choices})] = Unit.ALL
+    size: Annotated[int | None, Meta(ge=1, title="How many", description="From each test set.")] = None
     # The length of a segment's source or, where whole documents are drawn, of the document's.
-    min_words: int | None = None
-    max_words: int | None = None
-    by_domain: bool = False
-    seed: int = 1
-    # The share of documents that get one rater more, for agreement.
-    overlap: float = 0
-    # Further documents, this share of the sample's words, are translated from nothing.
-    scratch_share: float = 0
+    min_words: Annotated[int | None, Meta(ge=0, title="Fewest words")] = None
+    max_words: Annotated[int | None, Meta(ge=1, title="Most words")] = None
+    by_domain: Annotated[bool, Meta(title="The same number from each domain")] = False
+    seed: Annotated[int, Meta(description="The same seed draws the same sample.")] = 1
+    overlap: Annotated[Share, Meta(description="This share of documents gets one rater more.")] = 0
+    scratch_share: Annotated[Share, Meta(description=SCRATCH_HELP)] = 0
 
     def check(self) -> None:
         if self.unit != Unit.ALL and not self.size:
@@ -84,8 +85,8 @@ def draw(
         raise InputError(f"No segment of {test_set.name} is left to judge with these settings.", field="unit")
     overlapping = share_of(len(documents), design.overlap)
     slots = {
-        segment.pk: raters_per_item + (place < overlapping)
-        for place, document in enumerate(_shuffled(documents, f"overlap {design.seed}"))
+        segment.pk: raters_per_item + (number < overlapping)
+        for number, document in enumerate(_shuffled(documents, f"overlap {design.seed}"))
         for segment in document
     }
     return DrawnSample(slots, scratch)
@@ -130,11 +131,11 @@ def _shuffled(units: list[list[SegmentToDraw]], seed: str) -> list[list[SegmentT
     """Ordered by a hash of the text, so that a test set uploaded again with a fix gets the same draw."""
     seen: Counter[str] = Counter()
 
-    def place(unit: list[SegmentToDraw]) -> str:
+    def hashed(unit: list[SegmentToDraw]) -> str:
         seen[unit[0].digest] += 1
         return digest(seed, unit[0].digest, str(seen[unit[0].digest]))
 
-    return sorted(units, key=place)
+    return sorted(units, key=hashed)
 
 
 def _documents(segments: Iterable[SegmentToDraw]) -> list[list[SegmentToDraw]]:

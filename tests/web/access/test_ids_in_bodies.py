@@ -26,6 +26,7 @@ NEW_CAMPAIGN = {
     "outputs": [OUTPUT],
     "raters": [RATER],
     "scheme": Id("scheme.pk"),
+    "reuse_from": [Id("campaign.pk")],
 }
 WITH_REFERENCE = {"protocol": "da", "scheme": None, "shows": "both", "reference": Id("reference.system.pk")}
 LANGUAGES = {"source_language": "en", "target_language": "de"}
@@ -33,7 +34,7 @@ LANGUAGES = {"source_language": "en", "target_language": "de"}
 CALLS = [
     ("POST", "api:campaigns", NEW_CAMPAIGN),
     ("POST", "api:campaigns", NEW_CAMPAIGN | WITH_REFERENCE),
-    ("POST", "api:campaign-outputs", {"output": LATER}),
+    ("POST", "api:campaign-outputs", {"output": LATER, "reuse_from": [Id("campaign.pk")]}),
     ("POST", "api:campaign-take-out", {"segments": [SEGMENT], "documents": [DOCUMENT], "reason": "Bad"}),
     ("POST", "api:campaign-put-back", {"segments": [Id("out.pk")], "documents": [Id("out.document_id")]}),
     ("POST", "api:campaign-reviews", {"reviewers": [SPARE], "items": [ITEM], "raters": [RATER]}),
@@ -57,7 +58,7 @@ CALLS = [
         LANGUAGES | {"file": RATINGS.replace("Major", "Minor"), "scheme": Id("scheme.pk")},
     ),
     ("POST", "api:uploads", {"file": "Eins\nZwei\nDrei\nVier\n", "test_set": Id("test_set.pk")}),
-    ("POST", "campaign-outputs", {"output": LATER}),
+    ("POST", "campaign-outputs", {"output": LATER, "reuse_from": [Id("campaign.pk")]}),
     ("POST", "campaign-take-out", {"segment": SEGMENT, "reason": "Bad"}),
     ("POST", "campaign-send-back", {"items": [Id("reused.pk")]}),
     ("POST", "item-known-answer", {"campaign": Id("campaign.pk"), "kind": "practice"}),
