@@ -10,13 +10,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations.api.base import ManagerView, UrlField
-from annotations.api.uploads import FilesSerializer, LanguagesSerializer, UploadSerializer, multipart, receive
-from annotations.formats.limits import MAX_LABEL_CHARACTERS, MAX_NAME_CHARACTERS
+from annotations.api.uploads import FilesSerializer, UploadSerializer, choices_named, multipart, receive
+from annotations.formats.limits import MAX_LABEL_CHARACTERS
 from annotations.models.corpus import Line, Output, Segment, SystemKind, TestSet
 from annotations.models.people import Project
 from annotations.web import access
 from annotations.workflow.uploads import housekeeping
 from annotations.workflow.uploads.choices import OUTPUT, TEST_SET, test_sets_of
+from annotations.workflow.uploads.ingest import Stored
 
 
 class TestSetSerializer(serializers.ModelSerializer[TestSet]):
@@ -39,7 +40,7 @@ class TestSetSerializer(serializers.ModelSerializer[TestSet]):
         ]
 
 
-class NewTestSetSerializer(FilesSerializer, LanguagesSerializer):
+class NewTestSetSerializer(FilesSerializer, choices_named("name source_language target_language")):  # type: ignore[misc]
     documents = serializers.FileField(
         required=False, help_text="A document id a line, after a domain if any."
     )
@@ -70,7 +71,7 @@ class OutputSerializer(serializers.ModelSerializer[Output]):
     url = UrlField("output")
     system = serializers.CharField(source="system.name")
     system_id = serializers.IntegerField(source="system.pk", read_only=True)
-    version = serializers.CharField(source="version.name")
+    version = serializers.CharField(source="version.name", max_length=MAX_LABEL_CHARACTERS)
     kind = serializers.ChoiceField(SystemKind.choices, source="system.kind")
 
     class Meta:
@@ -84,16 +85,8 @@ class OutputFilter(filters.FilterSet):
     version = filters.CharFilter("version__name")
 
 
-class NewOutputSerializer(FilesSerializer):
-    system = serializers.CharField(max_length=MAX_NAME_CHARACTERS)
-    version = serializers.CharField(
-        max_length=MAX_LABEL_CHARACTERS,
-        required=False,
-        allow_blank=True,
-        help_text="By default the system's newest version, if that lacks this test set and is in no "
-        "campaign; else the next number.",
-    )
-    kind = serializers.ChoiceField(SystemKind.choices, required=False, help_text="A reference is `human`.")
+class NewOutputSerializer(FilesSerializer, choices_named("system version kind")):  # type: ignore[misc]
+    pass
 
 
 class OutputChangeSerializer(serializers.Serializer[None]):
@@ -137,7 +130,7 @@ class TestSets(ManagerView):
         upload = receive(self, access.managed(request, Project, pk), NewTestSetSerializer, expect=TEST_SET)
         if not upload.stored:
             return self.answer(UploadSerializer, upload, 202)
-        return self.answer(TestSetSerializer, _sized(LISTED).get(pk=upload.stored["test_set"]), 201)
+        return self.answer(TestSetSerializer, _sized(LISTED).get(pk=Stored(**upload.stored).test_set), 201)
 
 
 class OneTestSet(ManagerView):
@@ -155,7 +148,7 @@ class OneTestSet(ManagerView):
         return Response(status=204)
 
 
-class Segments(ManagerView):
+class TestSetSegments(ManagerView):
     queryset = Segment.objects.none()
     filterset_fields = ["document__name", "document__domain", "external_id"]
     ordering = ["position"]
@@ -187,7 +180,7 @@ class Outputs(ManagerView):
         upload = receive(self, test_set.project, NewOutputSerializer, expect=OUTPUT, test_set=test_set.pk)
         if not upload.stored:
             return self.answer(UploadSerializer, upload, 202)
-        return self.answer(OutputSerializer, OUTPUTS.get(pk=upload.stored["outputs"][0]), 201)
+        return self.answer(OutputSerializer, OUTPUTS.get(pk=Stored(**upload.stored).outputs[0]), 201)
 
 
 class OneOutput(ManagerView):

@@ -14,7 +14,9 @@ from annotations.api.base import ManagerView, UrlField
 from annotations.models.campaigns import Campaign
 from annotations.models.notes import GuidelineNote, Note, NoteType
 from annotations.selectors.guidelines import shown_guidelines
+from annotations.selectors.rater.payloads import Term
 from annotations.web import access
+from annotations.web.records import serializer_for
 from annotations.workflow import guidelines, notes
 from annotations.workflow.guidelines import MOST_TERMS
 
@@ -65,15 +67,9 @@ class GuidelineNoteSerializer(serializers.ModelSerializer[GuidelineNote]):
         fields = ["id", "url", "text", "created_at"]
 
 
-class TermSerializer(serializers.Serializer[Any]):
-    source = serializers.CharField()  # type: ignore[assignment]
-    target = serializers.CharField()
-    note = serializers.CharField(default="", allow_blank=True)
-
-
 class CampaignGuidelinesSerializer(serializers.Serializer[Any]):
     guidelines = serializers.CharField(allow_blank=True, help_text="Send it empty for the default.")
-    glossary = serializers.ListSerializer[Any](child=TermSerializer(), max_length=MOST_TERMS)
+    glossary = serializer_for(Term)(many=True, max_length=MOST_TERMS)
     notes = GuidelineNoteSerializer(many=True, read_only=True)
 
 

@@ -1,4 +1,4 @@
-"""A rater's calls. Their ids are masked, and what they are sent comes from `reports.rater` alone."""
+"""A rater's calls. Their ids are masked, and what they are sent comes from `selectors.rater` alone."""
 
 from collections.abc import Mapping
 from typing import Any, cast
@@ -6,11 +6,11 @@ from typing import Any, cast
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from annotations.api import rating_serializers as shapes
 from annotations.api.base import RaterView
 from annotations.api.paging import Cursor
 from annotations.errors import Conflict
@@ -19,48 +19,106 @@ from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Kind
 from annotations.models.work import Item
 from annotations.protocols import PROTOCOLS
+from annotations.protocols.post_edit import PostEdit
 from annotations.selectors.rater.edits import tracked_edits
 from annotations.selectors.rater.items import feedback, item_page, shown_note
+from annotations.selectors.rater.payloads import (
+    MAX_SECONDS,
+    Draft,
+    JudgementBody,
+    OwnItem,
+    OwnNote,
+    OwnTask,
+    OwnWork,
+    Saved,
+    TrackedEdits,
+)
 from annotations.selectors.rater.tasks import shown_task
-from annotations.selectors.rater.work import Work, campaigns_of, own_items
+from annotations.selectors.rater.work import RaterInCampaign, campaigns_of, own_items
+from annotations.web.records import serializer_for
 from annotations.workflow.drafts import keep_draft
 from annotations.workflow.next_task import take_next
-from annotations.workflow.notes import add_note
+from annotations.workflow.notes import LONGEST_NOTE, RATER_TYPES, add_note
 from annotations.workflow.save import save_judgement
 
 
-def _body(request: Request) -> Mapping[str, Any]:
+class SecondsField(serializers.FloatField):
+    """Active time, kept to the millisecond so that no speed computed from it overflows."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=0, max_value=MAX_SECONDS, **options)
+
+    def to_internal_value(self, data: Any) -> float:
+        return round(super().to_internal_value(data), 3)
+
+
+class SaveSerializer(serializers.Serializer):
+    """All of a save but its body, which the campaign's protocol checks."""
+
+    id = serializers.UUIDField(help_text="New for each save. Sending it again stores nothing new.")
+    replaces = serializers.UUIDField(default=None, allow_null=True, help_text="The judgement to correct.")
+    seconds = SecondsField(default=None, allow_null=True)
+    prefilled_from = serializers.UUIDField(
+        default=None, allow_null=True, help_text="The `earlier` post-edit that this one started from."
+    )
+
+
+class NewJudgementSerializer(SaveSerializer, serializer_for(JudgementBody)):  # type: ignore[misc]
+    pass
+
+
+class NewOwnNoteSerializer(serializers.Serializer):
+    id = serializers.UUIDField(help_text="Sending it again stores nothing new.")
+    type = serializers.ChoiceField([str(choice) for choice in RATER_TYPES])
+    text = serializers.CharField(max_length=LONGEST_NOTE)
+    seconds = SecondsField(default=0, help_text="With a skip, the active time on the item.")
+
+
+class ItemQuerySerializer(serializers.Serializer):
+    state = serializers.ChoiceField(["open", "done", "skipped", "all"], default="all")
+    cursor = serializers.IntegerField(required=False)
+    limit = serializers.IntegerField(min_value=1, default=100, help_text="At most 1,000 are sent.")
+
+
+class PostEditSerializer(serializers.Serializer):
+    post_edit = serializers.CharField(allow_blank=True, trim_whitespace=False)
+
+
+DraftSerializer = serializer_for(Draft)
+
+
+def _body(request: Request) -> Mapping[str, object]:
     """The parser lets only objects through."""
-    return cast(Mapping[str, Any], request.data)
+    return cast(Mapping[str, object], request.data)
 
 
 class AllWork(RaterView):
     queryset = Campaign.objects.none()
 
-    @extend_schema(responses=shapes.OwnWorkSerializer(many=True))
+    @extend_schema(responses=serializer_for(OwnWork)(many=True))
     def get(self, request: Request) -> Response:
         """The rater's campaigns, with their tasks in each."""
         campaigns = self.paginate_queryset(campaigns_of(self.rater)) or []
-        return self.get_paginated_response([Work(campaign, self.rater).as_json() for campaign in campaigns])
+        return self.get_paginated_response(
+            [RaterInCampaign(campaign, self.rater).shown() for campaign in campaigns]
+        )
 
 
 class CampaignWork(RaterView):
-    @extend_schema(responses=shapes.OwnWorkSerializer)
+    @extend_schema(responses=serializer_for(OwnWork))
     def get(self, request: Request, pk: int) -> Response:
         """Where the rater stands in a campaign, their tasks and the guidelines."""
-        return Response(Work.of(self.rater, pk).as_json())
+        return Response(RaterInCampaign.of(self.rater, pk).shown())
 
 
 class Items(RaterView):
     queryset = Item.objects.none()
 
-    @extend_schema(parameters=[shapes.ItemQuerySerializer], responses=shapes.OwnItemSerializer(many=True))
+    @extend_schema(parameters=[ItemQuerySerializer], responses=serializer_for(OwnItem)(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """The rater's items in a campaign, in the order in which to do them."""
-        work = Work.of(self.rater, pk)
-        query = shapes.ItemQuerySerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        asked = query.validated_data
+        work = RaterInCampaign.of(self.rater, pk)
+        asked = self.query(ItemQuerySerializer)
         after = unmask(asked["cursor"]) if "cursor" in asked else None
         items, more = item_page(work, asked["state"], after, min(asked["limit"], Cursor.max_page_size))
         following = more and replace_query_param(request.build_absolute_uri(), "cursor", items[-1]["id"])
@@ -68,68 +126,64 @@ class Items(RaterView):
 
 
 class NextTask(RaterView):
-    @extend_schema(request=None, responses={201: shapes.OwnTaskSerializer})
+    @extend_schema(request=None, responses={201: serializer_for(OwnTask)})
     def post(self, request: Request, pk: int) -> Response:
         """The rater's first unfinished task, or else a new one from the pool."""
-        work = Work.of(self.rater, pk)
+        work = RaterInCampaign.of(self.rater, pk)
         if task := take_next(work.campaign, self.rater):
             return Response(shown_task(work, task), 201)
         raise Conflict("nothing_left", work.status.message or "There is no document left for you.")
 
 
 class OneTask(RaterView):
-    @extend_schema(responses=shapes.OwnTaskSerializer)
+    @extend_schema(responses=serializer_for(OwnTask))
     def get(self, request: Request, pk: int) -> Response:
         """A whole document, with the rater's items in it."""
-        work, task = Work.with_task(self.rater, pk)
+        work, task = RaterInCampaign.with_task(self.rater, pk)
         if not work.may_open(task):
             raise Http404
         return Response(shown_task(work, task))
 
 
 class ItemJudgement(RaterView):
-    @extend_schema(request=shapes.NewJudgementSerializer, responses=shapes.SavedSerializer)
+    @extend_schema(request=NewJudgementSerializer, responses=serializer_for(Saved))
     def put(self, request: Request, pk: int) -> Response:
         """Save or correct a judgement. A stale save gets 409, with the stored judgement in `details`."""
-        sent = self.valid(shapes.SaveSerializer)
+        sent = self.valid(SaveSerializer)
         judgement = save_judgement(self.rater, pk, _body(request), uuid=sent.pop("id"), **sent)
         lesson = feedback(Item.objects.get(pk=pk)) if judgement.kind == Kind.PRACTICE else None
-        return Response({"id": judgement.uuid, "body": judgement.body, "feedback": lesson})
+        return Response(Saved(id=judgement.uuid, body=judgement.body, feedback=lesson))
 
 
 class ItemDraft(RaterView):
-    @extend_schema(request=shapes.DraftSerializer, responses={204: None})
+    @extend_schema(request=DraftSerializer, responses={204: None})
     def put(self, request: Request, pk: int) -> Response:
         """Keep unconfirmed work. It counts in no score, and the next save of the item ends it."""
         item = get_object_or_404(own_items(self.rater).select_related("judgement"), pk=pk)
-        keep_draft(item, **self.valid(shapes.DraftSerializer))
+        keep_draft(item, **self.valid(DraftSerializer))
         return Response(status=204)
 
 
 class ItemNotes(RaterView):
-    @extend_schema(request=shapes.NewOwnNoteSerializer, responses={201: shapes.OwnNoteSerializer})
+    @extend_schema(request=NewOwnNoteSerializer, responses={201: serializer_for(OwnNote)})
     def post(self, request: Request, pk: int) -> Response:
         """Comment on an item, ask the manager about it, or skip it with a reason."""
         item = get_object_or_404(own_items(self.rater), pk=pk)
-        note = add_note(self.rater, item, **self.valid(shapes.NewOwnNoteSerializer))
+        note = add_note(self.rater, item, **self.valid(NewOwnNoteSerializer))
         return Response(shown_note(note), 201)
 
 
 class ItemEdits(RaterView):
-    @extend_schema(
-        request=shapes.PostEditSerializer, responses={200: shapes.TrackedEditsSerializer, 202: None}
-    )
+    @extend_schema(request=PostEditSerializer, responses={200: serializer_for(TrackedEdits), 202: None})
     def post(self, request: Request, pk: int) -> Response:
         """The edits that a post-edit would count as; nothing is stored. 202 while the engine starts up."""
         item = get_object_or_404(
             own_items(self.rater).select_related("campaign", "translation__segment"), pk=pk
         )
-        protocol = PROTOCOLS[item.campaign.protocol]
-        if not protocol.edits_text or item.kind == Kind.SCRATCH:
+        question = PROTOCOLS[item.campaign.protocol].question(PostEdit)
+        if not question or item.kind == Kind.SCRATCH:
             raise Conflict("no_edits", "This item is not post-edited, so it has no edits.")
         translation = item.translation
-        body = protocol.clean(
-            _body(request), source=translation.segment.source, translation=translation.text, scheme=None
-        )
+        body = question.clean(_body(request), translation.segment.source, translation.text, None)
         tracked = tracked_edits(item.campaign, translation.text, body["post_edit"])
         return Response(tracked, 200 if tracked else 202)

@@ -24,11 +24,11 @@ class Upload(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="uploads")
     # Of the files' names and bytes, so that the same judgements sent twice make one campaign.
     digest = models.CharField(max_length=32)
-    # The fields of `workflow.files.choices.UploadChoices`.
+    # The fields of `workflow.uploads.choices.UploadChoices`.
     choices = models.JSONField(default=dict)
-    # How the files were last read; see `workflow.files.previews`.
+    # How the files were last read: a `workflow.uploads.previews.Preview`.
     preview = models.JSONField(null=True)
-    # What was stored, once it was: the fields of `workflow.files.ingest.Stored`.
+    # What was stored, once it was: the fields of `workflow.uploads.ingest.Stored`.
     stored = models.JSONField(null=True)
     # The latest reading in the background, where the files are too large to be read at once.
     job = models.ForeignKey("Job", models.SET_NULL, null=True, related_name="+")

@@ -60,12 +60,12 @@ class GlossaryForm(ActionForm, forms.Form):
 
     def apply(self, by: User) -> str:
         lines = filter(str.strip, self.cleaned_data["glossary"].splitlines())
-        terms = [dict(zip(PARTS, _cells(line), strict=False)) for line in lines]
+        terms = [dict(zip(PARTS, _parts(line), strict=False)) for line in lines]
         guidelines.set_glossary(self.campaign, terms, by=by)
         return f"The glossary has {len(terms):,} term{pluralize(terms)}."
 
 
-def _cells(line: str) -> list[str]:
+def _parts(line: str) -> list[str]:
     separator = next((sign for sign in ("\t", " = ") if sign in line), "=")
     return line.split(separator, len(PARTS) - 1)
 

@@ -23,7 +23,7 @@ from annotations.models.people import Rater
 from annotations.protocols import PROTOCOLS
 from annotations.selectors.rater.home import overview
 from annotations.selectors.rater.tasks import shown_task, task_url
-from annotations.selectors.rater.work import Work
+from annotations.selectors.rater.work import RaterInCampaign
 from annotations.web.access import rater_for
 from annotations.workflow.next_task import take_next
 
@@ -73,7 +73,7 @@ def home(request: HttpRequest, rater: Rater) -> HttpResponse:
 @for_rater
 @require_POST
 def take(request: HttpRequest, rater: Rater, pk: int) -> HttpResponse:
-    task = take_next(Work.of(rater, pk).campaign, rater)
+    task = take_next(RaterInCampaign.of(rater, pk).campaign, rater)
     return redirect(task_url(task.pk, rater.pk)) if task else redirect("rater-home", rater.pk)
 
 
@@ -81,12 +81,12 @@ def take(request: HttpRequest, rater: Rater, pk: int) -> HttpResponse:
 @require_safe
 def editor(request: HttpRequest, rater: Rater, pk: int) -> HttpResponse:
     try:
-        work, task = Work.with_task(rater, pk)
+        work, task = RaterInCampaign.with_task(rater, pk)
     except Http404:
         return render(request, "rate/gone.html", {"rater": rater}, status=404)
     if not work.may_open(task):
         return redirect("rater-home", rater.pk)
-    shown = {"campaign": _setup(work.campaign), "work": work.as_json(), "task": shown_task(work, task)}
+    shown = {"campaign": _setup(work.campaign), "work": work.shown(), "task": shown_task(work, task)}
     context = {
         "rater": rater,
         "campaign": work.campaign,

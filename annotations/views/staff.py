@@ -88,7 +88,7 @@ class MoveForm(ActionForm, RecordForm):
     source = forms.ModelChoiceField(Rater.objects.none(), label="From")
     record = Move
     on_the_page = {
-        "target": {"help_text": ""},
+        "target": {"label": "To", "help_text": ""},
         "share": {
             "form_class": PercentField,
             "label": "Percent of their unfinished documents",

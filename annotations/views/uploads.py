@@ -14,7 +14,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from annotations.formats import delimited, jsonl, limits
 from annotations.formats.archives import CLUTTER
 from annotations.formats.records import File, Role
-from annotations.languages import MAX_TAG_LENGTH, common_languages
+from annotations.languages import common_languages
 from annotations.models.campaigns import Campaign, CampaignState
 from annotations.models.corpus import Output, SystemKind
 from annotations.models.people import Project
@@ -22,9 +22,12 @@ from annotations.models.uploads import Upload
 from annotations.protocols import PROTOCOLS
 from annotations.views.forms import errors_as_messages, errors_on
 from annotations.web import access
+from annotations.web.record_fields import fields_of
+from annotations.web.record_forms import RecordForm, form_field
 from annotations.workflow.schemes import project_schemes
 from annotations.workflow.uploads import receiving
-from annotations.workflow.uploads.choices import UploadChoices, test_sets_of
+from annotations.workflow.uploads.choices import ColumnChoice, UploadChoices, test_sets_of
+from annotations.workflow.uploads.ingest import Stored
 
 LIKE_TEXT = (delimited.LABEL, jsonl.LABEL)
 ROLE_LABELS = {
@@ -45,32 +48,33 @@ ROLE_LABELS = {
     Role.SECONDS: "Seconds",
     Role.IGNORE: "Leave out",
 }
+LANGUAGE_INPUT = forms.TextInput(
+    {"list": "languages", "autocomplete": "off", "placeholder": "en, pt-BR, Basque…"}
+)
+HEADER_CHOICES = [("", "As it looks"), (True, "The header"), (False, "A segment")]
+# Without a version, an output joins a stored one or starts the next. The summary says which.
+COLUMN_INPUTS: dict[str, dict[str, Any]] = {
+    "role": {"choices": ROLE_LABELS.items()},
+    "name": {},
+    "version": {"widget": forms.TextInput({"placeholder": "auto"})},
+}
 
 
-def _language_field() -> forms.CharField:
-    widget = forms.TextInput(
-        {"list": "languages", "autocomplete": "off", "placeholder": "en, pt-BR, Basque…"}
-    )
-    return forms.CharField(max_length=MAX_TAG_LENGTH, required=False, widget=widget)
-
-
-class ChoicesForm(forms.Form):
+class ChoicesForm(RecordForm):
+    record = UploadChoices
+    only = "name source_language target_language judge_all as_text protocol automatic"
+    on_the_page = {
+        "source_language": {"widget": LANGUAGE_INPUT, "help_text": ""},
+        "target_language": {"widget": LANGUAGE_INPUT, "help_text": ""},
+        "name": {"help_text": ""},
+        "judge_all": {"label": "Judge locked segments and memory matches too", "help_text": ""},
+        "as_text": {"label": "These are no tables: read a segment a line", "help_text": ""},
+        "protocol": {"empty_label": "As the files suggest", "help_text": ""},
+        "automatic": {"label": "A program made them, for people to review", "help_text": ""},
+    }
     test_set: Any = forms.ModelChoiceField(None, required=False, empty_label="A new one")
-    name = forms.CharField(max_length=limits.MAX_NAME_CHARACTERS, required=False)
-    source_language = _language_field()
-    target_language = _language_field()
-    judge_all = forms.BooleanField(required=False, label="Judge locked segments and memory matches too")
-    as_text = forms.BooleanField(required=False, label="These are no tables: read a segment a line")
-    header = forms.NullBooleanField(
-        label="The first row is",
-        widget=forms.Select(choices=[("", "As it looks"), (True, "The header"), (False, "A segment")]),
-    )
-    protocol = forms.ChoiceField(
-        choices=[("", "As the files suggest"), *((name, one.label) for name, one in PROTOCOLS.items())],
-        required=False,
-    )
     scheme: Any = forms.ModelChoiceField(None, required=False, empty_label=None, label="MQM scheme")
-    automatic = forms.BooleanField(required=False, label="A program made them, for people to review")
+    header = forms.NullBooleanField(label="The first row is", widget=forms.Select(choices=HEADER_CHOICES))
 
     def __init__(self, upload: Upload, data: Any) -> None:
         preview = upload.preview or {}
@@ -80,24 +84,18 @@ class ChoicesForm(forms.Form):
         super().__init__(data, initial=upload.choices | guessed)
         self.upload = upload
         self.columns = preview.get("columns", [])
-        self.fields["test_set"].queryset = test_sets_of(upload.project).order_by("-pk")  # type: ignore[attr-defined]
-        self.fields["scheme"].queryset = project_schemes(upload.project)  # type: ignore[attr-defined]
-        for place, column in enumerate(self.columns):
-            fields = {
-                "role": forms.ChoiceField(choices=ROLE_LABELS.items(), required=False),
-                "name": forms.CharField(max_length=limits.MAX_NAME_CHARACTERS, required=False),
-                "version": forms.CharField(max_length=limits.MAX_LABEL_CHARACTERS, required=False),
-            }
-            fields["version"].widget.attrs["placeholder"] = "next"
-            for part, field in fields.items():
-                field.initial = column[part]
+        project = upload.project
+        self.choose_among(test_set=test_sets_of(project).order_by("-pk"), scheme=project_schemes(project))
+        for part, declared in fields_of(ColumnChoice).items():
+            for index, column in enumerate(self.columns):
+                field = form_field(declared, COLUMN_INPUTS[part] | {"initial": column[part]})
                 field.widget.attrs["aria-label"] = f"{part.capitalize()} of {column['key']}"
-                self.fields[f"{part}_{place}"] = field
+                self.fields[f"{part}_{index}"] = field
 
     def rows(self) -> list[dict[str, Any]]:
         return [
-            column | {f"{part}_field": self[f"{part}_{place}"] for part in ("role", "name", "version")}
-            for place, column in enumerate(self.columns)
+            column | {f"{part}_field": self[f"{part}_{index}"] for part in COLUMN_INPUTS}
+            for index, column in enumerate(self.columns)
         ]
 
     @property
@@ -106,9 +104,9 @@ class ChoicesForm(forms.Form):
 
     def choices(self) -> UploadChoices:
         data = dict(self.cleaned_data)
-        columns = {
-            column["key"]: {part: data.pop(f"{part}_{place}") for part in ("role", "name", "version")}
-            for place, column in enumerate(self.columns)
+        columns: dict[str, Any] = {
+            column["key"]: {part: data.pop(f"{part}_{index}") for part in COLUMN_INPUTS}
+            for index, column in enumerate(self.columns)
         }
         if self.has_other_columns:
             columns = {}
@@ -163,7 +161,7 @@ def preview(request: Any, pk: int) -> HttpResponse:
             if not upload.stored and (not request.htmx or form.has_other_columns):
                 return _go(request, upload.get_absolute_url())
     if upload.stored:
-        return _go(request, _onward(request, upload, more=action == "more"))
+        return _go(request, _onward(request, upload, Stored(**upload.stored), more=action == "more"))
     found = upload.preview or {}
     columns = found.get("columns")
     may_be_text = not columns or any(column["format"] in LIKE_TEXT for column in columns)
@@ -189,32 +187,31 @@ def _replace_files(request: Any, upload: Upload) -> HttpResponse:
         if request.FILES:
             return redirect(receiving.add_files(upload, _dropped(request), by=request.user))
         receiving.discard(upload)
-        campaign = upload.choices["campaign"]
+        campaign = UploadChoices(**upload.choices).campaign
         return redirect(_url("project-upload", upload.project_id, campaign=[campaign] if campaign else []))
     return redirect(upload)
 
 
-def _onward(request: Any, upload: Upload, *, more: bool) -> str:
+def _onward(request: Any, upload: Upload, stored: Stored, *, more: bool) -> str:
     """Say what was stored, and lead to what a manager does next with such files."""
-    stored = upload.stored or {}
-    test_set = test_sets_of(upload.project).filter(pk=stored["test_set"]).first()
+    test_set = test_sets_of(upload.project).filter(pk=stored.test_set).first()
     if test_set is None:
         return _url("project-files", upload.project_id)
-    outputs = list(Output.objects.filter(pk__in=stored["outputs"]).order_by("pk"))
+    outputs = list(Output.objects.filter(pk__in=stored.outputs).order_by("pk"))
     machine = [output for output in outputs if output.system.kind == SystemKind.MACHINE]
     counts = [
         (test_set.segments.count(), "segment"),
         (len(outputs), "output"),
-        (stored["score_files"], "score file"),
+        (stored.score_files, "score file"),
     ]
     listed = ", ".join(f"{count:,} {what}{'s' * (count != 1)}" for count, what in counts if count)
-    messages.success(request, f"{'Imported' if stored['campaign'] else 'Stored'} {test_set.name}: {listed}.")
-    running = upload.project.campaigns.filter(pk=upload.choices["campaign"]).first()
+    messages.success(request, f"{'Imported' if stored.campaign else 'Stored'} {test_set.name}: {listed}.")
+    running = upload.project.campaigns.filter(pk=UploadChoices(**upload.choices).campaign or 0).first()
     if more:
         return _url("project-upload", upload.project_id, campaign=[running.pk] if running else [])
-    if stored["campaign"]:
-        return _url("campaign", stored["campaign"])
-    if stored["score_files"]:
+    if stored.campaign:
+        return _url("campaign", stored.campaign)
+    if stored.score_files:
         return _url("project-metrics", upload.project_id)
     if machine and (running := running or _running(machine)):
         return _url("campaign-outputs", running.pk, output=[machine[0].pk])

@@ -26,7 +26,8 @@ class NewRaters:
 
 @dataclass
 class Move:
-    target: Annotated[Rater, Meta(title="To", description="The rater who gets the work.")]
+    # The Django plugin of mypy takes what is annotated to a model for a type.
+    target: Annotated[Rater, Meta(description="The rater who gets the work.")]  # type: ignore[valid-type]
     share: Annotated[Share, Meta(description="Of the unfinished documents.")] = 1
 
 

@@ -64,7 +64,7 @@ class RecordForm(forms.Form):
             for inner, declared in (
                 fields_of(field.kind) if is_record(field.kind) else {name: field}
             ).items():
-                self.fields[inner] = _field(declared, self.on_the_page.get(inner, {}))
+                self.fields[inner] = form_field(declared, self.on_the_page.get(inner, {}))
         self.order_fields(self.field_order)
 
     def choose_among(self, **querysets: QuerySet[Any]) -> None:
@@ -82,7 +82,7 @@ class RecordForm(forms.Form):
         return record(**{name: value for name, value in values.items() if value is not None})
 
 
-def _field(field: RecordField, on_the_page: dict[str, Any]) -> forms.Field:
+def form_field(field: RecordField, on_the_page: dict[str, Any]) -> forms.Field:
     options = {name: value for name, value in field.options.items() if name in SHARED_OPTIONS}
     # A default such as 1 is shown and must stay filled in. One such as 0 or "" is an empty field.
     if field.default and field.default is not NO_DEFAULT and not callable(field.default):

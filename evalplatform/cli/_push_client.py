@@ -8,9 +8,10 @@ from typing import Any, Self, TypeVar
 
 import httpx
 
+from evalplatform.cli._push_answers import AddedOutput, OfferAnswer, PushResult, ReportAnswer
 from scoring.errors import InputError
 
-Answer = dict[str, Any]
+Answer = TypeVar("Answer")
 Choice = TypeVar("Choice")
 
 # In seconds. The estimate takes a worker moments; a first start of the server also compiles.
@@ -42,9 +43,19 @@ class Server:
         self._client.close()
 
     def push(
-        self, file: Path, campaign: int, *, system: str | None, version: str | None, test_set: int | None
-    ) -> Answer:
-        """The output as the campaign has it. Both writes can be repeated without making a second one."""
+        self,
+        file: Path,
+        campaign: int,
+        *,
+        system: str | None,
+        version: str | None,
+        test_set: int | None,
+        reuse_from: list[int],
+    ) -> tuple[AddedOutput, list[OfferAnswer]]:
+        """The output as the campaign has it, and the work under other guidelines that it could still reuse.
+
+        Both writes can be repeated without making a second one.
+        """
         outputs = f"campaigns/{campaign}/outputs/"
         present = self._listed(outputs)
         test_sets = {each["test_set"] for each in present}
@@ -58,26 +69,30 @@ class Server:
             upload = self._call(
                 "POST", f"test-sets/{test_set}/outputs/", data=fields, files={"file": content}
             )
-        entry = self._call("POST", outputs, json={"output": upload["id"]})
-        return self._poll(f"{outputs}{upload['id']}/", _is_done, ESTIMATE_PATIENCE) or entry
+        body = {"output": upload["id"], "reuse_from": reuse_from}
+        is_new = all(each["output"] != upload["id"] for each in present)
+        cost = self._call("POST", outputs, json=body | {"preview": True}) if is_new else {}
+        added = self._call("POST", outputs, json=body)
+        added = self._poll(f"{outputs}{upload['id']}/", _is_done, ESTIMATE_PATIENCE) or added
+        return added, [offer for offer in cost.get("offered", []) if not offer["ticked"]]
 
-    def result(self, campaign: int, output: int, patience: float | None) -> Answer | None:
+    def result(self, campaign: int, output: int, patience: float | None) -> PushResult | None:
         """The output's row of the report once all its work is done, or None if time runs out."""
 
-        def row(report: Answer) -> Answer | None:
+        def row(report: ReportAnswer) -> PushResult | None:
             rows = (each for each in report["systems"] if output in [t["output"] for t in each["test_sets"]])
             return next((each for each in rows if each["complete"] and report["current"]), None)
 
-        def is_settled(report: Answer) -> bool:
+        def ends_the_wait(report: ReportAnswer) -> bool:
             return bool(row(report) or report["error"] or (report["current"] and report["final"]))
 
         report = self._poll(
-            f"campaigns/{campaign}/report/", is_settled, math.inf if patience is None else patience
+            f"campaigns/{campaign}/report/", ends_the_wait, math.inf if patience is None else patience
         )
         if report is None:
             return None
         if found := row(report):
-            return found | {"measure": report["measure"], "signature": report["signature"]}
+            return {**found, "measure": report["measure"], "signature": report["signature"]}
         if report["error"]:
             raise InputError(f"The server could not compute the report: {report['error']}")
         raise InputError("The campaign was closed before this version was judged in full.")
@@ -96,8 +111,8 @@ class Server:
                 return None
             time.sleep(min(0.1 + waited / 10, LONGEST_PAUSE, patience - waited))
 
-    def _listed(self, path: str) -> list[Answer]:
-        rows: list[Answer] = []
+    def _listed(self, path: str) -> list[AddedOutput]:
+        rows: list[AddedOutput] = []
         query = httpx.QueryParams(limit=1000)
         while True:
             page = self._call("GET", path, params=query)
@@ -107,7 +122,7 @@ class Server:
             # Only the query is taken from the server, so that the token goes to no other address.
             query = httpx.URL(page["next"]).params
 
-    def _call(self, method: str, path: str, **request: Any) -> Answer:
+    def _call(self, method: str, path: str, **request: Any) -> Any:
         try:
             response = self._client.request(method, path, **request)
         except httpx.TransportError as error:
@@ -125,7 +140,7 @@ class Server:
         return answer
 
 
-def _is_done(answer: Answer) -> bool:
+def _is_done(answer: AddedOutput) -> bool:
     return answer["state"] != "working"
 
 

@@ -3,9 +3,11 @@
 import json
 import math
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
+
+from evalplatform.cli._push_answers import AddedOutput, OfferAnswer, PushResult
 
 WORSE, TIMED_OUT = 3, 4
 
@@ -16,8 +18,15 @@ def push(
     url: Annotated[str, typer.Option(envvar="EVALPLATFORM_URL", help="The server's address.")],
     token: Annotated[str, typer.Option(envvar="EVALPLATFORM_TOKEN", help="An API token that may upload.")],
     system: Annotated[str | None, typer.Option(help="Needed unless the campaign has just one.")] = None,
-    version: Annotated[str | None, typer.Option(help="By default the next number.")] = None,
+    version: Annotated[
+        str | None,
+        typer.Option(help="By default the next number, or an unjudged version that lacks this test set."),
+    ] = None,
     test_set: Annotated[int | None, typer.Option(help="Its id, where the campaign has several.")] = None,
+    reuse_from: Annotated[
+        list[int] | None,
+        typer.Option(metavar="ID", help="Reuse that campaign's work, though its guidelines differ."),
+    ] = None,
     wait: Annotated[bool, typer.Option("--wait", help="Wait until the raters are done.")] = False,
     fail_if_worse: Annotated[
         bool,
@@ -35,12 +44,14 @@ def push(
     from evalplatform.cli._push_client import Server
 
     with Server(url, token) as server:
-        entry = server.push(file, campaign, system=system, version=version, test_set=test_set)
-        typer.echo("\n".join(_work(entry)), err=as_json)
+        added, offered = server.push(
+            file, campaign, system=system, version=version, test_set=test_set, reuse_from=reuse_from or []
+        )
+        typer.echo("\n".join([*_work(added), *map(_offer, offered)]), err=as_json)
         waiting = wait or fail_if_worse or timeout is not None
-        result = server.result(campaign, entry["output"], timeout) if waiting else None
+        result = server.result(campaign, added["output"], timeout) if waiting else None
     if as_json:
-        typer.echo(json.dumps({"output": entry, "result": result}))
+        typer.echo(json.dumps({"output": added, "result": result}))
     elif result:
         typer.echo("\n".join(_verdict(result)))
     if waiting and not result:
@@ -50,28 +61,35 @@ def push(
         raise typer.Exit(WORSE)
 
 
-def _work(entry: dict[str, Any]) -> list[str]:
-    progress, cost, estimate = entry["progress"], entry["cost"], entry["estimate"]
+def _work(added: AddedOutput) -> list[str]:
+    progress, cost, estimate = added["progress"], added["cost"], added["estimate"]
     left = f"Left to do: {progress['to_do']:,}"
     if cost and cost["to_do"] == progress["to_do"] > 0:
         effort = f"{cost['hours']:.1f} h" if cost["hours"] >= 1 else f"{math.ceil(60 * cost['hours'])} min"
         left += f" ({cost['to_do_words']:,} words, about {effort})"
     lines = [
-        f"{entry['system']}, version {entry['version']}",
+        f"{added['system']}, version {added['version']}",
         f"Reused: {progress['reused']:,} of {progress['items']:,} items",
         left,
     ]
-    if entry["state"] == "working":
+    if added["state"] == "working":
         lines.append("Provisional HTER: not computed yet. Is the server's worker running?")
     elif estimate and estimate["hter"] is None:
         lines.append("Provisional HTER: undefined, as there are no post-edits yet")
     elif estimate:
-        basis = f"segments: {estimate['exact']:,} exact, {estimate['estimated']:,} estimated"
-        lines.append(f"Provisional HTER: {estimate['hter']:.2f} ({basis}; estimates tend to be too high)")
+        counts = f"segments: {estimate['exact']:,} exact, {estimate['estimated']:,} estimated"
+        lines.append(f"Provisional HTER: {estimate['hter']:.2f} ({counts}; estimates tend to be too high)")
     return lines
 
 
-def _verdict(result: dict[str, Any]) -> list[str]:
+def _offer(offer: OfferAnswer) -> str:
+    return (
+        f"On offer: {offer['items']:,} items ({offer['words']:,} words) that {offer['name']} judged under "
+        f"other guidelines. To reuse them, run this again with --reuse-from {offer['campaign']}."
+    )
+
+
+def _verdict(result: PushResult) -> list[str]:
     score = "undefined" if result["score"] is None else f"{result['score']:.2f}"
     interval = "" if result["low"] is None else f" (95% interval {result['low']:.2f} to {result['high']:.2f})"
     lines = [f"{result['measure']}: {score}{interval} on {result['segments']:,} segments"]

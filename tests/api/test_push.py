@@ -68,6 +68,18 @@ def test_version_that_is_no_worse_passes(running):
     assert (passed.exit_code, result["version"], result["previous"]["change"]) == (0, "step-9", "unclear")
 
 
+def test_push_says_what_is_on_offer_and_reuses_it_when_told(running, study):
+    [first] = ok(study.api.get(f"{running.campaign['url']}outputs/"))["results"]
+    editor, output = study.rater("Editor 2"), study.output({"id": first["test_set"]}, "Other", WORSE)
+    light = study.campaign("post-edit", [output], [editor], guidelines="Edit lightly.")
+    study.judge_all(light, editor, lambda item: {"post_edit": item["translation"]})
+    offered = running.push(WORSE).stdout
+    assert "Reused: 8 of 20" in offered
+    assert "On offer: 12 items (24 words)" in offered
+    assert f"--reuse-from {light['id']}." in offered
+    assert "Reused: 20 of 20" in running.push(WORSE, "--reuse-from", str(light["id"])).stdout
+
+
 def test_wait_ends_when_the_campaign_is_closed(running, study):
     running.push(WORSE)
     ok(study.api.patch(running.campaign["url"], json={"state": "closed"}))

@@ -101,7 +101,6 @@ def test_a_new_campaign_reuses_offered_work_only_once_it_is_ticked(light, versio
     page.get_by_label("New raters").fill("Editor")
     page.get_by_text("Guidelines", exact=True).click()
     page.get_by_label("What raters read").fill("Edit fully.")
-    page.screenshot(path="/tmp/wt/b_new.png", full_page=True)
     page.get_by_role("button", name="Start the campaign").click()
     expect(page.get_by_text("The campaign is open.")).to_be_visible()
     started = project.campaigns.latest("pk")
@@ -113,7 +112,6 @@ def test_a_further_output_reuses_offered_work_once_it_is_ticked(light, version, 
     sign_in(page, manager, f"{reverse('campaign-outputs', args=[campaign.pk])}?output={version(2, 5).pk}")
     page.get_by_label("Reuse Light: 10 items, 30 words").check()
     expect(page.locator("#cost dd").nth(1)).to_have_text("10 items, 30 words")
-    page.screenshot(path="/tmp/wt/b_add.png", full_page=True)
     page.get_by_role("button", name="Add to the campaign").click()
     expect(page.get_by_text("10 reused")).to_be_visible()
 

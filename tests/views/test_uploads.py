@@ -138,3 +138,24 @@ def test_a_trados_job_from_the_drop_to_the_download(page, manager, project):
         page.get_by_role("button", name="XLIFF of Beta").click()
     assert download.value.suggested_filename == "job.Beta.post-edited.sdlxliff"
     assert "Die Lampe dreht grün." in download.value.path().read_text()
+
+
+def test_the_question_about_a_version_is_answered_in_its_field(page, manager, project):
+    first = make_output(make_test_set(project, ["One", "Two"]), "Engine", ["Eins", "Zwei"], "step-9")
+    make_campaign([first])
+    sign_in(page, manager, reverse("project-upload", args=[project.pk]))
+    files = {"source.en": b"Three\nFour\nFive\n", "Engine.de": b"Drei\nVier\nSechs\n"}
+    page.set_input_files(
+        "#files", [{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()]
+    )
+    summary, version = page.locator("#summary"), page.get_by_label("Version of Engine.de")
+    expect(version).to_have_attribute("placeholder", "auto")
+    page.get_by_label("Name of Engine.de").fill("Engine")
+    version.focus()
+    expect(summary).to_contain_text("Is this the same Engine as its version step-9")
+    version.fill("step-9")
+    version.blur()
+    expect(summary).not_to_contain_text("Is this the same")
+    page.get_by_role("button", name="Store and go on").click()
+    page.wait_for_url("**/campaigns/new/*")
+    assert first.version.outputs.count() == 2

@@ -1,16 +1,14 @@
 """A post-edit as tracked changes, counted by the engine that will score it."""
 
 from itertools import pairwise
-from typing import Any
 
 from annotations.models.campaigns import Campaign
+from annotations.selectors.rater.payloads import TrackedEdits, TrackedPiece
 from scoring.ter import engine
 from scoring.ter.settings import Settings
 
-COUNTS = ["edits", "insertions", "deletions", "substitutions", "shifts"]
 
-
-def tracked_edits(campaign: Campaign, translation: str, post_edit: str) -> dict[str, Any] | None:
+def tracked_edits(campaign: Campaign, translation: str, post_edit: str) -> TrackedEdits | None:
     """The counts, and `pieces` whose texts add up to the post-edit. None while the engine compiles."""
     if not engine.ready():
         return None
@@ -23,7 +21,7 @@ def tracked_edits(campaign: Campaign, translation: str, post_edit: str) -> dict[
         settings = settings.with_tokenizer("words")
     alignment = align(translation, post_edit, settings)
     moved = [span for shift in alignment.shifts for span in shift.post_edit]
-    pieces: list[dict[str, Any]] = []
+    pieces: list[TrackedPiece] = []
 
     def add(kind: str, start: int, end: int, was: str = "") -> None:
         is_moved = any(first <= start < end <= last for first, last in moved)
@@ -40,4 +38,12 @@ def tracked_edits(campaign: Campaign, translation: str, post_edit: str) -> dict[
         add(edit.operation, *edit.post_edit, was=translation[slice(*edit.translation)])
         reached = edit.post_edit[1]
     keep(reached, len(post_edit))
-    return {name: getattr(alignment.counts, name) for name in COUNTS} | {"pieces": pieces}
+    counts = alignment.counts
+    return TrackedEdits(
+        edits=counts.edits,
+        insertions=counts.insertions,
+        deletions=counts.deletions,
+        substitutions=counts.substitutions,
+        shifts=counts.shifts,
+        pieces=pieces,
+    )

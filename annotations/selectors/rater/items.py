@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 from django.db.models import Q
 
-from annotations.formats.records import Body
 from annotations.masks import mask
 from annotations.models.campaigns import Campaign, Shows
 from annotations.models.corpus import Line, Segment, Translation
@@ -14,7 +13,17 @@ from annotations.models.judgements import Judgement, Kind
 from annotations.models.notes import Note
 from annotations.models.work import Item, ItemQuerySet, ItemState
 from annotations.protocols import PROTOCOLS
-from annotations.selectors.rater.work import Work
+from annotations.selectors.rater.payloads import (
+    Draft,
+    ItemSoFar,
+    JudgementBody,
+    OwnItem,
+    OwnJudgement,
+    OwnNote,
+    PracticeFeedback,
+    SegmentTexts,
+)
+from annotations.selectors.rater.work import RaterInCampaign
 from annotations.selectors.rater_status import shown_kind
 from scoring.errors import InputError
 from scoring.text import FIRST_TAG
@@ -39,7 +48,7 @@ def tag_labels(*texts: Segment | Translation | None) -> dict[str, str]:
     }
 
 
-class Beside:
+class ShownTexts:
     """The source and the reference of some segments, as far as a campaign shows them."""
 
     def __init__(self, campaign: Campaign, segment_ids: Iterable[Any]) -> None:
@@ -48,7 +57,7 @@ class Beside:
         shown = [] if self.shows == Shows.SOURCE else lines.select_related("translation")
         self.references = {line.segment_id: line.translation for line in shown}
 
-    def texts(self, segment: Segment, kind: str, item: Item | None = None) -> dict[str, Any]:
+    def of(self, segment: Segment, kind: str, item: Item | None = None) -> SegmentTexts:
         """An item with a known answer brings its own texts to its row."""
         reference = self.references.get(segment.pk)
         text = reference.text if reference else ""
@@ -64,11 +73,11 @@ class Beside:
         }
 
 
-def shown_judgement(judgement: Judgement | None) -> dict[str, Any] | None:
-    return {"id": str(judgement.uuid), "body": judgement.body} if judgement else None
+def shown_judgement(judgement: Judgement | None) -> OwnJudgement | None:
+    return {"id": judgement.uuid, "body": judgement.body} if judgement else None
 
 
-def states(work: Work, items: Sequence[Item]) -> dict[int, dict[str, Any]]:
+def items_so_far(work: RaterInCampaign, items: Sequence[Item]) -> dict[int, ItemSoFar]:
     """By item id: what the rater has made of it so far, and what has been said about it."""
     notes = defaultdict(list)
     tasks = {item.task_id for item in items}
@@ -90,16 +99,16 @@ def states(work: Work, items: Sequence[Item]) -> dict[int, dict[str, Any]]:
     }
 
 
-def shown_note(note: Note) -> dict[str, str]:
-    return {"id": str(note.uuid), "type": note.type, "text": note.text, "answer": note.answer}
+def shown_note(note: Note) -> OwnNote:
+    return {"id": note.uuid, "type": note.type, "text": note.text, "answer": note.answer}
 
 
-def _under_review(campaign: Campaign, item: Item) -> Body | None:
+def _under_review(campaign: Campaign, item: Item) -> JudgementBody | None:
     reviewed = item.reviews and item.reviews.judgement
-    return PROTOCOLS[campaign.protocol].own_part(reviewed.body) if reviewed else None
+    return cast(JudgementBody, PROTOCOLS[campaign.protocol].own_part(reviewed.body)) if reviewed else None
 
 
-def item_page(work: Work, state: str, after: int | None, size: int) -> tuple[list[dict[str, Any]], bool]:
+def item_page(work: RaterInCampaign, state: str, after: int | None, size: int) -> tuple[list[OwnItem], bool]:
     """Up to `size` items that follow item `after` in the rater's order, and whether there are more."""
     items = {
         "open": work.items.open(),
@@ -113,23 +122,25 @@ def item_page(work: Work, state: str, after: int | None, size: int) -> tuple[lis
     ids = list(items.order_by(*ORDER).values_list("pk", flat=True)[: size + 1])
     found = with_texts(Item.objects.all()).select_related("segment").in_bulk(ids[:size])
     page = [found[pk] for pk in ids[:size]]
-    beside, state_of = Beside(work.campaign, [item.segment_id for item in page]), states(work, page)
-    return [_listed(item, beside) | state_of[item.pk] for item in page], len(ids) > size
+    shown, so_far = ShownTexts(work.campaign, [item.segment_id for item in page]), items_so_far(work, page)
+    return [_listed(item, shown, so_far[item.pk]) for item in page], len(ids) > size
 
 
-def _following(work: Work, item_id: int) -> Q:
+def _following(work: RaterInCampaign, item_id: int) -> Q:
     last = work.campaign.items.filter(pk=item_id, rater=work.rater, task__isnull=False).values(*ORDER).first()
     if last is None:
         raise InputError("This cursor no longer leads anywhere. Ask for the first page.", field="cursor")
     later = Q()
-    for place, name in enumerate(ORDER):
-        later |= Q(**{same: last[same] for same in ORDER[:place]}, **{f"{name}__gt": last[name]})
+    for index, name in enumerate(ORDER):
+        later |= Q(**{same: last[same] for same in ORDER[:index]}, **{f"{name}__gt": last[name]})
     return later
 
 
-def _listed(item: Item, beside: Beside) -> dict[str, Any]:
-    texts = beside.texts(item.segment, item.kind, item)
-    return texts | {
+def _listed(item: Item, shown: ShownTexts, so_far: ItemSoFar) -> OwnItem:
+    texts = shown.of(item.segment, item.kind, item)
+    return {
+        **texts,
+        **so_far,
         "task": mask(item.task_id or 0),
         "kind": shown_kind(item.kind),
         "translation": None if item.kind == Kind.SCRATCH else item.translation.text,
@@ -137,14 +148,14 @@ def _listed(item: Item, beside: Beside) -> dict[str, Any]:
     }
 
 
-def draft_of(item: Item) -> dict[str, Any] | None:
+def draft_of(item: Item) -> Draft | None:
     """An item that has moved to another rater does not bring the first one's draft along."""
     if not item.draft or item.draft["rater"] != item.rater_id:
         return None
-    return {name: item.draft[name] for name in ("body", "seconds", "at")}
+    return Draft(body=item.draft["body"], seconds=item.draft["seconds"], at=item.draft["at"])
 
 
-def feedback(item: Item) -> dict[str, Any] | None:
+def feedback(item: Item) -> PracticeFeedback | None:
     """What a rater learns from a practice item, once they have judged it."""
     if item.kind != Kind.PRACTICE or not item.judgement_id or not item.known:
         return None

@@ -2,17 +2,23 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
-from typing import Any
 
 from django.urls import reverse
 
+from annotations.formats.records import Tag
 from annotations.masks import mask
 from annotations.models.corpus import Line, Segment, Translation
 from annotations.models.judgements import LESSON_KINDS, Kind
 from annotations.models.work import Item, Task
 from annotations.selectors.earlier_post_edits import EarlierPostEdit, nearest
-from annotations.selectors.rater.items import Beside, states, tag_labels, with_texts
-from annotations.selectors.rater.work import Work
+from annotations.selectors.rater.items import ShownTexts, items_so_far, tag_labels, with_texts
+from annotations.selectors.rater.payloads import (
+    OfferedPostEdit,
+    OwnTask,
+    TaskRow,
+    TaskTranslation,
+)
+from annotations.selectors.rater.work import RaterInCampaign
 from annotations.selectors.rater_status import shown_kind
 from scoring.text import FIRST_TAG, TAG
 
@@ -21,34 +27,34 @@ def task_url(task_id: int, rater_id: int) -> str:
     return reverse("rater-task", args=[rater_id, task_id])
 
 
-def shown_task(work: Work, task: Task) -> dict[str, Any]:
+def shown_task(work: RaterInCampaign, task: Task) -> OwnTask:
     items = list(with_texts(Item.objects.live().filter(task=task)))
     segments = Segment.objects.order_by("position")
     if task.kind in LESSON_KINDS:
         segments = segments.filter(pk__in=[item.segment_id for item in items])
     else:
         segments = segments.filter(document=task.document_id)
-    beside = Beside(work.campaign, segments.values("pk"))
+    shown = ShownTexts(work.campaign, segments.values("pk"))
     context = _context(task)
     earlier = nearest(work.campaign, task, items)
-    state_of = states(work, items)
+    so_far = items_so_far(work, items)
     placed: dict[int, dict[int, Item]] = defaultdict(dict)
     for item in items:
         placed[item.segment_id][_column(task, item)] = item
 
-    def cell(segment: Segment, column: int) -> dict[str, Any]:
+    def translation_in(segment: Segment, column: int) -> TaskTranslation:
         item = placed[segment.pk].get(column)
         translation = item.translation if item else context.get((segment.pk, column))
         return {
             "text": translation.text if translation and task.kind != Kind.SCRATCH else None,
             "tags": tag_labels(translation),
-            "item": item and state_of[item.pk] | {"earlier": _offer(item, earlier.get(item.pk))},
+            "item": {**so_far[item.pk], "earlier": _offer(item, earlier.get(item.pk))} if item else None,
         }
 
-    def row(segment: Segment) -> dict[str, Any]:
+    def row(segment: Segment) -> TaskRow:
         known = next((item for item in placed[segment.pk].values() if item.known_id), None)
-        cells = [cell(segment, column) for column in range(len(task.outputs) or 1)]
-        return beside.texts(segment, task.kind, known) | {"translations": cells}
+        translations = [translation_in(segment, column) for column in range(len(task.outputs) or 1)]
+        return {**shown.of(segment, task.kind, known), "translations": translations}
 
     return {
         "id": mask(task.pk),
@@ -76,7 +82,7 @@ def _context(task: Task) -> dict[tuple[int, int], Translation]:
     }
 
 
-def _offer(item: Item, earlier: EarlierPostEdit | None) -> dict[str, str] | None:
+def _offer(item: Item, earlier: EarlierPostEdit | None) -> OfferedPostEdit | None:
     if earlier is None:
         return None
     # The source's tags have the same code points in both. The others are numbered by each file for itself.
@@ -89,18 +95,18 @@ def _offer(item: Item, earlier: EarlierPostEdit | None) -> dict[str, str] | None
         return TAG.sub(lambda tag: renumbered.get(tag[0], ""), text)
 
     return {
-        "id": str(earlier.uuid),
+        "id": earlier.uuid,
         "translation": with_own_tags(earlier.translation),
         "post_edit": with_own_tags(earlier.post_edit),
     }
 
 
-def _by_markup(text: str, table: Sequence[Any], besides: Container[str]) -> dict[tuple[str, int], str]:
+def _by_markup(text: str, table: Sequence[Tag | None], besides: Container[str]) -> dict[tuple[str, int], str]:
     """The text's tags, by their markup and how often that has come."""
     seen: Counter[str] = Counter()
     found = {}
-    for number, entry in enumerate(table):
-        if entry and (tag := chr(FIRST_TAG + number)) in text and tag not in besides:
-            seen[entry["markup"]] += 1
-            found[entry["markup"], seen[entry["markup"]]] = tag
+    for number, stored in enumerate(table):
+        if stored and (tag := chr(FIRST_TAG + number)) in text and tag not in besides:
+            seen[stored["markup"]] += 1
+            found[stored["markup"], seen[stored["markup"]]] = tag
     return found

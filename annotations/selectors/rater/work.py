@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Self
 
 from django.db.models import Count, Q, QuerySet
 from django.shortcuts import get_object_or_404
@@ -12,6 +12,11 @@ from annotations.models.campaigns import Campaign
 from annotations.models.people import Rater
 from annotations.models.work import OPEN_STATES, Item, ItemQuerySet, Task
 from annotations.selectors.guidelines import shown_guidelines
+from annotations.selectors.rater.payloads import (
+    Guide,
+    OwnWork,
+    TaskCounts,
+)
 from annotations.selectors.rater_status import RaterStatus, rater_status
 
 
@@ -26,18 +31,16 @@ def own_items(rater: Rater) -> ItemQuerySet:
 
 
 @dataclass
-class Work:
-    """One rater in one campaign."""
-
+class RaterInCampaign:
     campaign: Campaign
     rater: Rater
 
     @classmethod
-    def of(cls, rater: Rater, campaign_id: int) -> "Work":
+    def of(cls, rater: Rater, campaign_id: int) -> Self:
         return cls(get_object_or_404(campaigns_of(rater), pk=campaign_id), rater)
 
     @classmethod
-    def with_task(cls, rater: Rater, task_id: int) -> tuple["Work", Task]:
+    def with_task(cls, rater: Rater, task_id: int) -> tuple[Self, Task]:
         task = get_object_or_404(rater.tasks.select_related("campaign__scheme"), pk=task_id)
         return cls(task.campaign, rater), task
 
@@ -58,13 +61,16 @@ class Work:
         return Item.objects.live().filter(task__in=self.tasks)
 
     @cached_property
-    def counts(self) -> list[dict[str, Any]]:
-        """For each task in the rater's order, its `task` id and how many `items` it has and are `open`."""
+    def counts(self) -> dict[int, TaskCounts]:
+        """By the task's own id, in the rater's order."""
         waiting = Q(state__in=OPEN_STATES)
         counted = self.items.values("task").annotate(items=Count("pk"), open=Count("pk", filter=waiting))
-        return [dict(row) for row in counted.order_by("task__position", "task")]
+        return {
+            row["task"]: TaskCounts(id=mask(row["task"]), items=row["items"], open=row["open"])
+            for row in counted.order_by("task__position", "task")
+        }
 
-    def guide(self) -> dict[str, Any]:
+    def guide(self) -> Guide:
         campaign = self.campaign
         notes = list(campaign.guideline_notes.order_by("-pk").values_list("created_at", "text"))
         if campaign.scheme and campaign.scheme.clarified_at and not campaign.guidelines:
@@ -75,7 +81,7 @@ class Work:
             "glossary": campaign.glossary,
         }
 
-    def as_json(self) -> dict[str, Any]:
+    def shown(self) -> OwnWork:
         now = self.status
         # A glossary can hold unreleased names, so it goes with the rest of the campaign.
         gone = now.stage in ("removed", "failed")
@@ -87,8 +93,6 @@ class Work:
             "message": now.message,
             "may_take": now.may_take,
             "completion_code": now.completion_code,
-            "tasks": [
-                {"id": mask(row["task"]), "items": row["items"], "open": row["open"]} for row in self.counts
-            ],
+            "tasks": list(self.counts.values()),
             "guide": None if gone else self.guide(),
         }

@@ -2,50 +2,73 @@
 
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import Annotated, TypedDict
 
 from django.db.models import QuerySet
+from msgspec import Meta
 
-from annotations.formats.limits import MAX_NAME_CHARACTERS
+from annotations.formats.limits import MAX_LABEL_CHARACTERS, MAX_NAME_CHARACTERS
 from annotations.formats.names import is_reference, short_name
 from annotations.formats.reading import ParsedUpload
 from annotations.formats.records import SOME_EDITOR, File, Role
 from annotations.formats.roles import TRANSLATIONS, guess_post_edits, guess_roles
-from annotations.languages import clean_tag, same_language
+from annotations.languages import MAX_TAG_LENGTH, clean_tag, same_language
 from annotations.models.corpus import SystemKind, TestSet
 from annotations.models.people import Project
+from annotations.protocols import PROTOCOLS
 from scoring.errors import InputError
 
 # What the sender says that the upload holds. The pages take anything.
 TEST_SET, OUTPUT, JUDGEMENTS = "test set", "output", "judgements"
 SIDES = ("source_language", "target_language")
 
+Label = Annotated[str, Meta(max_length=MAX_LABEL_CHARACTERS)]
+Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_CHARACTERS)]
+Language = Annotated[str, Meta(min_length=1, max_length=MAX_TAG_LENGTH, description="Unless the file says.")]
+PROTOCOL_LABELS = [(name, protocol.label) for name, protocol in PROTOCOLS.items()]
+VERSION_HELP = (
+    "By default the system's newest version, if that lacks this test set and is in no campaign; "
+    "else the next number."
+)
+HEADER_HELP = "Whether a table starts with a header. It is needed where the names could be a segment."
+
+
+class ColumnChoice(TypedDict, total=False):
+    role: Role
+    name: Annotated[str, Meta(max_length=MAX_NAME_CHARACTERS)]
+    version: Label
+
 
 @dataclass
 class UploadChoices:
     expect: str = ""
     # Of a new test set, and of the campaign that its judgements make.
-    name: str = ""
-    source_language: str = ""
-    target_language: str = ""
-    # The stored test set that the files belong to.
-    test_set: int | None = None
-    # By a column's key, any of its `role`, `name` and `version`.
-    columns: dict[str, dict[str, str]] = field(default_factory=dict)
+    name: Annotated[Name, Meta(description="By default the file's.")] = ""
+    source_language: Language = ""
+    target_language: Language = ""
+    test_set: Annotated[int | None, Meta(description="A stored one that the files belong to.")] = None
+    columns: Annotated[
+        dict[str, ColumnChoice], Meta(description="By the `key` that the preview gives each.")
+    ] = field(default_factory=dict)
     # For an upload of one output.
-    system: str = ""
-    version: str = ""
-    kind: str = ""
-    # Every line is a segment, though the file looks like a table or JSON.
-    as_text: bool = False
-    # Whether tables start with a header, where they have none that we know.
-    header: bool | None = None
-    # Judge what a CAT tool locked or took from a memory, too.
-    judge_all: bool = False
-    # For judgements; empty to tell it from what they hold.
-    protocol: str = ""
-    scheme: int | None = None
-    # A program made the judgements, for people to review.
-    automatic: bool = False
+    system: Annotated[Name, Meta(extra={"required": True})] = ""
+    version: Annotated[Label, Meta(description=VERSION_HELP)] = ""
+    kind: Annotated[
+        str, Meta(description="A reference is `human`.", extra={"choices": SystemKind.choices})
+    ] = ""
+    as_text: Annotated[
+        bool, Meta(description="Read a segment a line, though the file looks like a table or JSON.")
+    ] = False
+    header: Annotated[bool | None, Meta(description=HEADER_HELP)] = None
+    judge_all: Annotated[
+        bool, Meta(description="Set nothing aside that a CAT tool locked or took from a memory.")
+    ] = False
+    # For judgements.
+    protocol: Annotated[
+        str, Meta(description="By default, what they hold decides.", extra={"choices": PROTOCOL_LABELS})
+    ] = ""
+    scheme: Annotated[int | None, Meta(description="For MQM; by default the 2021 scheme.")] = None
+    automatic: Annotated[bool, Meta(description="A program made the judgements.")] = False
     # The running campaign that the manager came from, and goes back to.
     campaign: int | None = None
 
@@ -59,18 +82,18 @@ def test_sets_of(project: Project) -> QuerySet[TestSet]:
     return project.test_sets.filter(hidden=False)
 
 
-def assign_roles(project: Project, reading: ParsedUpload, choices: UploadChoices) -> None:
+def assign_roles(project: Project, parsed: ParsedUpload, choices: UploadChoices) -> None:
     """Give every column its role and name."""
-    columns = {column.key: column for _, column in reading.columns()}
+    columns = {column.key: column for _, column in parsed.columns()}
     if unknown := choices.columns.keys() - columns.keys():
         known = ", ".join(list(columns)[:20])
         raise InputError(f"The upload has no column {min(unknown)[:80]!r}. It has: {known}.", field="columns")
     chosen = {key: Role(choice["role"]) for key, choice in choices.columns.items() if choice.get("role")}
     for key, role in chosen.items():
         columns[key].role = role
-    guess_roles(reading, choices.source_language, has_source=bool(choices.test_set))
+    guess_roles(parsed, choices.source_language, has_source=bool(choices.test_set))
     if choices.expect == JUDGEMENTS:
-        guess_post_edits(reading)
+        guess_post_edits(parsed)
     kinds = dict(project.systems.values_list("name", "kind"))
     for key, column in columns.items():
         choice = choices.columns.get(key, {})
@@ -86,30 +109,30 @@ def assign_roles(project: Project, reading: ParsedUpload, choices: UploadChoices
             column.role = Role.REFERENCE if kinds[column.name] == SystemKind.HUMAN else Role.OUTPUT
 
 
-def languages_of(reading: ParsedUpload, choices: UploadChoices, test_set: TestSet | None) -> tuple[str, str]:
+def languages_of(parsed: ParsedUpload, choices: UploadChoices, test_set: TestSet | None) -> tuple[str, str]:
     """Those of the test set, or as chosen, or as the files or their names say."""
     found = []
     for side, roles in zip(SIDES, [(Role.SOURCE,), (*TRANSLATIONS, Role.POST_EDIT)], strict=True):
-        stated = [getattr(sheet, side) for sheet in reading.sheets]
-        named = [column.language for _, column in reading.columns() if column.role in roles]
-        known = [getattr(test_set or choices, side), *stated, getattr(reading, side), *named]
+        stated = [getattr(sheet, side) for sheet in parsed.sheets]
+        named = [column.language for _, column in parsed.columns() if column.role in roles]
+        known = [getattr(test_set or choices, side), *stated, getattr(parsed, side), *named]
         found.append(next(filter(None, known), ""))
     return found[0], found[1]
 
 
-def other_languages(reading: ParsedUpload, languages: tuple[str, str]) -> list[str]:
+def other_languages(parsed: ParsedUpload, languages: tuple[str, str]) -> list[str]:
     """A sentence for each file that says it is in another language."""
     return [
         f"{sheet.name} says that its {side.replace('_', ' ')} is {stated}, not {language}."
-        for sheet in reading.sheets
+        for sheet in parsed.sheets
         for side, language in zip(SIDES, languages, strict=True)
         if (stated := getattr(sheet, side)) and not same_language(stated, language)
     ]
 
 
-def name_of(reading: ParsedUpload, origin: str, files: list[File]) -> str:
+def name_of(parsed: ParsedUpload, origin: str, files: list[File]) -> str:
     """What the file calls itself, or else the name of the archive or of the source's file."""
-    title = next((sheet.title for sheet in reading.sheets if sheet.title), "")
+    title = next((sheet.title for sheet in parsed.sheets if sheet.title), "")
     path = PurePosixPath(origin if any(origin.startswith(file.name) for file in files) else files[0].name)
     if len(path.parts) > 1 and path.parts[0] != "sources":
         return (title or path.parts[0])[:MAX_NAME_CHARACTERS]

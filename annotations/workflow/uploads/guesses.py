@@ -10,31 +10,31 @@ from annotations.formats.records import ParsedColumn, ParsedSheet, Role
 from annotations.languages import same_language
 from annotations.models.corpus import Output, SystemKind, TestSet
 from annotations.models.people import Project
-from annotations.workflow.uploads.choices import UploadChoices, languages_of, test_sets_of
+from annotations.workflow.uploads.choices import ColumnChoice, UploadChoices, languages_of, test_sets_of
 from annotations.workflow.uploads.ingest import segments_of
 
 NEWEST_TEST_SETS = 12
 
 
-def with_guesses(project: Project, reading: ParsedUpload, choices: UploadChoices) -> UploadChoices:
+def with_guesses(project: Project, parsed: ParsedUpload, choices: UploadChoices) -> UploadChoices:
     if choices.test_set or choices.expect:
         return choices
     test_sets = test_sets_of(project).annotate(size=Count("segments")).order_by("-pk")
     rated = Output.objects.filter(campaign_outputs__campaign=choices.campaign or 0)
     if choices.campaign:
         test_sets = test_sets.filter(pk__in=rated.values("test_set"))
-    fitting = [one for one in test_sets[:NEWEST_TEST_SETS] if _fits(one, one.size, reading, choices)]
-    columns = [column for _, column in reading.columns() if column.role in (None, Role.OUTPUT)]
+    fitting = [one for one in test_sets[:NEWEST_TEST_SETS] if _fits(one, one.size, parsed, choices)]
+    columns = [column for _, column in parsed.columns() if column.role in (None, Role.OUTPUT)]
     if not choices.campaign or len(columns) != 1:
         return replace(choices, test_set=fitting[0].pk if fitting else None)
     # One output for a running campaign. With the wrong number of lines it is still meant for it.
-    has_source = any(sheet.having(Role.SOURCE) for sheet in reading.sheets)
+    has_source = any(sheet.having(Role.SOURCE) for sheet in parsed.sheets)
     earlier = rated.filter(test_set__in=fitting) if fitting or has_source else rated
     if closest := _closest(
         columns[0], list(earlier.filter(version__system__kind=SystemKind.MACHINE).order_by("-pk")[:20])
     ):
         named = project.systems.filter(name=columns[0].name).exists()
-        chosen = {} if named else {columns[0].key: {"name": closest.system.name}}
+        chosen = {} if named else {columns[0].key: ColumnChoice(name=closest.system.name)}
         return replace(choices, test_set=closest.test_set_id, columns=chosen)
     return replace(choices, test_set=fitting[0].pk if fitting else None)
 
@@ -49,23 +49,25 @@ def _closest(column: ParsedColumn, outputs: list[Output]) -> Output | None:
     )
 
 
-def _fits(test_set: TestSet, size: int, reading: ParsedUpload, choices: UploadChoices) -> bool:
-    target = languages_of(reading, choices, None)[1]
+def _fits(test_set: TestSet, size: int, parsed: ParsedUpload, choices: UploadChoices) -> bool:
+    target = languages_of(parsed, choices, None)[1]
     if target and not same_language(target, test_set.target_language):
         return False
-    if sourced := [sheet for sheet in reading.sheets if sheet.having(Role.SOURCE)]:
+    if sourced := [sheet for sheet in parsed.sheets if sheet.having(Role.SOURCE)]:
         return len(sourced[0]) <= size and _has_its_source(sourced[0], test_set)
-    if not reading.sheets:
-        systems = list({name for scores in reading.scores for name in (*scores.segments, *scores.systems)})
+    if not parsed.sheets:
+        systems = list({name for scores in parsed.scores for name in (*scores.segments, *scores.systems)})
         return test_set.outputs.filter(version__system__name__in=systems[:500]).count() * 2 > len(systems)
-    first = next((column for _, column in reading.columns() if column.role is None), None)
+    first = next((column for _, column in parsed.columns() if column.role is None), None)
     # Of several files that nothing is known about, one is likely to be a new source.
-    unknown = sum(column.role in (None, Role.REFERENCE) for _, column in reading.columns())
+    unknown = sum(column.role in (None, Role.REFERENCE) for _, column in parsed.columns())
     known = first and test_set.project.systems.filter(name=first.name).exists()
-    return len(reading.sheets[0]) == size and bool(unknown < 2 or known or choices.campaign)
+    return len(parsed.sheets[0]) == size and bool(unknown < 2 or known or choices.campaign)
 
 
 def _has_its_source(sheet: ParsedSheet, test_set: TestSet) -> bool:
     segments = segments_of(test_set)
-    places = set(match_sources(sheet, segments))
-    return None not in places and all(place in places or one.set_aside for place, one in enumerate(segments))
+    matched = set(match_sources(sheet, segments))
+    return None not in matched and all(
+        index in matched or one.set_aside for index, one in enumerate(segments)
+    )

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, NotRequired, TypedDict
+
+from msgspec import Meta
 
 from annotations.formats.doubts import doubts
 from annotations.formats.inline import labelled
@@ -18,7 +20,48 @@ SHOWN_ROWS = 3
 SHOWN_CHARACTERS = 160
 
 
-def describe_files(reading: ParsedUpload) -> dict[str, Any]:
+class PreviewColumn(TypedDict):
+    key: str
+    file: str
+    heading: str
+    format: str
+    role: Role
+    name: str
+    version: str
+    rows: int
+    first_rows: list[str | None]
+
+
+class SetAside(TypedDict):
+    reason: str
+    segments: int
+
+
+class PreviewCounts(TypedDict, total=False):
+    name: str
+    source_language: str
+    target_language: str
+    segments: int
+    documents: int
+    words: int
+    outputs: int
+    judgements: int
+    raters: int
+    protocol: str
+    set_aside: list[SetAside]
+
+
+class Preview(PreviewCounts):
+    """The counts are left out where the upload has an `error`."""
+
+    columns: list[Annotated[PreviewColumn, Meta(extra={"component": "Column"})]]
+    score_files: list[str]
+    warnings: list[str]
+    unknown_header: NotRequired[bool]
+    error: NotRequired[str]
+
+
+def describe_files(parsed: ParsedUpload) -> Preview:
     return {
         "columns": [
             {
@@ -32,22 +75,22 @@ def describe_files(reading: ParsedUpload) -> dict[str, Any]:
                 "rows": len(sheet) - column.cells.count(None),
                 "first_rows": [_shown(cell) for cell in column.cells[:SHOWN_ROWS]],
             }
-            for sheet, column in reading.columns()
+            for sheet, column in parsed.columns()
         ],
-        "score_files": sorted({scores.name for scores in reading.scores}),
-        "unknown_header": any(sheet.unknown_header for sheet in reading.sheets),
+        "score_files": sorted({scores.name for scores in parsed.scores}),
+        "unknown_header": any(sheet.unknown_header for sheet in parsed.sheets),
         "warnings": [
-            *(f"{doubt} It was read as the header." for doubt in doubts_about_headers(reading)),
-            *reading.notes,
-            *(note for sheet in reading.sheets for note in sheet.notes),
+            *(f"{doubt} It was read as the header." for doubt in doubts_about_headers(parsed)),
+            *parsed.notes,
+            *(note for sheet in parsed.sheets for note in sheet.notes),
         ],
     }
 
 
-def doubts_about_headers(reading: ParsedUpload) -> list[str]:
+def doubts_about_headers(parsed: ParsedUpload) -> list[str]:
     return [
         f"{sheet.name}: the row that starts with “{sheet.guessed_header}” could be the header or a segment."
-        for sheet in reading.sheets
+        for sheet in parsed.sheets
         if sheet.guessed_header
     ]
 
@@ -58,25 +101,26 @@ def _shown(cell: ParsedCell | None) -> str | None:
     return labelled(cell.text[:SHOWN_CHARACTERS], cell.tags) + "…" * (len(cell.text) > SHOWN_CHARACTERS)
 
 
-def describe_contents(prepared: Prepared) -> dict[str, Any]:
-    study = prepared.assembled
-    reasons = {place: segment.set_aside for place, segment in enumerate(study.segments) if segment.set_aside}
-    for output in study.outputs:
-        for place, cell in output.cells.items():
+def describe_contents(prepared: Prepared) -> PreviewCounts:
+    assembled = prepared.assembled
+    reasons = {
+        index: segment.set_aside for index, segment in enumerate(assembled.segments) if segment.set_aside
+    }
+    for output in assembled.outputs:
+        for index, cell in output.cells.items():
             if cell and cell.set_aside:
-                reasons.setdefault(place, cell.set_aside)
-    ratings = study.ratings
+                reasons.setdefault(index, cell.set_aside)
+    ratings = assembled.ratings
     return {
-        "test_set": prepared.test_set.pk if prepared.test_set else None,
         "name": prepared.name,
         "source_language": prepared.languages[0],
         "target_language": prepared.languages[1],
-        "segments": len(study.segments),
-        "documents": len({segment.document for segment in study.segments} - {""}),
+        "segments": len(assembled.segments),
+        "documents": len({segment.document for segment in assembled.segments} - {""}),
         "words": sum(
-            count_words(one.source) for place, one in enumerate(study.segments) if place not in reasons
+            count_words(one.source) for index, one in enumerate(assembled.segments) if index not in reasons
         ),
-        "outputs": len(study.outputs),
+        "outputs": len(assembled.outputs),
         "judgements": len(ratings),
         "raters": len({rating.rater for rating in ratings}),
         "protocol": prepared.protocol.name if prepared.protocol else "",

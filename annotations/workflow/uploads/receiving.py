@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import timedelta
 from hashlib import blake2b
-from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile as SentFile
 from django.db import connection, transaction
@@ -176,34 +175,34 @@ def _read(files: list[File], choices: UploadChoices, progress: Progress | None) 
 
 def _prepare(upload: Upload, files: list[File], progress: Progress | None = None) -> ingest.Prepared:
     choices = UploadChoices(**upload.choices)
-    reading = _read(files, choices, progress)
+    parsed = _read(files, choices, progress)
     # A preview has shown the guess, and a stored test set's number of segments refuses a wrong one.
-    if upload.preview is None and not choices.test_set and (doubts := previews.doubts_about_headers(reading)):
+    if upload.preview is None and not choices.test_set and (doubts := previews.doubts_about_headers(parsed)):
         raise InputError(
             f"{doubts[0]} Send header=true or header=false, or head the column of sources “source”.",
             field="header",
         )
-    return ingest.prepare(upload.project, files, reading, choices)
+    return ingest.prepare(upload.project, files, parsed, choices)
 
 
 def _preview(upload: Upload, files: list[File], progress: Progress | None = None) -> None:
     """A refusal becomes part of the preview, as the manager may mend it there."""
     choices = UploadChoices(**upload.choices)
-    found: dict[str, Any] = {"error": "", "columns": [], "score_files": [], "warnings": []}
-    reading = None
+    found = previews.Preview(columns=[], score_files=[], warnings=[])
+    parsed = None
     try:
-        reading = _read(files, choices, progress)
+        parsed = _read(files, choices, progress)
         if upload.preview is None:
-            choices = with_guesses(upload.project, reading, choices)
+            choices = with_guesses(upload.project, parsed, choices)
             upload.choices = asdict(choices)
-        prepared = ingest.prepare(upload.project, files, reading, choices)
-        found |= previews.describe_files(reading) | previews.describe_contents(prepared)
+        prepared = ingest.prepare(upload.project, files, parsed, choices)
+        found = {**previews.describe_files(parsed), **previews.describe_contents(prepared)}
         found["warnings"] += previews.warnings_about(upload.project, prepared)
     except InputError as error:
+        if parsed:
+            found = previews.describe_files(parsed)
+            found["source_language"], found["target_language"] = languages_of(parsed, choices, None)
         found["error"] = str(error)
-        if reading:
-            found |= previews.describe_files(reading)
-            found["source_language"], found["target_language"] = languages_of(reading, choices, None)
     upload.preview = found
 
 
@@ -219,4 +218,5 @@ def _store(upload: Upload, prepared: ingest.Prepared, by: User | None) -> None:
 
 def _still_there(upload: Upload) -> bool:
     """Test sets and outputs are known again by their text. Judgements are known by their upload."""
-    return upload.project.campaigns.filter(pk=(upload.stored or {}).get("campaign") or 0).exists()
+    campaign = upload.stored and ingest.Stored(**upload.stored).campaign
+    return upload.project.campaigns.filter(pk=campaign or 0).exists()
