@@ -133,14 +133,12 @@ class Reviews(ManagerView):
         """Ask for a second person to accept or correct finished judgements."""
         campaign = access.managed(request, Campaign, pk)
         raters = campaign.project.raters.all()
+        items = campaign.items.all()
         asked = ReviewRequest(
-            **self.valid(ReviewRequestSerializer, items=campaign.items.all(), reviewers=raters, raters=raters)
+            **self.valid(ReviewRequestSerializer, items=items, reviewers=raters, raters=raters)
         )
-        items = (
-            campaign.items.all()
-            if asked.items is None
-            else campaign.items.filter(pk__in=[item.pk for item in asked.items])
-        )
+        if asked.items is not None:
+            items = items.filter(pk__in=[item.pk for item in asked.items])
         count = reviews.start_review(
             campaign, items, asked.reviewers, authors=asked.raters, share=asked.share, by=self.user
         )

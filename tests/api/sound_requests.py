@@ -4,7 +4,7 @@ from schemathesis.transport.serialization import Binary
 
 from annotations.results.studies.sources import sources_of
 from annotations.workflow import curation, schemes
-from tests.factories.campaigns import make_campaign
+from tests.factories.campaigns import make_campaign, make_raters
 from tests.factories.corpus import make_output, make_test_set
 from tests.factories.imports import upload_files
 
@@ -29,6 +29,7 @@ def sound_requests(world):
         "POST campaigns/{id}/known-answers/upload/": ([campaign], {"kind": "check", "file": table}),
         "POST campaigns/{id}/put-back/": ([again], {"segments": [last.pk]}),
         "POST campaigns/{id}/raters/{rater_pk}/excuse/": ([waiting, world.rater], None),
+        "POST campaigns/{id}/reviews/": ([campaign], {"reviewers": [make_raters(project)[0].pk]}),
         "POST campaigns/{id}/scoring/preview/": ([world.mqm], {"weights": "wmt21"}),
         "POST campaigns/{id}/send-back/": (
             [again],
