@@ -42,9 +42,6 @@ def recheck_elsewhere(campaign: Campaign, text_keys: Collection[str], *, wait: b
 
     Without `wait`, as in a rater's save, a campaign that is busy is left to a worker.
     """
-    others = Campaign.objects.filter(project=campaign.project_id, protocol=campaign.protocol)
-    if not text_keys or not others.exclude(pk=campaign.pk).exclude(reuse=Reuse.OFF).exists():
-        return
     held = _held_elsewhere(campaign, text_keys)
     _ask(held, wait=wait)
 
@@ -108,6 +105,9 @@ def _ask(places: Iterable[tuple[int, str]], *, wait: bool) -> None:
 
 
 def _held_elsewhere(campaign: Campaign, keys: Iterable[str]) -> list[tuple[int, str]]:
+    others = Campaign.objects.filter(project=campaign.project_id, protocol=campaign.protocol)
+    if not others.exclude(pk=campaign.pk).exclude(reuse=Reuse.OFF).exists():
+        return []
     first_saves: set[int] = set()
     for items in with_keys(campaign, keys):
         first_saves.update(

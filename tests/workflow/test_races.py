@@ -3,6 +3,7 @@
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from uuid import uuid4
 
 import pytest
@@ -12,11 +13,12 @@ from django.http import Http404
 from annotations.errors import Conflict
 from annotations.models.judgements import Judgement
 from annotations.models.people import Membership, User
+from annotations.models.work import Item
 from annotations.workflow import staffing
 from annotations.workflow.campaigns import add_output, set_state
 from annotations.workflow.people import members
 from annotations.workflow.save import save_judgement
-from tests.factories.campaigns import make_campaign
+from tests.factories.campaigns import judge, judge_all, make_campaign, make_raters
 from tests.factories.corpus import make_output, make_test_set
 from tests.harness.background import run_background
 from tests.harness.services import wait_until
@@ -127,3 +129,28 @@ def test_two_managers_cannot_both_step_down(project, manager):
         lambda: members.remove_member(own, by=manager), lambda: members.remove_member(other, by=manager)
     )
     assert second.code == "last_manager"
+
+
+@pytest.mark.parametrize("reuse_first", [True, False], ids=["reuse first", "correction first"])
+def test_a_correction_reaches_a_campaign_that_takes_the_work_at_that_moment(version, reuse_first):
+    output = version()
+    first = make_campaign([output])
+    judge_all(first)
+    item, raters = first.items.earliest("segment"), make_raters(first.project)
+    writes = [lambda: make_campaign([output], raters=raters), lambda: judge(item, post_edit="Besser.")]
+    race(*writes[:: 1 if reuse_first else -1])
+    run_background()
+    holding = Item.objects.filter(segment=item.segment_id)
+    assert list(holding.values_list("judgement__body", flat=True)) == [{"post_edit": "Besser."}] * 2
+
+
+def test_two_campaigns_that_reuse_each_other_leave_out_their_raters_at_once(version):
+    outputs = [version(), version(*range(12))]
+    campaigns = [make_campaign([output]) for output in outputs]
+    for campaign in campaigns:
+        judge_all(campaign)
+    for campaign, output in zip(campaigns, reversed(outputs), strict=True):
+        add_output(campaign, output, by=None)
+    race(*(partial(staffing.leave_out, one, one.participants.get().rater, by=None) for one in campaigns))
+    assert not Item.objects.scored().exists()
+    assert Item.objects.open().count() == 48
