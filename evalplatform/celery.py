@@ -10,7 +10,7 @@ from django.conf import settings
 # Celery's manual requires it under three settings.
 VISIBILITY = {"visibility_timeout": 6 * 3600}
 
-# These outrank any configuration, so one left over from another project would lead us to its broker.
+# These variables override our settings. One left over from another project would pick its broker.
 for name in ["BROKER_URL", "BROKER_READ_URL", "BROKER_WRITE_URL", "RESULT_BACKEND"]:
     os.environ.pop(f"CELERY_{name}", None)
 

@@ -1,3 +1,7 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
 class InputError(ValueError):
     """Input that cannot be used. The message is for the user: where, what, and what would do."""
 
@@ -5,3 +9,19 @@ class InputError(ValueError):
         super().__init__(message)
         self.field = field
         self.line = line
+
+
+class LineError(InputError):
+    """A fault in one line of a file."""
+
+    def __init__(self, line: int | None, fault: object, *, field: str | None = None) -> None:
+        super().__init__(f"Line {line}: {fault}", field=field, line=line)
+
+
+@contextmanager
+def in_file(name: object) -> Iterator[None]:
+    """Put the file's name before the message of any `InputError`."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}", field=error.field or "file", line=error.line) from None

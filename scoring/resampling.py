@@ -19,7 +19,7 @@ POWER = 0.8
 MIN_DOCUMENTS = 20
 # However clear a difference, the test cannot reach its level with fewer units than this.
 MIN_UNITS = math.ceil(math.log2(2 / LEVEL))
-# More units than this are dealt at random into this many blocks, which are resampled in their place.
+# More units than this are split at random into this many blocks, which are resampled in their place.
 MAX_UNITS = 2_000
 # Differences below this share of the scores are rounding error.
 TOLERANCE = 1e-10

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from annotations.formats.records import ParsedCell, ParsedSheet, Role, SourceSegment
-from scoring.errors import InputError
+from scoring.errors import InputError, LineError
 from scoring.text import TAG, without_tags
 
 # A CAT tool's tags as they come out in a spreadsheet: <b>, </g>, {1}, {2>, <2}, [3].
@@ -18,10 +18,10 @@ def align(sheet: ParsedSheet, segments: Sequence[SourceSegment], against: str) -
         places = match_sources(sheet, segments)
         if None in places:
             row = places.index(None)
-            raise InputError(
-                f"Line {sheet.line(row)}: {against} has no segment “{sheet.texts(Role.SOURCE)[row][:80]}”"
+            raise LineError(
+                sheet.line(row),
+                f"{against} has no segment “{sheet.texts(Role.SOURCE)[row][:80]}”"
                 ", or has it fewer times. Files that are uploaded together must share their source.",
-                line=sheet.line(row),
             )
         return [place for place in places if place is not None]
     return _by_ids(sheet, segments, against) or _by_position(sheet, segments, against)

@@ -1,6 +1,5 @@
 """Put an upload's sheets together: one test set, its outputs, and the judgements of them."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from rapidfuzz.distance import Prefix
@@ -9,7 +8,7 @@ from annotations.formats.align import align, match_sources, with_real_tags
 from annotations.formats.limits import MAX_LABEL_CHARACTERS, MAX_NAME_CHARACTERS, MAX_OUTPUTS, check_cells
 from annotations.formats.pivot import pivot
 from annotations.formats.rating_rows import ROW_ROLES, ratings_of
-from annotations.formats.reading import ParsedUpload, check_lengths, naming
+from annotations.formats.reading import ParsedUpload, check_lengths
 from annotations.formats.records import (
     Body,
     ParsedCell,
@@ -22,7 +21,7 @@ from annotations.formats.records import (
 )
 from annotations.formats.roles import TRANSLATIONS
 from annotations.formats.spans import moved_errors
-from scoring.errors import InputError
+from scoring.errors import InputError, in_file
 from scoring.text import without_tags
 
 EMPTY_SOURCE = "empty source"
@@ -33,7 +32,7 @@ _LIMITS = {
 
 
 @dataclass
-class Translations:
+class ParsedOutput:
     """What will be an output."""
 
     system: str
@@ -50,7 +49,7 @@ class Translations:
 @dataclass
 class AssembledUpload:
     segments: list[SourceSegment]
-    outputs: list[Translations] = field(default_factory=list)
+    outputs: list[ParsedOutput] = field(default_factory=list)
     scores: list[ScoreFile] = field(default_factory=list)
     # The file that the segments came from; empty where they were stored already.
     origin: str = ""
@@ -61,7 +60,7 @@ class AssembledUpload:
 
 
 @dataclass
-class _Placed:
+class _AlignedSheet:
     sheet: ParsedSheet
     # Each row's segment. Empty rows at a file's end have none.
     places: list[int]
@@ -80,24 +79,27 @@ def assemble(
     assembled = AssembledUpload(list(stored or []), scores=parsed.scores)
     if not stored and not sheets and parsed.scores:
         return replace(assembled, segments=textless_segments(parsed.scores), origin=parsed.scores[0].name)
-    # A CAT tool's file leads, as it has the ids and tags that post-edits go back with.
+    # A CAT tool's file defines the segments, as it has the ids and tags that post-edits go back with.
     order = sorted(sheets, key=lambda one: (not one.having(Role.SOURCE), not one.is_part or one.is_table))
     if not stored and not (order and order[0].having(Role.SOURCE)):
         raise InputError(
             "No file holds the source. Say which one does, upload it with these, or choose their test set.",
             field="test_set",
         )
-    places = {id(sheet): _place(assembled, sheet, new=not stored, judge_all=judge_all) for sheet in order}
-    placed = [_Placed(sheet, places[id(sheet)]) for sheet in sheets]
-    owners: dict[int, Translations] = {}
+    places = {}
+    for sheet in order:
+        with in_file(sheet.name):
+            places[id(sheet)] = _place(assembled, sheet, new=not stored, judge_all=judge_all)
+    placed = [_AlignedSheet(sheet, places[id(sheet)]) for sheet in sheets]
+    owners: dict[int, ParsedOutput] = {}
     for one in placed:
-        with naming(one.sheet.name):
-            if not stored:
-                _add_labels(assembled, one)
+        with in_file(one.sheet.name):
+            if not stored and len(one.places) == len(assembled.segments):
+                _label(assembled.segments, one)
             for column in one.sheet.having(*TRANSLATIONS):
                 owners[id(column)] = _add_translations(assembled, one, column, judge_all)
     for one in placed:
-        with naming(one.sheet.name):
+        with in_file(one.sheet.name):
             for column in one.sheet.having(Role.POST_EDIT):
                 _add_post_edits(owners[id(_edited(column, one, placed))], one, column)
     for output in assembled.outputs:
@@ -113,7 +115,7 @@ def textless_segments(scores: list[ScoreFile]) -> list[SourceSegment]:
 
 
 def _by_segment(sheet: ParsedSheet) -> ParsedSheet:
-    with naming(sheet.name):
+    with in_file(sheet.name):
         for column in sheet.columns:
             if column.role in _LIMITS:
                 check_lengths(sheet, column, _LIMITS[column.role])
@@ -127,16 +129,14 @@ def _by_segment(sheet: ParsedSheet) -> ParsedSheet:
 
 
 def _place(assembled: AssembledUpload, sheet: ParsedSheet, *, new: bool, judge_all: bool) -> list[int]:
-    with naming(sheet.name):
-        leads = not assembled.segments
-        if leads or (
-            new and sheet.is_part and sheet.having(Role.SOURCE) and _is_other_text(sheet, assembled)
-        ):
-            assembled.origin = assembled.origin or sheet.name
-            start = len(assembled.segments)
-            assembled.segments += _segments_of(sheet, judge_all)
-            return list(range(start, len(assembled.segments)))
+    """Each row's segment. The first sheet makes the segments, and further parts of a job add theirs."""
+    can_add = new and sheet.is_part and sheet.having(Role.SOURCE)
+    if assembled.segments and not (can_add and _is_other_text(sheet, assembled)):
         return align(sheet, assembled.segments, assembled.origin or "the test set")
+    assembled.origin = assembled.origin or sheet.name
+    start = len(assembled.segments)
+    assembled.segments += _segments_of(sheet, judge_all)
+    return list(range(start, len(assembled.segments)))
 
 
 def _is_other_text(sheet: ParsedSheet, assembled: AssembledUpload) -> bool:
@@ -152,7 +152,7 @@ def _segments_of(sheet: ParsedSheet, judge_all: bool) -> list[SourceSegment]:
     sources = [cell or ParsedCell("") for cell in sheet.having(Role.SOURCE)[0].cells[:count]]
     if not any(cell.text for cell in sources):
         raise InputError("The source is empty.")
-    # What came from a memory is context for every engine, so that all are judged on the same segments.
+    # A translation memory's match is set aside for every system, so all are judged on the same segments.
     targets = next((column.cells for column in sheet.having(Role.OUTPUT, Role.IGNORE)), [None] * count)
     segments = []
     for source, target in zip(sources, targets, strict=False):
@@ -161,17 +161,12 @@ def _segments_of(sheet: ParsedSheet, judge_all: bool) -> list[SourceSegment]:
         segments.append(
             SourceSegment(source.text, tags=source.tags, set_aside=EMPTY_SOURCE if empty else reason)
         )
-    _label(segments, _Placed(sheet, list(range(count))))
+    _label(segments, _AlignedSheet(sheet, list(range(count))))
     return segments
 
 
-def _add_labels(assembled: AssembledUpload, placed: _Placed) -> None:
-    """A file of document ids labels the segments. Where two files do, the first counts."""
-    if len(placed.places) == len(assembled.segments):
-        _label(assembled.segments, placed)
-
-
-def _label(segments: list[SourceSegment], placed: _Placed) -> None:
+def _label(segments: list[SourceSegment], placed: _AlignedSheet) -> None:
+    """Give the segments their documents, domains and ids. Where two files have these, the first counts."""
     for role, name in [(Role.DOCUMENT, "document"), (Role.DOMAIN, "domain"), (Role.ID, "external_id")]:
         if placed.sheet.having(role) and not any(getattr(segment, name) for segment in segments):
             for place, text in zip(placed.places, placed.sheet.texts(role), strict=False):
@@ -179,8 +174,8 @@ def _label(segments: list[SourceSegment], placed: _Placed) -> None:
 
 
 def _add_translations(
-    assembled: AssembledUpload, placed: _Placed, column: ParsedColumn, judge_all: bool
-) -> Translations:
+    assembled: AssembledUpload, placed: _AlignedSheet, column: ParsedColumn, judge_all: bool
+) -> ParsedOutput:
     human = column.role == Role.REFERENCE
     output = next(
         (one for one in assembled.outputs if (one.system, one.version) == (column.name, column.version)), None
@@ -189,21 +184,16 @@ def _add_translations(
         if len(assembled.outputs) == MAX_OUTPUTS:
             raise InputError(f"The upload has over {MAX_OUTPUTS:,} outputs, which is the limit. Split it.")
         check_cells((len(assembled.outputs) + 1) * len(assembled.segments))
-        output = Translations(column.name, column.version, human, placed.sheet.name)
+        output = ParsedOutput(column.name, column.version, human, placed.sheet.name)
         assembled.outputs.append(output)
     output.partial |= placed.sheet.is_partial
     sources = placed.sheet.having(Role.SOURCE)
-    for row, (place, written) in enumerate(zip(placed.places, column.cells, strict=False)):
-        source = (sources[0].cells[row] if sources else None) or ParsedCell("")
-        cell = (
-            written
-            if placed.sheet.is_partial
-            else _filled(written, placed.sheet, assembled.segments[place], human)
-        )
-        if cell and assembled.segments[place].tags and not placed.sheet.is_partial:
-            cell = replace(
-                with_real_tags(cell, source.text, assembled.segments[place]), set_aside=cell.set_aside
-            )
+    for row, (place, cell) in enumerate(zip(placed.places, column.cells, strict=False)):
+        segment, source = assembled.segments[place], (sources and sources[0].cells[row]) or ParsedCell("")
+        if not placed.sheet.is_partial:
+            cell = _filled(cell, placed.sheet, segment, human)
+            if cell and segment.tags:
+                cell = replace(with_real_tags(cell, source.text, segment), set_aside=cell.set_aside)
         if cell and (cell.set_aside or source.set_aside):
             cell = replace(cell, set_aside="" if judge_all or human else source.set_aside or cell.set_aside)
         earlier = output.cells.get(place)
@@ -213,7 +203,14 @@ def _add_translations(
                 "Give each its own system or version, or mark this one as a post-edit."
             )
         output.cells[place] = earlier or cell
-    output.ratings += _placed_ratings(assembled, placed, column)
+    written = placed.sheet.texts(Role.SOURCE)
+    for row, rating in column.ratings:
+        place = placed.places[row]
+        # Offsets in the source must count in the test set's spelling of it, not in this file's.
+        if errors := rating.body.get("errors"):
+            source_text = assembled.segments[place].source
+            rating.body["errors"] = moved_errors(errors, "source", written[row], source_text)
+        output.ratings.append((place, rating))
     return output
 
 
@@ -228,21 +225,7 @@ def _filled(
     return cell or (ParsedCell("") if sheet.is_table else None)
 
 
-def _placed_ratings(
-    assembled: AssembledUpload, placed: _Placed, column: ParsedColumn
-) -> Iterator[tuple[int, Rating]]:
-    """With their source spans counted in the test set's own spelling of the source."""
-    written = placed.sheet.texts(Role.SOURCE)
-    for row, rating in column.ratings:
-        place = placed.places[row]
-        if errors := rating.body.get("errors"):
-            rating.body["errors"] = moved_errors(
-                errors, "source", written[row], assembled.segments[place].source
-            )
-        yield place, rating
-
-
-def _edited(post_edit: ParsedColumn, own: _Placed, placed: list[_Placed]) -> ParsedColumn:
+def _edited(post_edit: ParsedColumn, own: _AlignedSheet, placed: list[_AlignedSheet]) -> ParsedColumn:
     """The output that post-edits were made from: the one they are named after, or the nearest before."""
     if outputs := own.sheet.having(Role.OUTPUT):
         before = own.sheet.columns[: [*map(id, own.sheet.columns)].index(id(post_edit))]
@@ -269,12 +252,12 @@ def _edited(post_edit: ParsedColumn, own: _Placed, placed: list[_Placed]) -> Par
     return best[0]
 
 
-def _add_post_edits(output: Translations, placed: _Placed, column: ParsedColumn) -> None:
+def _add_post_edits(output: ParsedOutput, placed: _AlignedSheet, column: ParsedColumn) -> None:
     confirming = any(cell and cell.confirmed for cell in column.cells)
     for row, (place, cell) in enumerate(zip(placed.places, column.cells, strict=False)):
         if cell and (edited := output.cells.get(place)):
             if confirming and not cell.confirmed and cell.text == edited.text:
-                continue  # Nobody has been here yet, which is not "no edits".
+                continue  # Not confirmed, so the editor has not looked at it yet.
             body = Body(post_edit=cell.text)
             rating = Rating(
                 output.system, "", "", column.rater, "", edited.text, body, placed.sheet.line(row)
@@ -282,7 +265,7 @@ def _add_post_edits(output: Translations, placed: _Placed, column: ParsedColumn)
             output.ratings.append((place, rating))
 
 
-def _check_whole(assembled: AssembledUpload, output: Translations) -> None:
+def _check_whole(assembled: AssembledUpload, output: ParsedOutput) -> None:
     if not output.system or len(output.system) > MAX_NAME_CHARACTERS:
         raise InputError(
             f"{output.file}: a system needs a name of 1 to {MAX_NAME_CHARACTERS} characters.", field="file"

@@ -5,7 +5,7 @@ from itertools import accumulate
 from math import log
 from operator import eq
 
-from annotations.formats.assembly import AssembledUpload, Translations
+from annotations.formats.assembly import AssembledUpload, ParsedOutput
 
 # How much better the lengths must fit one line up or down, and over how many lines, to be worth a word.
 _MIN_RUN = 8
@@ -16,7 +16,7 @@ _SHARE_OF_MISFIT = 0.5
 
 def doubts(assembled: AssembledUpload) -> Iterator[str]:
     sources = [segment.source for segment in assembled.segments]
-    seen: dict[tuple[str | None, ...], Translations] = {}
+    seen: dict[tuple[str | None, ...], ParsedOutput] = {}
     for output in assembled.outputs:
         texts = tuple(
             cell.text if (cell := output.cells.get(place)) else None for place in range(len(sources))

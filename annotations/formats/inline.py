@@ -9,7 +9,7 @@ from lxml import etree
 
 from annotations.formats.markup import XML, Element, local, storable
 from annotations.formats.records import ParsedCell, Tag
-from scoring.errors import InputError
+from scoring.errors import InputError, LineError
 from scoring.text import FIRST_TAG, TAG, clean, without_tags
 
 # Elements that wrap text. Any other holds the original format's code, and is one tag as a whole.
@@ -40,9 +40,7 @@ class TagTable:
 
     def _inside(self, element: Element, depth: int) -> str:
         if depth > 100:
-            raise InputError(
-                f"Line {element.sourceline}: the tags are nested too deeply.", line=element.sourceline
-            )
+            raise LineError(element.sourceline, "the tags are nested too deeply.")
         parts = [self._text(element.text)]
         for child in element:
             parts += [self._child(child, depth), self._text(child.tail)]
@@ -104,7 +102,7 @@ def _markup(element: Element) -> str:
 
 def labelled(text: str, tags: list[Tag]) -> str:
     """The text with each tag as its label."""
-    return TAG.sub(lambda found: (_tag_of(found[0], tags) or {"label": "<?>"})["label"], text)
+    return TAG.sub(lambda found: _tag_of(found[0], tags)["label"], text)
 
 
 def fill(element: Element, text: str, tags: list[Tag]) -> None:
@@ -112,10 +110,7 @@ def fill(element: Element, text: str, tags: list[Tag]) -> None:
     namespace = f' xmlns="{escape(element.nsmap[None])}"' if None in element.nsmap else ""
     ordered = iter(sorted(TAG.findall(text)))
     for attempt in (text, TAG.sub(lambda _: next(ordered), text), without_tags(text)):
-        inside = TAG.sub(
-            lambda found: (_tag_of(found[0], tags) or {"markup": ""})["markup"],
-            _escaped(attempt),
-        )
+        inside = TAG.sub(lambda found: _tag_of(found[0], tags)["markup"], _escaped(attempt))
         try:
             parsed = etree.fromstring(f"<text{namespace}>{inside}</text>")
         except etree.XMLSyntaxError:
@@ -128,10 +123,8 @@ def as_placeholders(cell: ParsedCell, attribute: str) -> str:
     """XML for a new file, each tag a `ph` element that holds its markup and is numbered by `attribute`."""
 
     def placeholder(found: regex.Match[str]) -> str:
-        tag = _tag_of(found[0], cell.tags)
-        return (
-            f'<ph {attribute}="{ord(found[0]) - FIRST_TAG + 1}">{escape(tag["markup"])}</ph>' if tag else ""
-        )
+        markup = escape(_tag_of(found[0], cell.tags)["markup"])
+        return markup and f'<ph {attribute}="{ord(found[0]) - FIRST_TAG + 1}">{markup}</ph>'
 
     return TAG.sub(placeholder, _escaped(cell.text))
 
@@ -149,6 +142,6 @@ def with_source_tags(text: str, source: str) -> str:
     return "".join([*tags[:leading], text, *tags[leading:]])
 
 
-def _tag_of(char: str, tags: list[Tag]) -> Tag | None:
+def _tag_of(char: str, tags: list[Tag]) -> Tag:
     place = ord(char) - FIRST_TAG
-    return tags[place] if place < len(tags) else None
+    return tags[place] if place < len(tags) else Tag(label="<?>", markup="")

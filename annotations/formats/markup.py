@@ -9,7 +9,7 @@ from lxml import etree
 from annotations.formats.limits import check_cells
 from annotations.formats.lines import head
 from annotations.formats.records import File
-from scoring.errors import InputError
+from scoring.errors import InputError, LineError
 
 # lxml's stubs lag too far behind it to be of use.
 Element = Any
@@ -46,7 +46,7 @@ def parse(data: bytes) -> Element:
         root = etree.fromstring(data.lstrip(b" \t\r\n"), parser)
     except etree.XMLSyntaxError as error:
         cause = re.sub(r", line \d+, column \d+.*", "", error.msg, flags=re.DOTALL).strip()
-        raise InputError(f"Line {error.lineno}: the XML is broken ({cause}).", line=error.lineno) from None
+        raise LineError(error.lineno, f"the XML is broken ({cause}).") from None
     if next(root.iter(etree.Entity), None) is not None:
         raise _entities()
     return root

@@ -10,7 +10,7 @@ from annotations.formats.names import squeezed
 from annotations.formats.records import ErrorSpan, ExportedJudgement, Rating
 from annotations.formats.rows import HEADER_WITHIN, Row, is_filler, split_rows, whole
 from annotations.formats.spans import check_same_text, cleaned_span, known_severity, moved_errors
-from scoring.errors import InputError
+from scoring.errors import InputError, LineError
 from scoring.text import clean
 
 LABEL = "WMT MQM ratings"
@@ -93,7 +93,7 @@ def _find_header(numbered: Iterator[Row]) -> dict[str, int]:
             if "in_doc" not in places and "in_set" not in places:
                 missing.append("seg_id")
             if missing:
-                raise InputError(f"Line {line}: the header has no column {', '.join(missing)}.", line=line)
+                raise LineError(line, f"the header has no column {', '.join(missing)}.")
             return places
     raise InputError(
         "No MQM header was found. It needs system, doc, seg_id, rater, source, target, category and "
@@ -110,13 +110,8 @@ def _add_row(
     elif kind != NO_ERROR and not (category.lower() == NO_ERROR and kind in ("", "neutral")):
         side, marked = ("source", source) if "<v>" in source and "<v>" not in target else ("target", target)
         start, end = _marked_span(marked)
-        error: ErrorSpan = {
-            "side": side,
-            "start": start,
-            "end": end,
-            "category": category,
-            "severity": known_severity(severity, line),
-        }
+        severity = known_severity(severity, line)
+        error = ErrorSpan(side=side, start=start, end=end, category=category, severity=severity)
         if note:
             error["note"] = note
         text = rating.source if side == "source" else rating.translation

@@ -4,7 +4,7 @@ from annotations.formats.limits import MAX_COLUMNS, check_cells
 from annotations.formats.names import role_of_system
 from annotations.formats.records import ParsedCell, ParsedColumn, ParsedSheet, Rating, Role, column_of
 from annotations.formats.spans import check_same_text, moved_errors
-from scoring.errors import InputError
+from scoring.errors import LineError
 
 
 def pivot(name: str, ratings: list[Rating]) -> ParsedSheet:
@@ -19,9 +19,7 @@ def pivot(name: str, ratings: list[Rating]) -> ParsedSheet:
         row = rows[rating.document, rating.segment]
         if (column := outputs.get((rating.system, rating.version))) is None:
             if len(outputs) == MAX_COLUMNS:
-                raise InputError(
-                    f"Line {rating.line}: a file can name {MAX_COLUMNS} systems.", line=rating.line
-                )
+                raise LineError(rating.line, f"a file can name {MAX_COLUMNS} systems.")
             check_cells((len(outputs) + 1) * len(segments))
             role = rating.role or role_of_system(rating.system)
             column = ParsedColumn(rating.system, role, [None] * len(segments), rating.version)

@@ -19,11 +19,8 @@ def read(file: File) -> list[ParsedSheet]:
     role = file.role or role_of_file(file.path)
     if role == Role.DOCUMENT and any("\t" in line for line in lines):
         # WMT's documents files: a domain, then a document.
-        cells = [line.rpartition("\t") for line in lines]
-        domains = column_of("domain", Role.DOMAIN, [domain.strip() for domain, _, _ in cells])
-        return [
-            ParsedSheet(
-                file.name, [domains, column_of("document", role, [cell[2].strip() for cell in cells])]
-            )
-        ]
+        parts = [line.rpartition("\t") for line in lines]
+        domains = column_of("domain", Role.DOMAIN, [domain.strip() for domain, _, _ in parts])
+        documents = column_of("document", role, [document.strip() for _, _, document in parts])
+        return [ParsedSheet(file.name, [domains, documents])]
     return [ParsedSheet(file.name, [column_of(file.system or short_name(file.path), role, lines)])]

@@ -9,7 +9,7 @@ from annotations.formats.reading import check_storable
 from annotations.formats.records import SOME_RATER, Body, ErrorSpan, ParsedCell, ParsedSheet, Rating, Role
 from annotations.formats.scores import number
 from annotations.formats.spans import REMARKS, cleaned_span, known_severity
-from scoring.errors import InputError
+from scoring.errors import InputError, LineError
 from scoring.text import clean
 
 # A sheet with one of these has a row for each rating.
@@ -93,10 +93,8 @@ def _errors(cells: Cells, line: int) -> list[ErrorSpan]:
     except (ValueError, RecursionError):
         errors = None
     if not isinstance(errors, list) or not all(isinstance(error, dict) for error in errors):
-        raise InputError(
-            f"Line {line}: the errors must be a JSON list such as "
-            f'[{{"start": 2, "end": 5, "severity": "major"}}].',
-            line=line,
+        raise LineError(
+            line, 'the errors must be a JSON list such as [{"start": 2, "end": 5, "severity": "major"}].'
         )
     return [_error(error, cells, line) for error in errors]
 
@@ -104,15 +102,15 @@ def _errors(cells: Cells, line: int) -> list[ErrorSpan]:
 def _error(given: Mapping[str, object], cells: Cells, line: int) -> ErrorSpan:
     side = str(given.get("side") or "target").lower()
     if side not in ("source", "target"):
-        raise InputError(f"Line {line}: an error's side is source or target, not {side[:40]!r}.", line=line)
+        raise LineError(line, f"an error's side is source or target, not {side[:40]!r}.")
     cell = cells.get(Role.SOURCE if side == "source" else Role.OUTPUT, ParsedCell(""))
     raw = cell.raw or cell.text
     start, end = given.get("start"), given.get("end")
     if type(start) is not int or type(end) is not int or not 0 <= start <= end <= len(raw):
-        raise InputError(
-            f"Line {line}: the span from {start!s:.20} to {end!s:.20} is outside the {side} text, "
+        raise LineError(
+            line,
+            f"the span from {start!s:.20} to {end!s:.20} is outside the {side} text, "
             f"which has {len(raw)} characters.",
-            line=line,
         )
     start, end = cleaned_span(raw, start, end)
     category = clean(str(given.get("category") or ""))

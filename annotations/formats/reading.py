@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from annotations.formats import metrics_eval, plain
@@ -14,7 +13,7 @@ from annotations.formats.names import language_of_file, language_pair
 from annotations.formats.records import File, ParsedCell, ParsedColumn, ParsedSheet, Role, ScoreFile
 from annotations.formats.registry import FORMATS, Format
 from annotations.formats.scores import is_score_file, read_scores
-from scoring.errors import InputError
+from scoring.errors import InputError, LineError, in_file
 from scoring.text import FIRST_TAG, LAST_TAG
 
 _UNSTORABLE = re.compile(f"[\0\ud800-\udfff{chr(FIRST_TAG)}-{chr(LAST_TAG)}]")
@@ -33,15 +32,6 @@ class ParsedUpload:
         return ((sheet, column) for sheet in self.sheets for column in sheet.columns)
 
 
-@contextmanager
-def naming(name: str) -> Iterator[None]:
-    """Say which file a refusal is about."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}: {error}", field=error.field or "file", line=error.line) from None
-
-
 def read_files(
     files: list[File],
     languages: tuple[str, str] = ("", ""),
@@ -56,7 +46,7 @@ def read_files(
     _check_lines(unpacked)
     cells = 0
     for done, file in enumerate(unpacked, 1):
-        with naming(file.name):
+        with in_file(file.name):
             if is_score_file(file):
                 parsed.scores.append(read_scores(file))
             else:
@@ -123,9 +113,7 @@ def check_storable(text: str, line: int) -> None:
 def check_lengths(sheet: ParsedSheet, column: ParsedColumn, limit: int = MAX_SEGMENT_CHARACTERS) -> None:
     for row, cell in enumerate(column.cells):
         if cell and len(cell.text) > limit:
-            line = sheet.line(row)
             what = "translation" if column.role == Role.OUTPUT else column.role
-            raise InputError(
-                f"Line {line}: the {what} has {len(cell.text):,} characters. The limit is {limit:,}.",
-                line=line,
+            raise LineError(
+                sheet.line(row), f"the {what} has {len(cell.text):,} characters. The limit is {limit:,}."
             )

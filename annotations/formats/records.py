@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import PurePosixPath
-from typing import Any, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 # Who made judgements whose file does not say.
 SOME_RATER, SOME_EDITOR = "Imported rater", "Imported editor"
@@ -84,7 +84,7 @@ class File:
 
 @dataclass(slots=True)
 class ParsedCell:
-    """A text in its stored form."""
+    """A text from a file, cleaned for storing."""
 
     text: str
     tags: list[Tag] = field(default_factory=list)
@@ -92,7 +92,7 @@ class ParsedCell:
     set_aside: str = ""
     # A CAT tool's file says that a person has been through it.
     confirmed: bool = False
-    # As the file has it, where offsets in that file may count in it.
+    # The text before cleaning, which the file's own error offsets count in.
     raw: str = field(default="", compare=False)
 
 
@@ -135,7 +135,7 @@ class ParsedColumn:
     # None is a gap, which is not an empty text.
     cells: list[ParsedCell | None]
     version: str = ""
-    # Names it among all the columns of an upload, whatever it is renamed to.
+    # Identifies it among all the columns of an upload, even after it is renamed.
     key: str = ""
     # Who made a column of post-edits.
     rater: str = ""
@@ -155,7 +155,7 @@ class ParsedSheet:
     title: str = ""
     # Each row's line in the file, where that is not its place counted from 1.
     lines: list[int] = field(default_factory=list)
-    # Files of one job follow each other in a test set, where their sources differ.
+    # It may be one of a job's several files, which are joined into one test set if their sources differ.
     is_part: bool = False
     # An empty cell, which is None, may stand for an empty translation.
     is_table: bool = False
@@ -204,7 +204,7 @@ class ScoreFile:
 
 @dataclass(slots=True)
 class ExportedJudgement:
-    """A judgement on its way out, with all that surrounds it. Its texts have no inline tags."""
+    """A judgement with its context, as exports write it. Its texts have no inline tags."""
 
     judgement: str
     protocol: str
@@ -225,7 +225,7 @@ class ExportedJudgement:
     translation: str
     # The reviewer's, where there is one.
     body: Body
-    # What the body comes to: an MQM `penalty`, or HTER's `edits` and `tokens`.
+    # The body's score: an MQM `penalty`, or HTER's `edits` and `tokens`.
     figures: dict[str, float]
     # Active time, corrections included. None where it was not measured, or counts elsewhere.
     seconds: float | None
@@ -235,7 +235,7 @@ class ExportedJudgement:
     reviewer: str
     before_review: Body | None
     # What only JSON Lines holds.
-    extras: dict[str, Any] = field(default_factory=dict)
+    extras: dict[str, object] = field(default_factory=dict)
 
 
 def column_of(name: str, role: Role | None, texts: list[str]) -> ParsedColumn:

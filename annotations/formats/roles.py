@@ -24,7 +24,7 @@ def guess_roles(parsed: ParsedUpload, source_language: str, *, has_source: bool)
         column.role = column.role or role_of_system(column.name)
     _relate_parts(parsed.sheets)
     if not any(sheet.having(Role.OUTPUT) for sheet in parsed.sheets):
-        # With no translation to set them against, post-edits are people's translations.
+        # Without a machine translation to compare them with, post-edits are taken as references.
         for sheet in parsed.sheets:
             for column in sheet.having(Role.POST_EDIT) if sheet.having(Role.SOURCE) else ():
                 column.role = Role.REFERENCE
@@ -44,7 +44,7 @@ def _set_aside_extras(sheet: ParsedSheet) -> None:
     if not sheet.having(Role.SOURCE) or (
         len(sheet.having(Role.OUTPUT)) != 1 and len([one for one in sheet.columns if _is_open_text(one)]) > 1
     ):
-        # With a column a system, there is no telling whose a score is.
+        # Where each system has a column, a score cannot be matched to one of them.
         for column in sheet.having(Role.SCORE, Role.ERRORS, Role.RATER):
             column.role = Role.IGNORE
     by_row = bool(sheet.having(*ROW_ROLES) and sheet.having(Role.OUTPUT))

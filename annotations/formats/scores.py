@@ -11,7 +11,7 @@ from annotations.formats.lines import read_lines
 from annotations.formats.names import role_of_heading
 from annotations.formats.records import File, Role, ScoreFile
 from annotations.formats.rows import HEADER_WITHIN, is_filler, quoted_rows, whole
-from scoring.errors import InputError
+from scoring.errors import InputError, LineError
 from scoring.text import clean
 
 UNRATED = {"none", "nan", "na", "n/a", "null"}
@@ -36,9 +36,7 @@ def number(text: str, line: int) -> float | None:
     except ValueError:
         value = math.nan
     if not math.isfinite(value):
-        raise InputError(
-            f"Line {line}: {text[:40]!r} is not a number. Write one like -1.5, or None.", line=line
-        )
+        raise LineError(line, f"{text[:40]!r} is not a number. Write one like -1.5, or None.")
     return value
 
 

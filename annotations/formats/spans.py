@@ -7,7 +7,7 @@ from rapidfuzz.distance import Indel
 
 from annotations.formats.limits import MAX_SEGMENT_CHARACTERS
 from annotations.formats.records import ErrorSpan, Rating
-from scoring.errors import InputError
+from scoring.errors import LineError
 from scoring.text import clean
 
 SEVERITIES = ("critical", "major", "minor", "neutral")
@@ -18,10 +18,7 @@ SAME_TEXT = 0.9
 
 def known_severity(severity: str, line: int) -> str:
     if (known := severity.strip().lower()) not in SEVERITIES:
-        raise InputError(
-            f"Line {line}: unknown severity {severity[:40]!r}. Use critical, major, minor or neutral.",
-            line=line,
-        )
+        raise LineError(line, f"unknown severity {severity[:40]!r}. Use critical, major, minor or neutral.")
     return known
 
 
@@ -40,10 +37,10 @@ def check_same_text(rating: Rating, side: str, own: str, kept: str, line: int) -
         own.split() != kept.split() and Indel.normalized_similarity(own, kept) < SAME_TEXT
     ):
         what = "source" if side == "source" else f"translation by {rating.system[:60]}"
-        raise InputError(
-            f"Line {line}: segment {rating.segment[:60]} has another {what} on an earlier line "
+        raise LineError(
+            line,
+            f"segment {rating.segment[:60]} has another {what} on an earlier line "
             f"({kept[:60]!r}). Give each segment its own id, and each version its own name.",
-            line=line,
         )
 
 

@@ -9,7 +9,7 @@ from annotations.formats.markup import XML, Element, is_document, parse
 from annotations.formats.names import role_of_file, short_name
 from annotations.formats.records import File, ParsedCell, ParsedColumn, ParsedSheet, Role, column_of
 from annotations.languages import known_tag, same_language
-from scoring.errors import InputError
+from scoring.errors import InputError, LineError
 
 LABEL = "TMX"
 
@@ -65,9 +65,8 @@ def _variants(unit: Element) -> dict[str, Element]:
     for variant in unit.iterfind("{*}tuv"):
         stated = variant.get(f"{XML}lang") or variant.get("lang") or ""
         if not (language := known_tag(stated)):
-            line = variant.sourceline
-            raise InputError(
-                f"Line {line}: {stated[:40]!r} is not a language. Use a tag such as en-US.", line=line
+            raise LineError(
+                variant.sourceline, f"{stated[:40]!r} is not a language. Use a tag such as en-US."
             )
         if (segment := variant.find("{*}seg")) is not None:
             variants[language] = segment

@@ -9,7 +9,7 @@ from annotations.formats.markup import is_document
 from annotations.formats.names import language_pair, short_name
 from annotations.formats.records import File, ParsedSheet, Role, column_of
 from annotations.languages import known_tag
-from scoring.errors import InputError
+from scoring.errors import InputError, LineError
 from scoring.text import clean
 
 LABEL = "WMT SGML"
@@ -28,7 +28,7 @@ def read(file: File) -> list[ParsedSheet]:
     check_rows(file.data.count(b"\n"))
     text = "\n".join(read_lines(file.data))
     check_cells(text.count("<") - text.count("</"))
-    found: dict[tuple[Role, str], list[tuple[str, str, str, str]]] = {}
+    found: dict[tuple[Role, str], list[dict[Role, str]]] = {}
     role, whole, doc = Role.OUTPUT, {}, {}
     tags = _TAG.finditer(text)
     for tag in tags:
@@ -41,21 +41,22 @@ def read(file: File) -> list[ParsedSheet]:
             end = tag if tag[3].endswith("/") else next(tags, None)
             if end is None or (end is not tag and end[0].lower() != "</seg>"):
                 line = text.count("\n", 0, tag.start()) + 1
-                raise InputError(f"Line {line}: a <seg> is not closed with </seg>.", line=line)
+                raise LineError(line, "a <seg> is not closed with </seg>.")
             segment = clean(unescape(text[tag.end() : end.start()], {"&quot;": '"', "&apos;": "'"}))
             system = doc.get("sysid") or whole.get("sysid") or whole.get("refid") or short_name(file.path)
-            row = doc.get("docid", ""), doc.get("genre", ""), _attributes(tag[3]).get("id", ""), segment
+            row = {Role.DOCUMENT: doc.get("docid", "")}
+            if role == Role.SOURCE:
+                row[Role.DOMAIN] = doc.get("genre", "")
+            row |= {Role.ID: _attributes(tag[3]).get("id", ""), role: segment}
             found.setdefault((role, "source" if role == Role.SOURCE else system), []).append(row)
     if not found:
         raise InputError("The file has no <seg> elements.")
     source, target = language_pair(file.path.name)
     languages = _language(whole, "srclang") or source, _language(whole, "trglang") or target
     sheets = []
-    for (role, system), rows in found.items():
-        heads = [("document", Role.DOCUMENT), ("domain", Role.DOMAIN), ("id", Role.ID), (system, role)]
-        columns = [column_of(*head, [row[place] for row in rows]) for place, head in enumerate(heads)]
-        if role != Role.SOURCE:
-            del columns[1]
+    for (_, system), rows in found.items():
+        columns = [column_of(str(key), key, [row[key] for row in rows]) for key in rows[0]]
+        columns[-1].name = system
         sheets.append(ParsedSheet(file.name, columns, *languages, whole.get("setid", "")))
     return sheets
 

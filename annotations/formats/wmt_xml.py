@@ -4,7 +4,7 @@ from annotations.formats.limits import check_cells
 from annotations.formats.markup import Element, is_document, local, parse
 from annotations.formats.records import File, ParsedCell, ParsedColumn, ParsedSheet, Role, column_of
 from annotations.languages import known_tag
-from scoring.errors import InputError
+from scoring.errors import InputError, LineError
 from scoring.text import clean
 
 LABEL = "WMT XML"
@@ -19,12 +19,10 @@ def read(file: File) -> list[ParsedSheet]:
     rows = [(doc, seg) for doc in root.iter("doc") for seg in doc.iterfind("src//seg")]
     if not rows:
         raise InputError("The file has no source segments.")
-    places = {(doc, seg.get("id")): row for row, (doc, seg) in enumerate(rows)}
-    if len(places) < len(rows):
-        line = next(
-            seg for row, (doc, seg) in enumerate(rows) if places[doc, seg.get("id")] != row
-        ).sourceline
-        raise InputError(f"Line {line}: two segments of one document have the same id.", line=line)
+    places: dict[tuple[Element, str], int] = {}
+    for number, (doc, seg) in enumerate(rows):
+        if places.setdefault((doc, seg.get("id")), number) != number:
+            raise LineError(seg.sourceline, "two segments of one document have the same id.")
     outputs: dict[str, ParsedColumn] = {}
     for part in root.iter("ref", "hyp"):
         human = local(part) == "ref"
@@ -34,8 +32,7 @@ def read(file: File) -> list[ParsedSheet]:
             outputs[name] = ParsedColumn(name, Role.REFERENCE if human else Role.OUTPUT, [None] * len(rows))
         for seg in part.iter("seg"):
             if (row := places.get((part.getparent(), seg.get("id")))) is None:
-                line = seg.sourceline
-                raise InputError(f"Line {line}: the source has no segment {seg.get('id')}.", line=line)
+                raise LineError(seg.sourceline, f"the source has no segment {seg.get('id')}.")
             outputs[name].cells[row] = ParsedCell(_text(seg))
     columns = [
         column_of("document", Role.DOCUMENT, [doc.get("id", "") for doc, _ in rows]),

@@ -63,11 +63,8 @@ def read(file: File) -> list[ParsedSheet]:
     for place, table, source in _segments(root, file):
         status = status_of(place.unit, _target_of(place), place.mark)
         target = None if place.target is None else table.read(place.target)
-        if (
-            not (target and target.text)
-            and not place.mark
-            and (offer := machine_proposal(place.unit)) is not None
-        ):
+        can_use_proposal = not (target and target.text) and not place.mark
+        if can_use_proposal and (offer := machine_proposal(place.unit)) is not None:
             target, status.not_machine = table.read(offer), ""
         source.set_aside = status.fixed
         if target and target.text:
@@ -103,7 +100,7 @@ def _languages(root: Element) -> tuple[str, str]:
 
 
 def _segments(root: Element, file: File) -> Iterator[tuple[SegmentElements, TagTable, ParsedCell]]:
-    """Each place with its source. A unit with no text that is not to be translated is only structure."""
+    """Each segment with its source. Empty units that are not to be translated only hold layout."""
     braces = PHRASE[1:-1] in root.nsmap.values()
     names: set[str] = set()
     for number, part in enumerate(root.iterfind("{*}file"), 1):

@@ -30,9 +30,9 @@ class Question(ABC):
     # The settings of the scoring profile that bear on it.
     profile_settings: tuple[str, ...] = ()
     uses_scheme = False
-    # Whoever has answered it for one translation of a source is led by that on the next.
+    # Answering it for one translation biases the rater's answer for another of the same source.
     shapes_next_answer = False
-    # It can be answered for an empty translation, which times translating from nothing.
+    # It can be answered from an empty translation, so translating from nothing can be timed.
     can_start_empty = False
     # An imported answer that came without its document fits its text in any document.
     imports_fit_any_context = False

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from datetime import date
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypedDict
 from uuid import UUID
 
 from django.db.migrations.loader import MigrationLoader
@@ -13,8 +13,21 @@ MANIFEST = "manifest.json"
 APP = "annotations"
 
 
+class TableLayout(TypedDict):
+    columns: list[str]
+    rows: int
+
+
+class Manifest(TypedDict):
+    format: int
+    made_at: str
+    migration: str
+    secret_key: str
+    tables: dict[str, TableLayout]
+
+
 def models_at(migration: str) -> dict[str, Any]:
-    """By table, as they were at that migration. Which workers are alive is nothing to keep."""
+    """By table, as they were at that migration. Workers' heartbeats are not backed up."""
     app = MigrationLoader(None).project_state((APP, migration)).apps.get_app_config(APP)
     models = app.get_models(include_auto_created=True)
     return {model._meta.db_table: model for model in models if model.__name__ != "Heartbeat"}
@@ -33,7 +46,7 @@ def as_text(value: Any) -> str:
     raise TypeError(f"A backup cannot hold a {type(value).__name__}")
 
 
-def contents(manifest: dict[str, Any]) -> str:
+def contents(manifest: Manifest) -> str:
     counts = {
         name: manifest["tables"][f"{APP}_{name}"]["rows"] for name in ["project", "campaign", "judgement"]
     }

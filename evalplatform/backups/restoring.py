@@ -20,7 +20,7 @@ from django.db.models import CharField, FloatField, ForeignKey, IntegerField, Te
 
 from annotations.db import insert_values
 from annotations.models.people import Project, User
-from evalplatform.backups.layout import APP, FORMAT, MANIFEST, columns, models_at
+from evalplatform.backups.layout import APP, FORMAT, MANIFEST, Manifest, columns, models_at
 from evalplatform.keys import replace_key
 from evalplatform.running import is_in_use
 from evalplatform.startup import open_database
@@ -31,7 +31,7 @@ BYTES_AT_ONCE = 2**20
 PLAIN = (CharField, TextField, IntegerField, FloatField, ForeignKey)
 
 
-def restore_backup(path: Path, *, overwrite: bool) -> dict[str, Any]:
+def restore_backup(path: Path, *, overwrite: bool) -> Manifest:
     """Gives the backup's manifest."""
     with _refusing_damage(path), ZipFile(path) as archive:
         manifest = _checked_manifest(archive, path)
@@ -64,7 +64,7 @@ def _refusing_damage(path: Path) -> Iterator[None]:
         ) from None
 
 
-def _checked_manifest(archive: ZipFile, path: Path) -> dict[str, Any]:
+def _checked_manifest(archive: ZipFile, path: Path) -> Manifest:
     manifest = json.loads(archive.read(MANIFEST))
     if (
         manifest["format"] > FORMAT
@@ -81,7 +81,7 @@ def _checked_manifest(archive: ZipFile, path: Path) -> dict[str, Any]:
     return manifest
 
 
-def _replace_tables(archive: ZipFile, manifest: dict[str, Any]) -> None:
+def _replace_tables(archive: ZipFile, manifest: Manifest) -> None:
     with connection.schema_editor() as editor:
         for table in connection.introspection.table_names():
             if table.startswith(f"{APP}_"):

@@ -1,8 +1,6 @@
 """Take a backup from one snapshot, while people work."""
 
 import json
-import os
-import tempfile
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -14,29 +12,26 @@ from django.db.models import BinaryField
 from django.utils import timezone
 
 from annotations.db import one_moment
-from evalplatform.backups.layout import FORMAT, MANIFEST, as_text, columns, models_at
+from evalplatform.backups.layout import FORMAT, MANIFEST, Manifest, TableLayout, as_text, columns, models_at
+from evalplatform.keys import private_file
 from evalplatform.startup import applied_migration
 from scoring.errors import InputError
 
 ROWS_AT_ONCE = 2000
 
 
-def write_backup(path: Path) -> dict[str, Any]:
+def write_backup(path: Path) -> Manifest:
     """The file appears whole or not at all, and only its owner can read it. Gives the manifest."""
     if not path.parent.is_dir():
         raise InputError(f"There is no folder {path.parent}.")
     if path.exists() and not _is_backup(path):
         raise InputError(f"{path} exists and is no backup. Choose another name.")
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
-        draft = Path(folder, path.name)
-        draft.touch(0o600)
-        with draft.open("wb") as file:
-            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive, one_moment():
-                manifest = _write(archive)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    return manifest
+    with (
+        private_file(path) as file,
+        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+        one_moment(),
+    ):
+        return _write(archive)
 
 
 def _is_backup(path: Path) -> bool:
@@ -46,14 +41,14 @@ def _is_backup(path: Path) -> bool:
         return MANIFEST in archive.namelist()
 
 
-def _write(archive: ZipFile) -> dict[str, Any]:
+def _write(archive: ZipFile) -> Manifest:
     migration = applied_migration()
     if migration is None:
         raise InputError(
             f"There is nothing to back up in {connection.settings_dict['NAME']}. "
             "Set EVALPLATFORM_DATA and DATABASE_URL as for `serve`."
         )
-    manifest = {
+    manifest: Manifest = {
         "format": FORMAT,
         "made_at": timezone.now().isoformat(),
         "migration": migration,
@@ -65,7 +60,7 @@ def _write(archive: ZipFile) -> dict[str, Any]:
     return manifest
 
 
-def _write_table(archive: ZipFile, model: Any) -> dict[str, Any]:
+def _write_table(archive: ZipFile, model: Any) -> TableLayout:
     holds_files = any(isinstance(field, BinaryField) for field in model._meta.concrete_fields)
     size = 1 if holds_files else ROWS_AT_ONCE
     rows = model._base_manager.order_by("pk").values_list(*columns(model)).iterator(size)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from annotations.formats.lines import stream_lines
-from scoring.errors import InputError
+from scoring.errors import InputError, in_file
 
 BATCH_CHARACTERS = 2_000_000
 
@@ -38,10 +38,8 @@ def batches(mt: Path, pe: Path, *, show_progress: bool) -> Iterator[tuple[int, l
 
 
 def lines_of(path: Path, file: BinaryIO) -> Iterator[str]:
-    try:
+    with in_file(path):
         yield from stream_lines(file)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def _refuse_unless_blank(surplus: Iterator[str], mt: Path, pe: Path, shared: int, *, mt_ended: bool) -> None:

@@ -31,7 +31,7 @@ def hter(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with each segment's counts.")] = False,
 ) -> None:
     """Count the edits that turn translations into their post-edits (HTER)."""
-    from evalplatform.cli import _hter_input as reading
+    from evalplatform.cli import _hter_input as files
     from evalplatform.cli import _hter_output as printing
     from scoring.ter import engine
     from scoring.ter.score import combine, score
@@ -39,14 +39,14 @@ def hter(
 
     if edits and as_json:
         raise InputError("Use either --edits or --json.")
-    groups = read_synonyms(reading.lines_of(synonyms, synonyms.open("rb"))) if synonyms else []
+    groups = read_synonyms(files.lines_of(synonyms, synonyms.open("rb"))) if synonyms else []
     settings = Settings(tokenizer, ignore_case, language, Costs.from_mapping(_costs(cost or [])), groups)
     weighted = weighted or bool(cost or synonyms)
     # The paper's table has the normal figure above the segmented one.
     beside = [settings.with_tokenizer("words")] if tokenizer == "morphemes" and not as_json else []
 
     parts: dict[Settings, list] = {each: [] for each in [settings, *beside]}
-    for first_line, translations, post_edits in reading.batches(mt, pe, show_progress=not edits):
+    for first_line, translations, post_edits in files.batches(mt, pe, show_progress=not edits):
         if not engine.is_compiled():
             typer.echo("Compiling the HTER engine. This happens once.", err=True)
         for each, scored in parts.items():

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from random import Random
-from typing import Any
 from uuid import uuid4
 
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotations.formats.records import SourceSegment
+from annotations.formats.records import Body, SourceSegment
 from annotations.models.people import Project, User
 from annotations.models.work import Item
 from annotations.workflow.campaigns import CampaignSetup, add_output, start_campaign
@@ -22,7 +21,7 @@ from evalplatform.demo import texts
 EDITORS = ["Editor 1", "Editor 2"]
 ANNOTATORS = ["Annotator 1", "Annotator 2"]
 
-Script = Callable[[str, Random], dict[str, Any]]
+Script = Callable[[str, Random], Body]
 
 
 @transaction.atomic
@@ -31,16 +30,8 @@ def build_sample(manager: User) -> Project:
     project.is_sample = True
     project.save()
     rows = [(document, segment) for document in texts.documents() for segment in document["segment"]]
-    test_set = store_test_set(
-        project,
-        "News and manuals",
-        "es",
-        "en",
-        [
-            SourceSegment(segment["source"], document["name"], document["domain"])
-            for document, segment in rows
-        ],
-    )
+    sources = [SourceSegment(segment["source"], doc["name"], doc["domain"]) for doc, segment in rows]
+    test_set = store_test_set(project, "News and manuals", "es", "en", sources)
     store_output(test_set, "Reference", [segment["reference"] for _, segment in rows], kind="human")
     marked: dict[str, str] = {}
     outputs = []

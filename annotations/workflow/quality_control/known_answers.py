@@ -60,9 +60,9 @@ def example(
         clean_text(text, f"The {name}", field=name, limit=MAX_SEGMENT_CHARACTERS)
         for name, text in (("source", source), ("translation", translation), ("reference", reference))
     )
-    for name, text in (("source", source), ("translation", translation)):
-        if not text:
-            raise InputError(f"The {name} is missing.", field=name)
+    if not (source and translation):
+        missing = "translation" if source else "source"
+        raise InputError(f"The {missing} is missing.", field=missing)
     body = PROTOCOLS[campaign.protocol].clean(
         answer, source=source, translation=translation, scheme=campaign.scheme
     )
@@ -163,48 +163,28 @@ def _sampled_segments(campaign: Campaign, sources: Sequence[str]) -> dict[str, i
     return dict(same.values_list("segment__source", "segment"))
 
 
-def _refuse_foreign_checks(examples: Sequence[Example], places: dict[str, int]) -> None:
-    """Side by side, a check is shown next to a system's translation, so its source must be sampled."""
-    for one in examples:
-        if one.kind == Kind.CHECK and one.source not in places:
+def _store(campaign: Campaign, examples: Sequence[Example]) -> list[KnownAnswer]:
+    places = _sampled_segments(campaign, [one.source for one in examples])
+    lines = Line.objects.filter(output__in=campaign.references.all(), segment__in=places.values())
+    references = dict(lines.values_list("segment__source", "translation__text"))
+    made = []
+    for one, translation in zip(examples, _store_texts(campaign, examples), strict=True):
+        known = KnownAnswer(campaign=campaign, kind=one.kind, translation=translation, answer=one.answer)
+        known.explanation, known.place_id = one.explanation, places.get(one.source)
+        # Side by side, a check stands next to a system's translation of the same source.
+        if campaign.side_by_side and one.kind == Kind.CHECK and not known.place_id:
             raise InputError(
                 f"“{one.source:.60}” is not in the sample. Side by side, a check needs a source that is.",
                 field="source",
             )
-
-
-def _references(campaign: Campaign, examples: Sequence[Example], places: dict[str, int]) -> list[str]:
-    if campaign.shows == Shows.SOURCE:
-        return [""] * len(examples)
-    lines = Line.objects.filter(output__in=campaign.references.all(), segment__in=places.values())
-    shown = dict(lines.values_list("segment__source", "translation__text"))
-    for one in examples:
-        if not (one.reference or shown.get(one.source)):
-            raise InputError(
-                f"This campaign shows a reference. Give one for “{one.source:.60}”.", field="reference"
-            )
-    return [one.reference or shown[one.source] for one in examples]
-
-
-def _store(campaign: Campaign, examples: Sequence[Example]) -> list[KnownAnswer]:
-    places = _sampled_segments(campaign, [one.source for one in examples])
-    if campaign.side_by_side:
-        _refuse_foreign_checks(examples, places)
-    references = _references(campaign, examples, places)
-    return KnownAnswer.objects.bulk_create(
-        KnownAnswer(
-            campaign=campaign,
-            kind=one.kind,
-            translation=translation,
-            reference=reference,
-            place_id=places.get(one.source),
-            answer=one.answer,
-            explanation=one.explanation,
-        )
-        for one, translation, reference in zip(
-            examples, _store_texts(campaign, examples), references, strict=True
-        )
-    )
+        if campaign.shows != Shows.SOURCE:
+            known.reference = one.reference or references.get(one.source, "")
+            if not known.reference:
+                raise InputError(
+                    f"This campaign shows a reference. Give one for “{one.source:.60}”.", field="reference"
+                )
+        made.append(known)
+    return KnownAnswer.objects.bulk_create(made)
 
 
 def _store_texts(campaign: Campaign, examples: Sequence[Example]) -> list[Translation]:

@@ -12,7 +12,7 @@ from annotations.formats.records import File, Role
 from annotations.models.campaigns import Campaign, Shows
 from annotations.protocols import PROTOCOLS
 from annotations.workflow.quality_control.known_answers import MOST, Example, example
-from scoring.errors import InputError
+from scoring.errors import InputError, LineError
 
 LARGEST_TABLE = 5 * MB
 _TEXTS: dict[Role | None, str] = {
@@ -83,7 +83,7 @@ def from_table(campaign: Campaign, upload: UploadedFile, kind: str) -> list[Exam
             try:
                 examples.append(typed(campaign, {"kind": kind, **cells}))
             except InputError as fault:
-                raise InputError(f"Line {line}: {fault}", field="file", line=line) from None
+                raise LineError(line, fault, field="file") from None
     return examples
 
 

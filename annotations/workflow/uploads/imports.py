@@ -22,7 +22,7 @@ from annotations.selectors.reuse_keys import KeyedLine, keyed_lines
 from annotations.workflow.planning.cost import PAPER_WORDS_PER_HOUR, Cost
 from annotations.workflow.revisions import changing
 from annotations.workflow.schemes import preset_scheme
-from scoring.errors import InputError
+from scoring.errors import InputError, LineError
 
 MAX_RATERS = 10_000
 MAX_RATINGS_PER_ITEM = 1_000
@@ -76,7 +76,7 @@ def _adopt(protocol: Protocol, rating: Rating) -> None:
         if rating.seconds is not None and not 0 <= rating.seconds < 1e7:
             raise InputError(f"{rating.seconds:g} is no number of seconds.")
     except InputError as fault:
-        raise InputError(f"Line {rating.line}: {fault}", field="file", line=rating.line) from None
+        raise LineError(rating.line, fault, field="file") from None
 
 
 def import_judgements(

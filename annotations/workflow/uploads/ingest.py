@@ -5,7 +5,7 @@ from itertools import count
 
 from django.db import transaction
 
-from annotations.formats.assembly import AssembledUpload, Translations, assemble
+from annotations.formats.assembly import AssembledUpload, ParsedOutput, assemble
 from annotations.formats.reading import ParsedUpload
 from annotations.formats.records import File, ParsedCell, SourceSegment
 from annotations.languages import same_language
@@ -43,7 +43,7 @@ class Prepared:
     languages: tuple[str, str]
     protocol: Protocol | None = None
 
-    def cells(self, output: Translations) -> list[ParsedCell | None]:
+    def cells(self, output: ParsedOutput) -> list[ParsedCell | None]:
         return [output.cells.get(place) for place in range(len(self.assembled.segments))]
 
 
@@ -111,8 +111,8 @@ def prepare(project: Project, files: list[File], parsed: ParsedUpload, choices: 
     return prepared
 
 
-def _judged(assembled: AssembledUpload, output: Translations) -> imports.Ratings:
-    """Context is unscored, whoever has edited it."""
+def _judged(assembled: AssembledUpload, output: ParsedOutput) -> imports.Ratings:
+    """The ratings of translations that are not set aside."""
     return [
         (place, rating)
         for place, rating in output.ratings
@@ -120,7 +120,7 @@ def _judged(assembled: AssembledUpload, output: Translations) -> imports.Ratings
     ]
 
 
-def _the_output(assembled: AssembledUpload, choices: UploadChoices) -> Translations:
+def _the_output(assembled: AssembledUpload, choices: UploadChoices) -> ParsedOutput:
     named = [one for one in assembled.outputs if one.system.lower() == choices.system.lower()]
     wanted = [one for one in assembled.outputs if one.human == (choices.kind == SystemKind.HUMAN)]
     found = named or wanted or assembled.outputs
@@ -177,7 +177,9 @@ def _test_set(upload: Upload, prepared: Prepared) -> TestSet:
         if not (other := others.filter(name=name).first()):
             break
         theirs = other.source_language, other.target_language
-        alike = all(map(same_language, theirs, prepared.languages)) and not _clashes(other, prepared)
+        alike = all(map(same_language, theirs, prepared.languages)) and not _repeats_a_version(
+            other, prepared
+        )
         if alike and segments_of(other) == prepared.assembled.segments:
             return other
     return store_test_set(
@@ -185,17 +187,17 @@ def _test_set(upload: Upload, prepared: Prepared) -> TestSet:
     )
 
 
-def _clashes(test_set: TestSet, prepared: Prepared) -> bool:
-    """Another study of the same sources may number its versions in its own way."""
+def _repeats_a_version(test_set: TestSet, prepared: Prepared) -> bool:
+    """Whether imported judgements name a version that the test set has: it may be another one."""
     versions = set(test_set.outputs.values_list("version__system__name", "version__name"))
     return bool(prepared.protocol) and any(
         (one.system, one.version) in versions for one in prepared.assembled.outputs
     )
 
 
-def _output(upload: Upload, test_set: TestSet, prepared: Prepared, one: Translations) -> Output:
+def _output(upload: Upload, test_set: TestSet, prepared: Prepared, one: ParsedOutput) -> Output:
     cells = prepared.cells(one)
-    if one.partial and (whole := _covering(test_set, one)):
+    if one.partial and (whole := _stored_output_of(test_set, one)):
         return whole
     kind: str | None = SystemKind.HUMAN if one.human else SystemKind.MACHINE
     if prepared.choices.expect == OUTPUT:
@@ -205,7 +207,7 @@ def _output(upload: Upload, test_set: TestSet, prepared: Prepared, one: Translat
     return store_output(test_set, one.system, cells, one.version or None, kind, upload=upload)
 
 
-def _covering(test_set: TestSet, one: Translations) -> Output | None:
+def _stored_output_of(test_set: TestSet, one: ParsedOutput) -> Output | None:
     """The stored output that ratings of some of its translations are about."""
     outputs = test_set.outputs.filter(version__system__name=one.system).order_by("-pk")
     for output in outputs.filter(version__name=one.version) if one.version else outputs:

@@ -17,7 +17,7 @@ from annotations.models.people import User
 from annotations.models.scores import DOUBLES, ScoreSet, SystemScores
 from annotations.workflow.audit import record
 from scoring.arrays import Floats, mean_of_defined
-from scoring.errors import InputError
+from scoring.errors import InputError, in_file
 
 MAX_NAME = 200
 MAX_SYSTEMS = 200
@@ -71,10 +71,8 @@ def upload_scores(
         raise InputError(f"Score files can have {MAX_BYTES // 10**6} MB together. Send fewer.", field="file")
     read = []
     for file in files:
-        try:
+        with in_file(file.name):
             scores = read_scores(file)
-        except InputError as error:
-            raise InputError(f"{file.name}: {error}", field="file", line=error.line) from None
         read.append(replace(scores, name=name or scores.name, human=scores.human if human is None else human))
     with transaction.atomic():
         stored = [store_score_file(test_set, scores) for scores in read]
