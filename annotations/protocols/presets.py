@@ -65,13 +65,11 @@ MQM_CORE = [
     Category("Locale conventions/Shortcut key", "", "A shortcut does not suit the local product."),
     Category("Audience appropriateness/Culture-specific reference", "4", "Readers will not know it."),
     Category("Audience appropriateness/Offensive", "5", "Would offend its readers."),
-    Category("SampleDesign and markup/Layout", "6", "Paragraphs, lists or headings are set wrongly."),
-    Category("SampleDesign and markup/Markup tag", "8", "A tag is wrong, missing or misplaced."),
-    Category(
-        "SampleDesign and markup/Truncation or text expansion", "9", "Too long or too short for its place."
-    ),
-    Category("SampleDesign and markup/Missing text", "0", "Text is lost in the layout."),
-    Category("SampleDesign and markup/Link or cross-reference", "", "Points to the wrong place."),
+    Category("Design and markup/Layout", "6", "Paragraphs, lists or headings are set wrongly."),
+    Category("Design and markup/Markup tag", "8", "A tag is wrong, missing or misplaced."),
+    Category("Design and markup/Truncation or text expansion", "9", "Too long or too short for its place."),
+    Category("Design and markup/Missing text", "0", "Text is lost in the layout."),
+    Category("Design and markup/Link or cross-reference", "", "Points to the wrong place."),
 ]
 
 # The fields of a `Scheme`.
