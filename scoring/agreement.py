@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta
 
 from scoring.arrays import (
     Floats,
@@ -21,39 +23,34 @@ from scoring.arrays import (
 from scoring.correlation import kendall_by, pearson_by
 from scoring.ratings import Ratings
 
-# Upper edges that give each of SQM's seven values a bin.
-SQM_BINS = (0, 1, 2, 3, 4, 5)
+
+@dataclass
+class AgreementFigures:
+    alpha: Annotated[float | None, Meta(description="Krippendorff's, interval, on segment scores.")]
+    pearson: Annotated[float | None, Meta(description="The mean over pairs of raters.")]
+    kendall: float | None
+    span_f1: float | None
+    raw: Annotated[float | None, Meta(description="Raw agreement on binned MQM scores, or on SQM's values.")]
+    # Cohen's, on the same bins.
+    kappa: float | None
 
 
-@dataclass(frozen=True)
-class PairAgreement:
+@dataclass
+class PairAgreement(AgreementFigures):
     a: int
     b: int
     items: int
-    alpha: float | None
-    pearson: float | None
-    kendall: float | None
-    span_f1: float | None
-    raw: float | None
-    kappa: float | None
 
 
-@dataclass(frozen=True)
-class Agreement:
-    alpha: float | None
+@dataclass
+class Agreement(AgreementFigures):
     alpha_z_scored: float | None
-    pearson: float | None
-    kendall: float | None
-    span_f1: float | None
-    # The share of items in the same bin, and Cohen's kappa on the bins.
-    raw: float | None
-    kappa: float | None
     # Those with two ratings or more.
     items: int
     pairs: list[PairAgreement]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Disagreement:
     system: int
     segment: int
@@ -78,8 +75,7 @@ def agreement(
     both, each = (undefined, undefined) if marks is None else _marked(marks, kept[first], kept[second], pair)
     raw, kappa = (undefined, undefined) if bins is None else binned_agreement(pair, x, y, count, bins)
     pearson, kendall = pearson_by(pair, x, y, count), kendall_by(pair, x, y, count)
-    figures = [_pair_alphas(pair, x, y, count), pearson, kendall, divide(2 * both, each), raw, kappa]
-    who = [rated.rater[first[sample]], rated.rater[second[sample]], np.bincount(pair)]
+    alphas, span_f1, items = _pair_alphas(pair, x, y, count), divide(2 * both, each), np.bincount(pair)
     translation, translations = rated.translation_codes()
     return Agreement(
         alpha=alpha(translation, rated.value),
@@ -91,10 +87,18 @@ def agreement(
         kappa=mean_of_defined(kappa),
         items=int(np.sum(np.bincount(translation, minlength=translations) > 1)),
         pairs=[
-            PairAgreement(a, b, items, *map(defined, row))
-            for (a, b, items), row in zip(
-                np.column_stack(who).tolist(), np.column_stack(figures).tolist(), strict=True
+            PairAgreement(
+                alpha=defined(alphas[n]),
+                pearson=defined(pearson[n]),
+                kendall=defined(kendall[n]),
+                span_f1=defined(span_f1[n]),
+                raw=defined(raw[n]),
+                kappa=defined(kappa[n]),
+                a=int(rated.rater[first[row]]),
+                b=int(rated.rater[second[row]]),
+                items=int(items[n]),
             )
+            for n, row in enumerate(sample.tolist())
         ],
     )
 

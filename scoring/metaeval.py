@@ -130,21 +130,38 @@ SEGMENT_FIGURES: dict[str, Figure] = {
 }
 
 
-def evaluate(human: Scores, metric: Scores) -> dict[str, float | None]:
+@dataclass
+class MetricFigures:
+    systems: int
+    system_pearson: float | None
+    pairwise_accuracy: float | None
+    soft_pairwise_accuracy: float | None
+    translations: int
+    pearson: float | None
+    pearson_by_system: float | None
+    pearson_by_segment: float | None
+    kendall: float | None
+    kendall_by_system: float | None
+    kendall_by_segment: float | None
+    accuracy_with_ties: float | None
+    tie_threshold: float | None
+
+
+def evaluate(human: Scores, metric: Scores) -> MetricFigures:
     """Every system-level and segment-level figure, on what both have scored."""
-    by_system = shared(human.by_system(metric), metric.by_system(human))
+    of_humans, of_metric = shared(human.by_system(metric), metric.by_system(human))
     tables = human.segments, metric.segments
     accuracy, threshold = accuracy_with_ties(*tables)
-    return {
-        "systems": len(by_system[0]),
-        "system_pearson": pearson(*by_system),
-        "pairwise_accuracy": pairwise_accuracy(*by_system),
-        "soft_pairwise_accuracy": soft_pairwise_accuracy(*tables),
-        "translations": int(_rated(*tables).sum()),
+    return MetricFigures(
+        systems=len(of_humans),
+        system_pearson=pearson(of_humans, of_metric),
+        pairwise_accuracy=pairwise_accuracy(of_humans, of_metric),
+        soft_pairwise_accuracy=soft_pairwise_accuracy(*tables),
+        translations=int(_rated(*tables).sum()),
         **{name: figure(*tables) for name, figure in SEGMENT_FIGURES.items() if name != "accuracy_with_ties"},
-        "accuracy_with_ties": accuracy,
-        "tie_threshold": threshold,
-    }
+        accuracy_with_ties=accuracy,
+        tie_threshold=threshold,
+    )
 
 
 def swap_test(human: Floats, first: Floats, second: Floats, figure: str = "pearson") -> float | None:
@@ -191,19 +208,22 @@ def _leads(figure: str, human: Floats, rated: Mask, a: Floats, b: Floats) -> Flo
     return np.array([measured(np.where(swap, b, a)) - measured(np.where(swap, a, b)) for swap in swaps])
 
 
-def between_schemes(first: Floats, second: Floats) -> dict[str, dict[str, float | None]]:
+@dataclass
+class SchemeFigures:
+    translations: int
+    pearson: float | None
+    kendall: float | None
+    raw: float | None
+    kappa: float | None
+
+
+def between_schemes(first: Floats, second: Floats) -> dict[str, SchemeFigures]:
     """Two tables of MQM penalties, on all translations and on those with errors in either or in both."""
     x, y = shared(first, second)
 
-    def figures(x: Floats, y: Floats) -> dict[str, float | None]:
+    def figures(x: Floats, y: Floats) -> SchemeFigures:
         raw, kappa = binned_agreement(np.zeros(len(x), np.int64), settled(x), settled(y), 1, MQM_BINS)
-        return {
-            "translations": len(x),
-            "pearson": pearson(x, y),
-            "kendall": kendall(x, y),
-            "raw": defined(raw[0]),
-            "kappa": defined(kappa[0]),
-        }
+        return SchemeFigures(len(x), pearson(x, y), kendall(x, y), defined(raw[0]), defined(kappa[0]))
 
     chosen = {"all": np.ones(len(x), bool), "either": (x > 0) | (y > 0), "both": (x > 0) & (y > 0)}
     return {name: figures(x[rows], y[rows]) for name, rows in chosen.items()}

@@ -31,6 +31,12 @@ def in_category(category: str, name: str) -> bool:
     return not name or _path(category).startswith(_path(name))
 
 
+def top_category(category: str) -> str:
+    """`Accuracy` for `accuracy/omission`."""
+    name = category.partition("/")[0].strip(" !")
+    return name[:1].upper() + name[1:] if name.islower() else name or "No category"
+
+
 @dataclass(frozen=True)
 class Rule:
     """An empty category or severity matches any."""

@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta
 
 from scoring import resampling
 from scoring.arrays import Floats, Ints, Mask, codes, defined, divide, settled, sums
@@ -15,33 +17,46 @@ from scoring.ratings import Ratings, SegmentMeans
 MAJOR_WEIGHTS = range(1, 11)
 
 
-@dataclass(frozen=True)
-class Standing:
-    system: int
-    # The score, its interval and `segments` are of the system's own rated segments.
-    score: float | None
-    low: float | None
+@dataclass
+class RankedScore:
+    score: Annotated[float | None, Meta(description="Over its own judged segments, pooled over test sets.")]
+    low: Annotated[float | None, Meta(description="The 95% interval.")]
     high: float | None
-    segments: int
-    complete: bool
-    # On the segments that all complete systems share, which decides the order. None where it is not ranked.
-    shared_score: float | None
+    segments: Annotated[int, Meta(description="How many are judged.")]
+    complete: Annotated[bool, Meta(description="Every slot of its sample is filled.")]
+    shared_score: Annotated[
+        float | None,
+        Meta(description="On the segments that all ranked systems share, which decides the order."),
+    ]
     rank: int | None
     cluster: int | None
 
 
-@dataclass(frozen=True)
-class Pair:
-    better: int
-    worse: int
-    difference: float
+@dataclass
+class Standing(RankedScore):
+    system: int
+
+
+@dataclass
+class Difference:
+    difference: Annotated[float, Meta(description="On the segments that both have; never negative.")]
     p: float
-    mixed_raters: bool
-    # With mixed raters: p after z-scoring by rater, or 1 where that turns the order round.
-    corrected_p: float | None
-    significant: bool
-    # Where it is not significant: about how many more segments would show a difference of this size.
-    more_segments: int | None
+    mixed_raters: Annotated[bool, Meta(description="The two were judged by different mixes of raters.")]
+    # It is 1 where z-scoring turns their order round.
+    corrected_p: Annotated[float | None, Meta(description="With mixed raters: p after z-scoring by rater.")]
+    significant: Annotated[bool, Meta(description="p < 0.05, and with mixed raters the corrected p too.")]
+    more_segments: Annotated[int | None, Meta(description="About how many more would show this difference.")]
+
+    @property
+    def deciding_p(self) -> float:
+        """With different raters a difference must hold before and after correcting for them."""
+        return max(self.p, self.corrected_p or 0)
+
+
+@dataclass
+class Pair(Difference):
+    better: Annotated[int, Meta(description="An index into `systems`.")]
+    worse: int
 
 
 @dataclass(frozen=True)
@@ -180,7 +195,7 @@ def _pairs(
             growth = np.maximum(growth, corrected.growth[a, b]) if holds else np.nan
         significant = max(p, corrected_p or 0) < resampling.LEVEL
         more = None if significant or np.isnan(growth) else max(math.ceil((growth - 1) * shared.segments), 1)
-        return Pair(better, worse, abs(raw.gap(a, b)), p, mixed, corrected_p, significant, more)
+        return Pair(abs(raw.gap(a, b)), p, mixed, corrected_p, significant, more, better, worse)
 
     return [pair(better, worse) for better, worse in combinations(ranked, 2)]
 

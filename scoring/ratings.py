@@ -98,6 +98,12 @@ class Ratings:
         """Each system's score on its own rated segments; NaN where it has none."""
         return self.segment_means().scores(systems)
 
+    def shared_by(self, chosen: Mask) -> Mask:
+        """The ratings of the segments on which all the chosen systems are rated."""
+        averaged = self.segment_means()
+        segment, count = codes(averaged.segment)
+        return (sums(segment, chosen[averaged.system], count) == chosen.sum())[segment][averaged.of_rating]
+
     def raters(self) -> list[RaterMean]:
         own = self.where(self.counted)
         ids, rater, counts = np.unique(own.rater, return_inverse=True, return_counts=True)

@@ -13,23 +13,15 @@ from annotations.api.base import ManagerView
 from annotations.api.paging import Cursor
 from annotations.models.campaigns import Campaign
 from annotations.results.explorer.cards import cards_of
-from annotations.results.explorer.matches import Matches
+from annotations.results.explorer.matches import FilteredScore, Matches
 from annotations.results.scores.scored_items import load_scored_items, scored_revision
 from annotations.selectors.reports import is_current
 from annotations.web import access
-from annotations.web.explorer_query import Ids, QueryForm
+from annotations.web.explorer_query import IdsField, QueryFields, QueryForm
+from annotations.web.records import serializer_for
 from scoring.errors import InputError
 
-_TYPES = {forms.FloatField: float, forms.IntegerField: int, forms.BooleanField: bool, Ids: int}
-
-
-class FilteredScoreSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField()
-    outputs = serializers.ListField(child=serializers.IntegerField())
-    score = serializers.FloatField(allow_null=True)
-    segments = serializers.IntegerField()
-    judgements = serializers.IntegerField(help_text="Those that are listed.")
-    wins = serializers.IntegerField(allow_null=True, help_text="With `versus`, the segments that it wins.")
+_TYPES = {forms.FloatField: float, forms.IntegerField: int, forms.BooleanField: bool, IdsField: int}
 
 
 class JudgedSerializer(serializers.Serializer[Any]):
@@ -58,7 +50,7 @@ class ExplorerPageSerializer(serializers.Serializer[Any]):
     next = serializers.URLField(allow_null=True)
     count = serializers.IntegerField(help_text="Of translations; with `versus`, of pairs of them.")
     current = serializers.BooleanField(help_text="Whether it covers every save.")
-    systems = FilteredScoreSerializer(many=True)
+    systems = serializer_for(FilteredScore)(many=True)
     results = JudgedTranslationSerializer(many=True)
 
 
@@ -75,10 +67,10 @@ def _parameters() -> list[Any]:
             name,
             _TYPES.get(type(field), str),
             description=str(field.help_text),
-            many=isinstance(field, Ids),
+            many=isinstance(field, IdsField),
             enum=[value for value, _ in getattr(field, "choices", ()) if value] or None,
         )
-        for name, field in QueryForm.base_fields.items()
+        for name, field in QueryFields().fields.items()
     ]
 
 
@@ -87,24 +79,23 @@ class Segments(ManagerView):
     def get(self, request: Request, pk: int) -> Response:
         """Judged translations, with each system's score under the filter."""
         campaign = access.viewed(request, Campaign, pk)
-        place = PlaceSerializer(data=request.query_params)
-        place.is_valid(raise_exception=True)
+        place = self.query(PlaceSerializer)
         form = QueryForm(request.query_params, campaign)
         for name, messages in form.errors.items():
             raise InputError(f"{name}: {messages[0]}", field=name)
 
         page: dict[str, Any] = {"next": None, "count": 0, "systems": [], "results": []}
         current = is_current(campaign, scored_revision(campaign))
-        if (sheet := load_scored_items(campaign)) is not None:
-            matches = Matches(campaign, sheet, form.outputs, form.query())
-            start = place.validated_data["cursor"]
-            stop = start + place.validated_data["limit"]
+        if (items := load_scored_items(campaign)) is not None:
+            matches = Matches(campaign, items, form.outputs, form.as_record())
+            start = place["cursor"]
+            stop = start + place["limit"]
             page = {
                 "next": replace_query_param(request.build_absolute_uri(), "cursor", stop)
                 if stop < len(matches)
                 else None,
                 "count": len(matches),
                 "systems": matches.scores(),
-                "results": cards_of(sheet, matches[start:stop]),
+                "results": cards_of(items, matches[start:stop]),
             }
         return self.answer(ExplorerPageSerializer, page | {"current": current})

@@ -61,6 +61,4 @@ class ExportFile(ManagerView):
     def get(self, request: Request, pk: int, name: str) -> StreamingHttpResponse:
         """Export a campaign. The file is streamed."""
         campaign = access.managed(request, Campaign, pk)
-        asked = SelectionSerializer(data=request.query_params)
-        asked.is_valid(raise_exception=True)
-        return streamed(export(ExportRequest(campaign, **asked.validated_data), name))
+        return streamed(export(ExportRequest(campaign, **self.query(SelectionSerializer)), name))

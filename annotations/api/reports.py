@@ -1,7 +1,5 @@
 """A campaign's report, its tables and charts as files, and its scoring profile."""
 
-from typing import Any
-
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -19,8 +17,7 @@ from annotations.results.present.sections import all_sections, figures_of
 from annotations.results.present.summary import summary
 from annotations.results.questions.error_spans.stability import request_stability
 from annotations.results.questions.error_spans.weights import reweighed
-from annotations.results.scores.scored_items import marked_errors
-from annotations.results.stored import StoredReport, read_report
+from annotations.results.stored import StoredReport, marked_errors, read_report
 from annotations.selectors.profile import Profile
 from annotations.web import access
 from annotations.web.downloads import attachment, figure_file
@@ -29,9 +26,8 @@ from annotations.workflow.rescoring import check_profile, set_profile
 
 class ReportView(ManagerView):
     def read(self, campaign: Campaign) -> StoredReport | None:
-        query = shapes.ReportQuerySerializer(data=self.request.query_params)
-        query.is_valid(raise_exception=True)
-        return read_report(campaign, query.validated_data.get("report"), query.validated_data["group"])
+        query = self.query(shapes.ReportQuerySerializer)
+        return read_report(campaign, query.get("report"), query["group"])
 
     def stored(self, pk: int) -> StoredReport:
         return existing(self.read(access.viewed(self.request, Campaign, pk)))
@@ -145,6 +141,6 @@ class ScoringPreview(ManagerView):
         return self.answer(shapes.EffectSerializer, {"systems": reweighed(read_report(campaign), weights)})
 
 
-def _profile(campaign: Campaign) -> dict[str, Any]:
-    settings = Profile.of(campaign).to_json() | {"synonyms": campaign.project.synonyms}
+def _profile(campaign: Campaign) -> dict[str, object]:
+    settings = {**Profile.of(campaign).to_json(), "synonyms": campaign.project.synonyms}
     return {name: settings[name] for name in PROTOCOLS[campaign.protocol].profile_settings}

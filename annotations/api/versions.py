@@ -7,24 +7,16 @@ from rest_framework.response import Response
 
 from annotations.api.base import ManagerView
 from annotations.models.corpus import System
-from annotations.results.present.versions import versions_of
+from annotations.results.present.versions import VersionInCampaign, versions_of
 from annotations.web import access
+from annotations.web.records import serializer_for
+
+_FIGURES = "score low high previous change words_needed words_saved hours_needed hours_saved"
 
 
-class VersionSerializer(serializers.Serializer[Any]):
-    version = serializers.CharField()
+class VersionSerializer(serializer_for(VersionInCampaign, only=f"version outputs {_FIGURES}", required=True)):  # type: ignore[misc]
     campaign = serializers.IntegerField(source="campaign.pk")
     protocol = serializers.CharField(source="campaign.protocol")
-    outputs = serializers.ListField(child=serializers.IntegerField())
-    score = serializers.FloatField(allow_null=True, help_text="Null until the version is complete.")
-    low = serializers.FloatField(allow_null=True)
-    high = serializers.FloatField(allow_null=True)
-    previous = serializers.CharField(allow_null=True)
-    change = serializers.ChoiceField(["better", "worse", "unclear"], allow_null=True)
-    words_needed = serializers.IntegerField()
-    words_saved = serializers.IntegerField()
-    hours_needed = serializers.FloatField()
-    hours_saved = serializers.FloatField()
 
 
 class SystemHistorySerializer(serializers.Serializer[Any]):

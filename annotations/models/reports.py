@@ -5,6 +5,7 @@ from django.db.models import Q
 
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Output
+from annotations.models.jobs import Job
 
 
 class Report(models.Model):
@@ -15,12 +16,14 @@ class Report(models.Model):
     revision = models.PositiveBigIntegerField()
     # Computed while the campaign was closed, and kept.
     final = models.BooleanField(default=False)
-    # The ranking and agreement: what the dashboard and the API read.
+    # Of `results.schema`, whose `ReportData` and `ReportDetails` these hold.
+    version = models.PositiveSmallIntegerField()
     data = models.JSONField()
-    # The breakdowns, which only the other pages read.
     details = models.JSONField(default=dict)
     # The same two for the raters of each group alone: {group: {"data": ..., "details": ...}}.
     groups = models.JSONField(default=dict)
+    # It has, or will have, the report's BLEU and chrF. Null where there was no reference.
+    metrics_job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now=True)
 
     class Meta:
@@ -32,16 +35,21 @@ class Report(models.Model):
         return f"Report on campaign {self.campaign_id} at revision {self.revision}"
 
 
-class StoredSheet(models.Model):
-    """The score of each of a campaign's judgements, as the arrays of `reports.sheet.Sheet`."""
+class StoredScores(models.Model):
+    """The score of each of a campaign's judgements, as the arrays of `results.scores`."""
 
-    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="sheet")
+    # Raise it with any change to the arrays. A row of another version is not read, and is built again.
+    VERSION = 2
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="scores")
+    version = models.PositiveSmallIntegerField()
     revision = models.PositiveBigIntegerField()
     # Of the content, so that a process can tell whether its copy in memory is this one.
     digest = models.CharField(max_length=32)
+    # `ScoredItems`, which the explorer and studies read.
     content = models.BinaryField()
-    # `reports.judged.Judged`, which spares the next refresh reading and measuring each judgement again.
-    judged = models.BinaryField()
+    # `MeasuredJudgements`, which spares the next refresh reading and measuring each judgement again.
+    measured = models.BinaryField()
 
     def __str__(self) -> str:
         return f"Scores of campaign {self.campaign_id} at revision {self.revision}"

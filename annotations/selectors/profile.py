@@ -1,11 +1,37 @@
 """How a campaign's judgements become scores. It can change at any time, and a change only rescores."""
 
 from dataclasses import asdict, dataclass
-from typing import Any, Self
+from typing import Annotated, Any, Self, TypedDict
+
+from msgspec import Meta
 
 from annotations.models.campaigns import Campaign
 from scoring.mqm import Weights, load_weights
-from scoring.ter.settings import Settings
+from scoring.ter.settings import TOKENIZERS, Settings
+
+
+class ScoringProfile(TypedDict, total=False):
+    """A campaign has only the settings of its protocol."""
+
+    weights: Annotated[
+        object,
+        Meta(
+            description="MQM: `default`, `wmt21`, `core`, or rules `{category, severity, weight}` in order."
+        ),
+    ]
+    pass_mark: Annotated[float | None, Meta(description="MQM: the most points per 1,000 source words.", ge=0)]
+    fail_on_critical: bool
+    tokenizer: Annotated[str, Meta(extra={"choices": TOKENIZERS})]
+    ignore_case: bool
+    costs: Annotated[
+        dict[str, float],
+        Meta(description="Weighted HTER: insertion, deletion, substitution, shift, case, stem, synonym."),
+    ]
+    synonyms: Annotated[
+        list[list[Annotated[str, Meta(min_length=1)]]],
+        Meta(description="Groups, shared by the whole project."),
+    ]
+    references: Annotated[list[int], Meta(description="Human systems for BLEU and chrF; empty for all.")]
 
 
 @dataclass(frozen=True)
@@ -33,7 +59,7 @@ class Profile:
             references=stored.get("references", []),
         )
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> ScoringProfile:
         """Without the synonyms, which belong to the project."""
         return {
             "weights": self.weights.to_json(),

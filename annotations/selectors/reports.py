@@ -1,16 +1,17 @@
 """Whether a campaign's report covers all its work."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.models.campaigns import Campaign
 from annotations.models.jobs import Refresh
-from annotations.models.reports import Report
+from annotations.models.reports import Report, StoredScores
 from annotations.models.work import Recheck
 
 
 def stale_campaigns() -> QuerySet[Campaign]:
     current = Report.objects.filter(campaign=OuterRef("pk"), revision=OuterRef("revision"))
-    return Campaign.objects.filter(~Exists(current) | _has_rechecks())
+    outdated_arrays = Q(scores__version__lt=StoredScores.VERSION)
+    return Campaign.objects.filter(~Exists(current) | outdated_arrays | _has_rechecks())
 
 
 def is_current(campaign: Campaign, revision: int) -> bool:

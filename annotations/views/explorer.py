@@ -15,6 +15,7 @@ from annotations.results.explorer.filters import FLAGS, ExplorerQuery
 from annotations.results.explorer.matches import Matches
 from annotations.results.figures.tables import Cell, Column, Table
 from annotations.results.scores.scored_items import load_scored_items, scored_revision
+from annotations.results.stored import outdated_note
 from annotations.selectors.reports import is_current
 from annotations.web import access
 from annotations.web.downloads import download
@@ -34,15 +35,16 @@ def segments(request: Any, pk: int) -> HttpResponse:
     context: dict[str, Any] = {
         "campaign": campaign,
         "protocol": PROTOCOLS[campaign.protocol],
+        "outdated": outdated_note(campaign),
         "stale": not is_current(campaign, scored_revision(campaign)),
     }
-    sheet = load_scored_items(campaign)
-    if sheet is None or not len(sheet.item):
+    items = load_scored_items(campaign)
+    if items is None or not len(items.item):
         return render(request, "explorer/segments.html", context)
 
     form = QueryForm(request.GET, campaign)
     if form.is_valid():
-        matches = Matches(campaign, sheet, form.outputs, form.query())
+        matches = Matches(campaign, items, form.outputs, form.as_record())
         table = _score_table(campaign, matches, request.GET)
         if file := download(request, [table]):
             return file
@@ -50,12 +52,12 @@ def segments(request: Any, pk: int) -> HttpResponse:
         context |= {
             "table": table,
             "page": page,
-            "groups": by_segment(cards_of(sheet, list(page), DRAWN_WITH)),
+            "groups": by_segment(cards_of(items, list(page), DRAWN_WITH)),
             "query": matches.query,
             "partial": matches.partial,
         }
     status = 400 if form.errors else 200
-    form.offer(sheet)
+    form.offer(items)
     more = [field for field in form if field.name in MORE]
     context |= {
         "form": form,
@@ -74,8 +76,8 @@ def _changed(query: QueryDict, **changes: Any) -> str:
     return changed.urlencode(safe=",/")
 
 
-def _counted(query: ExplorerQuery) -> str:
-    if query.operation:
+def _counted(query: ExplorerQuery, scored_field: str) -> str:
+    if scored_field == "post_edit":
         return f"{query.operation}s"
     errors = f"{query.severity} errors in {query.category}" if query.category else f"{query.severity} errors"
     return re.sub(r",(?=\S)", " or ", errors).strip()
@@ -91,13 +93,14 @@ def _score_table(campaign: Campaign, matches: Matches, asked: QueryDict) -> Tabl
     ]
     rows = []
     for number, side in enumerate(matches.scores()):
-        own = _changed(asked, output=side["outputs"], versus=None, changed=None, sort=None)
-        rows.append([side["name"], Cell(side["score"], f"?{own}"), side["segments"], side["judgements"]])
+        own = _changed(asked, output=side.outputs, versus=None, changed=None, sort=None)
+        rows.append([side.name, Cell(side.score, f"?{own}"), side.segments, side.judgements])
         if query.versus:
-            rows[-1].append(Cell(side["wins"], "?" + _changed(asked, sort=["losses"] * number)))
+            rows[-1].append(Cell(side.wins, "?" + _changed(asked, sort=["losses"] * number)))
     note = f"{'Lower' if protocol.lower_is_better else 'Higher'} is better. "
     if matches.partial:
-        note += f"Only {_counted(query)} are counted, over every segment that the other filters leave. "
+        counted = _counted(query, protocol.scored.field)
+        note += f"Only {counted} are counted, over every segment that the other filters leave. "
     note += (
         "On the segments that both have." if query.versus else "Each system is scored on its own segments."
     )

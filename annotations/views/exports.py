@@ -36,14 +36,14 @@ def exports(request: HttpRequest, pk: int) -> HttpResponseBase:
             return streamed(export(ExportRequest(campaign, data["output"], rater, data["pseudonyms"]), name))
     offered = exports_of(campaign)
     per_output = [one for one in offered if one.one_output]
-    entries = campaign.campaign_outputs.select_related(
-        "output__version__system", "output__test_set"
-    ).order_by("pk")
+    added = campaign.campaign_outputs.select_related("output__version__system", "output__test_set").order_by(
+        "pk"
+    )
     context = {
         "campaign": campaign,
         "form": form,
         "whole": [one for one in offered if not one.one_output],
         "per_output": per_output,
-        "entries": with_progress(campaign, list(entries)) if per_output else [],
+        "added": with_progress(campaign, list(added)) if per_output else [],
     }
     return render(request, "files/export.html", context)

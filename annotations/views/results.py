@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlencode
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -22,11 +21,12 @@ from annotations.results.present.ranking import ShownRanking, choices
 from annotations.results.present.raters import agreement_figures, agreement_sentence, campaigns_table
 from annotations.results.present.verdict import in_words
 from annotations.results.questions.error_spans.stability import request_stability
-from annotations.results.stored import StoredReport, read_report
-from annotations.selectors.reports import refresh_error
+from annotations.results.stored import ReportChoice, StoredReport, outdated_note, read_report
+from annotations.selectors.reports import is_current, refresh_error
 from annotations.views.forms import errors_as_messages
 from annotations.web import access
 from annotations.web.downloads import attachment, download
+from annotations.web.record_forms import RecordForm
 from scoring.errors import InputError
 
 Context = dict[str, Any]
@@ -35,26 +35,26 @@ Context = dict[str, Any]
 MOST_DRAWN = 10
 
 
-class Query(forms.Form):
-    report = forms.IntegerField(required=False)
-    group = forms.CharField(required=False, strip=False)
+class ReportChoiceForm(RecordForm):
+    record = ReportChoice
+    on_the_page = {"report": {"required": False}, "group": {"strip": False}}
 
 
 @require_safe
 def results(request: HttpRequest, pk: int) -> HttpResponse:
-    def content(reading: StoredReport) -> Context:
+    def content(report: StoredReport) -> Context:
         view = request.GET.get("view", "")
-        agreement = reading.data["agreement"]
+        agreement = report.data.agreement
         return {
-            "sections": sections.ranking_sections(reading, view),
-            "views": {key: name for key, name in choices(reading).items() if key != "provisional"},
+            "sections": sections.ranking_sections(report, view),
+            "views": {key: name for key, name in choices(report).items() if key != "provisional"},
             "view": view,
             "agreement": [
-                (one, agreement[one.key]) for one in agreement_figures(reading) if agreement["items"]
+                (one, getattr(agreement, one.key)) for one in agreement_figures(report) if agreement.items
             ],
-            "agreement_sentence": agreement_sentence(reading),
-            "method": method(reading),
-            **in_words(reading, ShownRanking(reading, view).ranking),
+            "agreement_sentence": agreement_sentence(report),
+            "method": method(report),
+            "verdict": in_words(report, ShownRanking(report, view).ranking),
         }
 
     return _page(request, pk, "results/dashboard.html", content)
@@ -67,12 +67,12 @@ def analysis(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def agreement(request: HttpRequest, pk: int) -> HttpResponse:
-    def content(reading: StoredReport) -> Context:
-        shown, others = sections.agreement_sections(reading), campaigns_table(reading.campaign)
+    def content(report: StoredReport) -> Context:
+        shown, others = sections.agreement_sections(report), campaigns_table(report.campaign)
         # Only here: the report file goes to people who need not know of the other campaigns.
         if shown and len(others.rows) > 1:
             shown[0].figures.append(others)
-        return {"sections": shown, **_drawn_disagreements(reading)}
+        return {"sections": shown, **_drawn_disagreements(report)}
 
     return _page(request, pk, "results/agreement.html", content)
 
@@ -95,25 +95,30 @@ def _page(
 ) -> HttpResponse:
     """An open page asks again with the header X-Seen, and gets 204 until there is news."""
     campaign = access.viewed(request, Campaign.objects.select_related("project"), pk)
-    reports = list(campaign.reports.order_by("-revision").values("pk", "revision", "final", "created_at"))
-    error = refresh_error(pk)
+    reports = list(
+        campaign.reports.order_by("-revision", "-pk").values("pk", "revision", "final", "created_at")
+    )
+    error, outdated = refresh_error(pk), outdated_note(campaign)
     ended = campaign.project.jobs.exclude(state=JobState.WORKING).count()
-    stamp = digest(repr((campaign.revision, reports, error, ended)))
+    stamp = digest(
+        repr((campaign.revision, is_current(campaign, campaign.revision), reports, error, outdated, ended))
+    )
     if request.headers.get("X-Seen") == stamp:
         return HttpResponse(status=204)
     try:
-        reading = _read(request, campaign)
-        context = content(reading) if reading else {"sections": []}
+        report = _read(request, campaign)
+        context = content(report) if report else {"sections": []}
     except InputError as refusal:
         if refusal.field not in ("view", "group") or "download" in request.GET:
             raise
         return _without(request, refusal)
     context |= {
         "campaign": campaign,
-        "reading": reading,
-        "earlier": [report for report in reports[1:] if report["final"]],
-        "is_latest": not reading or not reports or reading.row.pk == reports[0]["pk"],
+        "report": report,
+        "earlier": [one for one in reports[1:] if one["final"]],
+        "is_latest": not report or not reports or report.row.pk == reports[0]["pk"],
         "error": error,
+        "outdated": outdated,
         "stamp": stamp,
     }
     return download(request, sections.figures_of(context["sections"])) or render(request, template, context)
@@ -127,30 +132,30 @@ def _without(request: HttpRequest, refusal: InputError) -> HttpResponse:
 
 
 def _read(request: HttpRequest, campaign: Campaign) -> StoredReport | None:
-    query = Query(request.GET)
+    query = ReportChoiceForm(request.GET)
     if not query.is_valid():
         raise InputError("This address names no report. Open the campaign's Results instead.")
     return read_report(campaign, query.cleaned_data["report"], query.cleaned_data["group"])
 
 
-def _drawn_disagreements(reading: StoredReport) -> Context:
-    gaps = reading.details["disagreements"]
+def _drawn_disagreements(report: StoredReport) -> Context:
+    gaps = report.details.disagreements
     judgements = Judgement.objects.select_related("translation__segment", "campaign").in_bulk(
-        [one["id"] for gap in gaps[:MOST_DRAWN] for one in gap["judgements"]]
+        [one.id for gap in gaps[:MOST_DRAWN] for one in gap.judgements]
     )
     drawn = [
-        gap
+        vars(gap)
         | {
-            "name": reading.label(gap["system"]),
-            "link": reading.link(gap["system"], segment=gap["segment"]),
+            "name": report.label(gap.system),
+            "link": report.link(gap.system, segment=gap.segment),
             "judgements": [
-                one | {"stored": judgements[one["id"]], "rater": reading.rater_name(one["rater"])}
-                for one in gap["judgements"]
+                vars(one) | {"stored": judgements[one.id], "rater": report.rater_name(one.rater)}
+                for one in gap.judgements
             ],
         }
         for gap in gaps[:MOST_DRAWN]
     ]
     return {
         "gaps": drawn,
-        "unreviewed": [one["item"] for g in gaps if not g["reviewed"] for one in g["judgements"]],
+        "unreviewed": [one.item for g in gaps if not g.reviewed for one in g.judgements],
     }

@@ -12,16 +12,14 @@ from annotations.formats.spans import SEVERITIES
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import SystemKind
 from annotations.protocols import PROTOCOLS
-from annotations.results.compute.breakdowns import top_category
 from annotations.results.questions.error_spans.weights import reweighed
-from annotations.results.scores.scored_items import marked_errors
-from annotations.results.stored import read_report
+from annotations.results.stored import marked_errors, read_report
 from annotations.selectors.profile import Profile
 from annotations.views.forms import errors_on
 from annotations.web import access
 from annotations.workflow.rescoring import check_profile, set_profile
 from scoring.errors import InputError
-from scoring.mqm import MAX_RULES, MAX_WEIGHT, PRESETS, Weights
+from scoring.mqm import MAX_RULES, MAX_WEIGHT, PRESETS, Weights, top_category
 from scoring.ter.morphemes import missing_segmenter
 from scoring.ter.settings import HIGHEST_COST, read_synonyms
 

@@ -10,8 +10,10 @@ from django.views.decorators.http import require_POST
 
 from annotations.models.people import Project
 from annotations.models.scores import Study
+from annotations.results.schema import from_json
 from annotations.results.studies import running
 from annotations.results.studies.figures import TESTS, StudyFigures
+from annotations.results.studies.schema import StudyData
 from annotations.results.studies.sources import ScoreSource, sources_of
 from annotations.views.forms import errors_on
 from annotations.views.metrics import TAB
@@ -61,7 +63,9 @@ def study(request: Any, pk: int) -> HttpResponse:
     context: dict[str, Any] = {"study": found, **TAB}
     figures: list[Any] = []
     if found.data:
-        shown = StudyFigures(found.data, found.test, with_humans=request.GET.get("humans") == "1")
+        shown = StudyFigures(
+            from_json(found.data, StudyData), found.test, with_humans=request.GET.get("humans") == "1"
+        )
         parts: dict[str, list[Any]] = {
             "correlations": list(shown.correlations()),
             "tests": list(shown.tests()),

@@ -50,7 +50,7 @@ def set_profile(
     before, after = Profile.of(campaign), check_profile(campaign, changes, marked)
     if before.hter.synonyms != after.hter.synonyms:
         _set_synonyms(campaign.project, [list(group) for group in after.hter.synonyms], by)
-    old = before.to_json()
+    old = dict(before.to_json())
     changed = {name: value for name, value in after.to_json().items() if value != old[name]}
     names = ", ".join(name.replace("_", " ") for name in changed)
     # With no change it still rescores, which is how a newly installed segmenter reaches finished work.

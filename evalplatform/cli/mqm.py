@@ -1,14 +1,18 @@
 """Rank the systems of a WMT MQM file, with no server or database."""
 
 import json
+from dataclasses import asdict
 from io import BytesIO
 from pathlib import Path
-from typing import Annotated, Any, BinaryIO
+from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
 from scoring.errors import InputError
 from scoring.mqm import PRESETS, Weights, load_weights
+
+if TYPE_CHECKING:
+    from annotations.results.compute.mqm_file import FileReport
 
 AGREEMENT = {
     "alpha": "Krippendorff's alpha",
@@ -34,10 +38,10 @@ def mqm(
     chosen = _weights(weights)
     report = report_on(read_ratings(stream_lines(_opened(file))), chosen)
     if as_json:
-        typer.echo(json.dumps(report, allow_nan=False))
+        typer.echo(json.dumps(asdict(report), allow_nan=False))
     else:
         _print_ranking(report)
-        typer.echo("\n".join(["", *_notes(report), "", *_agreement(report), "", report["signature"]]))
+        typer.echo("\n".join(["", *_notes(report), "", *_agreement(report), "", report.signature]))
 
 
 def _opened(file: Path) -> BinaryIO:
@@ -68,13 +72,13 @@ def _shown(value: float | None, places: int = 2) -> str:
     return "undefined" if value is None else f"{value:,.{places}f}"
 
 
-def _print_ranking(report: dict[str, Any]) -> None:
+def _print_ranking(report: "FileReport") -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table
 
-    systems = report["systems"]
-    partly = report["shared_segments"] and any(s["segments"] != report["shared_segments"] for s in systems)
+    systems = report.systems
+    partly = report.shared_segments and any(s.segments != report.shared_segments for s in systems)
     numbers = ["MQM", "95% interval", "Segments", *["On shared"] * bool(partly), "Cluster"]
     table = Table(
         Column("Rank", justify="right"),
@@ -84,41 +88,41 @@ def _print_ranking(report: dict[str, Any]) -> None:
         show_edge=False,
     )
     for system in systems:
-        name = "".join(sign if sign.isprintable() else " " for sign in system["name"])
+        name = "".join(sign if sign.isprintable() else " " for sign in system.name)
         table.add_row(
-            str(system["rank"] or ""),
-            name + (" (human)" if system["kind"] == "human" else ""),
-            _shown(system["score"]),
-            "undefined" if system["low"] is None else f"{system['low']:.2f} to {system['high']:.2f}",
-            _shown(system["segments"], 0),
-            *[_shown(system["shared_score"])] * bool(partly),
-            str(system["cluster"] or ""),
+            str(system.rank or ""),
+            name + (" (human)" if system.kind == "human" else ""),
+            _shown(system.score),
+            "undefined" if system.low is None else f"{system.low:.2f} to {system.high:.2f}",
+            _shown(system.segments, 0),
+            *[_shown(system.shared_score)] * bool(partly),
+            str(system.cluster or ""),
         )
     console = Console(markup=False, emoji=False, highlight=False)
     console.print(table, width=None if console.is_terminal else 200, crop=False)
 
 
-def _notes(report: dict[str, Any]) -> list[str]:
+def _notes(report: "FileReport") -> list[str]:
     from scoring.resampling import MIN_DOCUMENTS, MIN_UNITS
 
     notes = ["Penalty per segment; lower is better."]
-    if not report["shared_segments"]:
+    if not report.shared_segments:
         return [*notes, "No segment is rated for every system, so they are not ranked."]
-    if report["pairs"]:
-        notes.append(f"Ranked on the {report['shared_segments']:,} segments that all systems share.")
+    if report.pairs:
+        notes.append(f"Ranked on the {report.shared_segments:,} segments that all systems share.")
         notes.append("Every system in a cluster beats every system in the clusters below at p < 0.05.")
-    if report["units"] < MIN_UNITS:
+    if report.units < MIN_UNITS:
         notes.append(f"Too few segments to compare systems: a test takes at least {MIN_UNITS}.")
-    elif report["resampled"] == "segments":
+    elif report.resampled == "segments":
         notes.append(f"With fewer than {MIN_DOCUMENTS} documents, the result holds for these documents only.")
-    if any(pair["mixed_raters"] for pair in report["pairs"]):
+    if any(pair.mixed_raters for pair in report.pairs):
         notes.append("Systems had different raters: a difference counts only if it holds after correction.")
     return notes
 
 
-def _agreement(report: dict[str, Any]) -> list[str]:
-    found = report["agreement"]
-    if not found["items"]:
+def _agreement(report: "FileReport") -> list[str]:
+    found = report.agreement
+    if not found.items:
         return ["Agreement is undefined: no translation has two raters."]
-    lines = [f"  {label:<32}{_shown(found[name], 3):>9}" for name, label in AGREEMENT.items()]
-    return [f"Agreement on {found['items']:,} translations with two raters or more:", *lines]
+    lines = [f"  {label:<32}{_shown(getattr(found, name), 3):>9}" for name, label in AGREEMENT.items()]
+    return [f"Agreement on {found.items:,} translations with two raters or more:", *lines]

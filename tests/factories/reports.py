@@ -1,5 +1,7 @@
 """Small judged campaigns, and their reports."""
 
+from dataclasses import asdict
+
 from annotations.results.compute.refresh import refresh_report
 from annotations.results.present.sections import all_sections, figures_of
 from annotations.results.present.summary import summary
@@ -19,7 +21,7 @@ def refreshed(campaign, group=""):
 
 def report_of(campaign, group="", view=""):
     """The same, as the API has it."""
-    return summary(campaign, refreshed(campaign, group), view)
+    return asdict(summary(campaign, refreshed(campaign, group), view))
 
 
 def rows_of(reading, key):

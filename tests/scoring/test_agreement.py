@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from scoring.agreement import SQM_BINS, agreement, disagreements
+from scoring.agreement import agreement, disagreements
 from scoring.correlation import kendall, kendall_by, pearson, pearson_by
 from scoring.mqm import MQM_BINS, marked
 from scoring.ratings import Ratings
@@ -63,7 +63,7 @@ def test_one_rater_an_item_gives_no_figures():
 
 def test_bins_hold_their_upper_edges():
     assert agreement(by_raters([[0, 0.1, 20.1, 24.9], [0.1, 5, 24.9, 25]]), bins=MQM_BINS).raw == 0.5
-    found = agreement(by_raters([[0, 0, 6, 6], [0, 6, 6, 6]]), bins=SQM_BINS)
+    found = agreement(by_raters([[0, 0, 6, 6], [0, 6, 6, 6]]), bins=range(6))
     assert (found.raw, found.kappa) == (0.75, 0.5)
 
 

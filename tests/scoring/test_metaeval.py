@@ -24,7 +24,7 @@ def test_hter_stays_a_ratio_of_sums():
 
 
 def test_system_scores_alone_give_system_figures_alone():
-    found = evaluate(scores([[nan]] * 3, systems=[1.0, 2, 3]), scores([[1], [3], [2]]))
+    found = vars(evaluate(scores([[nan]] * 3, systems=[1.0, 2, 3]), scores([[1], [3], [2]])))
     assert (found["system_pearson"], found["pairwise_accuracy"]) == pytest.approx((0.5, 2 / 3))
     assert (found["translations"], found["pearson"], found["soft_pairwise_accuracy"]) == (0, None, None)
 
@@ -32,7 +32,7 @@ def test_system_scores_alone_give_system_figures_alone():
 def test_a_metric_that_is_the_human_score_is_perfect():
     table = np.random.default_rng(0).poisson(2, (4, 30)).astype(float)
     table[0, :5] = nan
-    found = evaluate(scores(table), scores(2 * table + 1))
+    found = vars(evaluate(scores(table), scores(2 * table + 1)))
     assert (found.pop("systems"), found.pop("translations"), found.pop("tie_threshold")) == (4, 115, 0)
     assert found == pytest.approx(dict.fromkeys(found, 1))
 
@@ -87,9 +87,9 @@ def test_a_metric_does_not_beat_itself_and_a_constant_is_not_tested():
 
 def test_two_schemes_are_compared_on_translations_with_errors_too():
     found = between_schemes(np.array([[0, 0, 1, 6, nan]]), np.array([[0, 1, 5, 5, 3.0]]))
-    assert {name: (row["translations"], row["raw"]) for name, row in found.items()} == {
+    assert {name: (row.translations, row.raw) for name, row in found.items()} == {
         "all": (4, 0.5),
         "either": (3, pytest.approx(1 / 3)),
         "both": (2, 0.5),
     }
-    assert found["all"]["kappa"] == pytest.approx((0.5 - 5 / 16) / (1 - 5 / 16))
+    assert found["all"].kappa == pytest.approx((0.5 - 5 / 16) / (1 - 5 / 16))

@@ -3,34 +3,35 @@
 import numpy as np
 
 from annotations.models.corpus import Segment
-from annotations.results.compute.breakdowns import top_category
-from annotations.results.compute.comparison import Data, as_dicts
+from annotations.results.schema import (
+    DifferingJudgement,
+    RaterPair,
+    StoredAgreement,
+    Strictness,
+    WideDisagreement,
+    assembled,
+)
 from annotations.results.scores.inputs import ReportInputs, listed
-from scoring.agreement import SQM_BINS, agreement, disagreements
+from scoring.agreement import agreement, disagreements
 from scoring.arrays import divide, sums
-from scoring.mqm import MQM_BINS
+from scoring.mqm import top_category
 
 MOST_PAIRS = 1000
 MOST_DISAGREEMENTS = 30
 
 
-def agreement_of(inputs: ReportInputs) -> tuple[Data, list[Data]]:
+def agreement_of(inputs: ReportInputs) -> tuple[StoredAgreement, list[RaterPair]]:
     """Overall, and for the pairs of raters that share most items."""
-    protocol, judged = inputs.protocol, inputs.judged
-    marks = None
-    if protocol.marks_spans:
-        marks = [
-            int(judged.marks[row], 16)
-            for row in judged.rows(inputs.own.judgement[inputs.own.counted]).tolist()
-        ]
-    bins = MQM_BINS if protocol.measure == "errors" else SQM_BINS if protocol.scale == (0, 6) else None
-    overall = dict(vars(agreement(inputs.independent, marks, bins)))
-    pairs = overall.pop("pairs")
-    largest = sorted(pairs, key=lambda pair: -pair.items)[:MOST_PAIRS]
-    return overall | {"rater_pairs": len(pairs)}, as_dicts(sorted(largest, key=lambda pair: (pair.a, pair.b)))
+    own, measured, marks = inputs.own, inputs.measured, None
+    if own.kinds:
+        marks = [int(measured.marks[row], 16) for row in measured.rows(own.judgement[own.counted]).tolist()]
+    found = agreement(inputs.independent, marks, inputs.protocol.scored.agreement_bins)
+    largest = sorted(found.pairs, key=lambda pair: -pair.items)[:MOST_PAIRS]
+    pairs = [RaterPair(**vars(pair)) for pair in sorted(largest, key=lambda pair: (pair.a, pair.b))]
+    return assembled(StoredAgreement, found, rater_pairs=len(found.pairs)), pairs
 
 
-def strictness(inputs: ReportInputs) -> Data:
+def strictness(inputs: ReportInputs) -> Strictness:
     """Each rater's mean, and their mean penalty in each category beside everyone's."""
     own, raters = inputs.own, inputs.independent.raters()
     names, of_kind = np.unique([top_category(category) for category, _ in own.kinds], return_inverse=True)
@@ -41,15 +42,15 @@ def strictness(inputs: ReportInputs) -> Data:
     points = points.reshape(len(raters), len(names))
     ratings = np.array([one.ratings for one in raters])
     costly = [n for n in np.argsort(-points.sum(0), kind="stable") if points[:, n].any()]
-    return {
-        "raters": as_dicts(raters),
-        "categories": names[costly].tolist(),
-        "means": listed(divide(points[:, costly], ratings[:, None])),
-        "overall": listed(divide(points[:, costly].sum(0), ratings.sum())),
-    }
+    return Strictness(
+        raters=raters,
+        categories=names[costly].tolist(),
+        means=listed(divide(points[:, costly], ratings[:, None])),
+        overall=listed(divide(points[:, costly].sum(0), ratings.sum())),
+    )
 
 
-def widest_gaps(inputs: ReportInputs) -> list[Data]:
+def widest_gaps(inputs: ReportInputs) -> list[WideDisagreement]:
     own, ratings = inputs.own, inputs.independent
     rows, rates = np.flatnonzero(own.counted), ratings.rates
     widest, gaps = disagreements(ratings, MOST_DISAGREEMENTS), []
@@ -61,16 +62,13 @@ def widest_gaps(inputs: ReportInputs) -> list[Data]:
         found = found[~np.isnan(rates[found])]
         found = found[np.argsort(rates[found])]
         judgements = [
-            {
-                "item": int(own.item[row]),
-                "id": int(own.judgement[row]),
-                "rater": int(own.rater[row]),
-                "score": score,
-            }
+            DifferingJudgement(int(own.item[row]), int(own.judgement[row]), int(own.rater[row]), score)
             for row, score in zip(rows[found], listed(rates[found]), strict=True)
         ]
-        reviewed = bool(inputs.sheet.reviewed[rows[found]].all())
+        reviewed = bool(inputs.items.reviewed[rows[found]].all())
         gaps.append(
-            vars(gap) | {"judgements": judgements, "reviewed": reviewed, "position": positions[gap.segment]}
+            WideDisagreement(
+                **vars(gap), judgements=judgements, reviewed=reviewed, position=positions[gap.segment]
+            )
         )
     return gaps

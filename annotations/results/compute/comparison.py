@@ -1,45 +1,44 @@
-"""Which outputs can be compared, and how they stand. A `system` here is a place in the list of contenders."""
+"""Which outputs can be compared, and how they stand. A `system` here is a place in the list of versions."""
 
 import math
-from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
+from annotations.results.schema import Step, StoredOutput, StoredVersion
 from annotations.results.scores.inputs import ReportInputs, listed
 from scoring.arrays import Mask, codes, divide, joint, mean_of_defined, sums
-from scoring.ranking import rank
+from scoring.ranking import Pair, Ranking, rank
 from scoring.ratings import Ratings
-
-Data = dict[str, Any]
 
 
 class Comparison:
-    def __init__(self, inputs: ReportInputs) -> None:
-        self.inputs = inputs
+    def __init__(self, inputs: ReportInputs, bounds: tuple[float, float]) -> None:
+        """`bounds` are the ends of the score's scale."""
+        self.inputs, self.bounds = inputs, bounds
         outputs, items = inputs.snapshot.outputs, inputs.snapshot.items
-        place = inputs.place(items[:, 1])
-        waiting = sums(place, items[:, 4] == 0, len(outputs))
-        _, first = np.unique(joint(place, items[:, 2]), return_index=True)
+        place = inputs.place(items.output)
+        waiting = sums(place, items.judgement == 0, len(outputs))
+        _, first = np.unique(joint(place, items.segment), return_index=True)
         # By output.
         self.wanted = np.bincount(place[first], minlength=len(outputs))
         self.owner = inputs.version_of(np.array([output.pk for output in outputs], np.int64))
         self.finished = (waiting == 0) & (self.wanted > 0)
         self.test_set = np.array([output.test_set_id for output in outputs], np.int64)
-        # By contender.
+        # By version.
         self.rated = np.bincount(inputs.ratings.system, minlength=inputs.count) > 0
         self.waiting = sums(self.owner, waiting, inputs.count)
         self.complete = (self.waiting == 0) & self._any(self.finished)
         self.eligible = self._comparable(self.complete & self.rated)
         self.ranking = self._rank(inputs.ratings, self.eligible)
 
-    def contenders(self) -> list[Data]:
-        inputs, sheet, outputs = self.inputs, self.inputs.sheet, self.inputs.snapshot.outputs
-        place = inputs.place(sheet.output)
+    def versions(self) -> list[StoredVersion]:
+        inputs, items, outputs = self.inputs, self.inputs.items, self.inputs.snapshot.outputs
+        place = inputs.place(items.output)
         by_output, segments = inputs.scores(place, len(outputs)), inputs.totals(1, place, len(outputs))
         ratings = np.bincount(inputs.ratings.system, minlength=inputs.count)
         shares = {
-            name: listed(divide(sums(inputs.ratings.system, getattr(sheet, name), inputs.count), ratings))
+            name: listed(divide(sums(inputs.ratings.system, getattr(items, name), inputs.count), ratings))
             for name in ("reused", "prefilled", "reviewed")
         }
         z_scores = listed(inputs.ratings.z_scored().scores(inputs.count))
@@ -48,86 +47,85 @@ class Comparison:
             for output, estimate in inputs.campaign.campaign_outputs.values_list("output", "estimate")
         }
         parts = [
-            {
-                "output": output.pk,
-                "test_set": output.test_set_id,
-                "name": output.test_set.name,
-                "score": score,
-                "segments": round(count),
-                "estimate": estimates.get(output.pk),
-            }
+            StoredOutput(
+                output=output.pk,
+                test_set=output.test_set_id,
+                name=output.test_set.name,
+                score=score,
+                segments=round(count),
+                estimate=estimates.get(output.pk),
+            )
             for output, score, count in zip(outputs, listed(by_output), segments, strict=True)
         ]
         return [
-            {
-                "name": contender.outputs[0].system.name,
-                "version": contender.outputs[0].version.name,
-                "label": contender.label,
-                "system": contender.outputs[0].version.system_id,
-                "kind": contender.outputs[0].system.kind,
-                "complete": bool(self.complete[n]),
-                "wanted": int(self.wanted[self.owner == n].sum()),
-                "waiting": int(self.waiting[n]),
-                "judgements": int(ratings[n]),
-                "z_score": z_scores[n],
-                "test_sets": [parts[own] for own in np.flatnonzero(self.owner == n)],
-                "mean": mean_of_defined(by_output[self.owner == n]),
+            StoredVersion(
+                name=version.outputs[0].system.name,
+                version=version.outputs[0].version.name,
+                label=version.label,
+                system_id=version.outputs[0].version.system_id,
+                kind=version.outputs[0].system.kind,
+                complete=bool(self.complete[n]),
+                wanted=int(self.wanted[self.owner == n].sum()),
+                waiting=int(self.waiting[n]),
+                judgements=int(ratings[n]),
+                z_score=z_scores[n],
+                test_sets=[parts[own] for own in np.flatnonzero(self.owner == n)],
+                mean=mean_of_defined(by_output[self.owner == n]),
                 **{name: share[n] for name, share in shares.items()},
-            }
-            for n, contender in enumerate(inputs.contenders)
+            )
+            for n, version in enumerate(inputs.versions)
         ]
 
-    def provisional(self) -> Data | None:
+    def provisional(self) -> Ranking | None:
         """Work in progress, on the segments that all share. Reused segments would be just those that tie."""
         inputs = self.inputs
-        if inputs.sheet.reused.any() or not (self.rated & ~self.complete).any() or self.rated.sum() < 2:
+        if inputs.items.reused.any() or not (self.rated & ~self.complete).any() or self.rated.sum() < 2:
             return None
-        rows = shared_rows(inputs.ratings, self.rated)
+        rows = inputs.ratings.shared_by(self.rated)
         return self._rank(inputs.ratings.where(rows), self.rated) if rows.any() else None
 
-    def alternatives(self) -> dict[str, Data]:
+    def alternatives(self) -> dict[str, Ranking]:
         """The ranking corrected by rater, and on each test set alone."""
         ratings, found = self.inputs.ratings, {}
         if codes(ratings.rater)[1] > 1:
             found["z-scored"] = self._rank(ratings.z_scored(), self.eligible, (-math.inf, math.inf))
             found["scaled"] = self._rank(ratings.scaled(), self.eligible, (0, math.inf))
         if len(test_sets := np.unique(self.test_set)) > 1:
-            of_row = self.test_set[self.inputs.place(self.inputs.sheet.output)]
+            of_row = self.test_set[self.inputs.place(self.inputs.items.output)]
             for test_set in test_sets:
                 finished = self._any(self.finished & (self.test_set == test_set))
                 found[f"test-set-{test_set}"] = self._rank(ratings.where(of_row == test_set), finished)
         return found
 
-    def steps(self) -> list[Data]:
+    def steps(self) -> list[Step]:
         """Each complete version against the complete one that was uploaded before it on the same texts."""
-        contenders = self.inputs.contenders
+        versions = self.inputs.versions
         ready = np.flatnonzero(self.complete & self.rated).tolist()
-        ready.sort(key=lambda n: min(contenders[n].output_ids))
-        pairs = {frozenset((pair["better"], pair["worse"])): pair for pair in self.ranking["pairs"]}
+        ready.sort(key=lambda n: min(versions[n].output_ids))
+        pairs = {frozenset((pair.better, pair.worse)): pair for pair in self.ranking.pairs}
         steps = []
         for place, new in enumerate(ready):
             earlier = [
                 old
                 for old in ready[:place]
-                if contenders[old].outputs[0].version.system_id
-                == contenders[new].outputs[0].version.system_id
-                and contenders[old].test_sets & contenders[new].test_sets
+                if versions[old].outputs[0].version.system_id == versions[new].outputs[0].version.system_id
+                and versions[old].test_sets & versions[new].test_sets
             ]
             if earlier and (pair := pairs.get(frozenset((earlier[-1], new))) or self._duel(earlier[-1], new)):
-                steps.append({"new": new, "old": earlier[-1], **pair})
+                steps.append(Step(**vars(pair), new=new, old=earlier[-1]))
         return steps
 
-    def _duel(self, old: int, new: int) -> Data | None:
+    def _duel(self, old: int, new: int) -> Pair | None:
         both = np.isin(np.arange(self.inputs.count), [old, new])
         ratings = self.inputs.ratings
-        return next(iter(self._rank(ratings.where(both[ratings.system]), both)["pairs"]), None)
+        return next(iter(self._rank(ratings.where(both[ratings.system]), both).pairs), None)
 
     def _comparable(self, ready: Mask) -> Mask:
         """A version that lacks a test set would narrow everyone's comparison, so it is ranked by test set.
 
         Where that leaves nothing to compare, all are compared on the test sets that they share.
         """
-        held = [contender.test_sets for contender in self.inputs.contenders]
+        held = [version.test_sets for version in self.inputs.versions]
         candidates = [held[n] for n in np.flatnonzero(ready)]
         widest = max(candidates, key=lambda sets: (len(sets), candidates.count(sets)), default=set())
         full = ready & np.array([sets >= widest for sets in held], bool)
@@ -136,29 +134,16 @@ class Comparison:
     def _any(self, outputs: Mask) -> Mask:
         return sums(self.owner, outputs, self.inputs.count) > 0
 
-    def _rank(self, ratings: Ratings, chosen: Mask, corrected: tuple[float, float] | None = None) -> Data:
+    def _rank(self, ratings: Ratings, chosen: Mask, corrected: tuple[float, float] | None = None) -> Ranking:
         """`corrected` holds the ends of the scale, for ratings that have been corrected by rater."""
-        protocol = self.inputs.protocol
         ranking = rank(
             ratings,
             systems=self.inputs.count,
-            lower_is_better=protocol.lower_is_better,
+            lower_is_better=self.inputs.protocol.lower_is_better,
             complete=chosen.tolist(),
-            bounds=corrected or protocol.scale or (0, math.inf),
+            bounds=corrected or self.bounds,
             check_raters=not corrected,
         )
         # Of those that are not ranked, the complete come first.
         standings = sorted(ranking.standings, key=lambda one: not (one.rank or self.complete[one.system]))
-        return vars(ranking) | {"standings": as_dicts(standings), "pairs": as_dicts(ranking.pairs)}
-
-
-def shared_rows(ratings: Ratings, chosen: Mask) -> Mask:
-    """The ratings of the segments on which all the chosen systems are rated."""
-    cells = ratings.segment_means()
-    segment, count = codes(cells.segment)
-    return (sums(segment, chosen[cells.system], count) == chosen.sum())[segment][cells.of_rating]
-
-
-def as_dicts(records: Sequence[Any]) -> list[Data]:
-    """Flat dataclasses, without the copying that makes `asdict` slow."""
-    return [vars(record) for record in records]
+        return replace(ranking, standings=standings)

@@ -1,20 +1,49 @@
 """The ranking and agreement of MQM ratings that come straight from a file. It needs no database."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import asdict
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import TypeVar
 
 from annotations.formats.names import is_reference
 from annotations.formats.records import Rating
-from scoring.agreement import agreement
+from annotations.results.schema import assembled
+from scoring.agreement import Agreement, PairAgreement, agreement
 from scoring.mqm import MQM_BINS, Weights, marked
-from scoring.ranking import rank
-from scoring.ratings import Ratings
+from scoring.ranking import Difference, RankedScore, Standing, rank
+from scoring.ratings import RaterMean, Ratings
 
 T = TypeVar("T", bound=Hashable)
 
 
-def report_on(read: Sequence[Rating], weights: Weights) -> dict[str, Any]:
+@dataclass
+class NamedSystem(RankedScore):
+    name: str
+    version: str
+    kind: str
+    z_score: float
+
+
+@dataclass
+class NamedPair(Difference):
+    better: str
+    worse: str
+
+
+@dataclass
+class FileReport:
+    """What `evalplatform mqm --json` prints. Systems and raters go by their names."""
+
+    systems: list[NamedSystem]
+    agreement: Agreement
+    pairs: list[NamedPair]
+    shared_segments: int
+    resampled: str
+    units: int
+    raters: list[RaterMean]
+    signature: str
+
+
+def report_on(read: Sequence[Rating], weights: Weights) -> FileReport:
     system, systems = _numbered(rating.system for rating in read)
     rater, raters = _numbered(rating.rater for rating in read)
     segment, _ = _numbered((rating.document, rating.segment) for rating in read)
@@ -27,26 +56,27 @@ def report_on(read: Sequence[Rating], weights: Weights) -> dict[str, Any]:
         [weights.penalty(rating.body["errors"]) for rating in read],
     )
     ranking = rank(ratings, systems=len(systems), lower_is_better=True)
-    agreed = asdict(agreement(ratings, [marked(rating.body["errors"]) for rating in read], MQM_BINS))
-    for pair in agreed["pairs"]:
-        pair.update(a=raters[pair["a"]], b=raters[pair["b"]])
-
-    report = asdict(ranking)
-    standings = report.pop("standings")
+    agreed = agreement(ratings, [marked(rating.body["errors"]) for rating in read], MQM_BINS)
+    agreed.pairs = [assembled(PairAgreement, one, a=raters[one.a], b=raters[one.b]) for one in agreed.pairs]
     z_scores = ratings.z_scored().scores(len(systems)).tolist()
-    for standing in standings:
-        number = standing.pop("system")
-        kind = "human" if is_reference(systems[number]) else "machine"
-        standing.update(name=systems[number], version="1", kind=kind, z_score=z_scores[number])
-    for pair in report["pairs"]:
-        pair.update(better=systems[pair["better"]], worse=systems[pair["worse"]])
-    return {
-        "systems": standings,
-        "agreement": agreed,
-        **report,
-        "raters": [asdict(mean) | {"rater": raters[mean.rater]} for mean in ratings.raters()],
-        "signature": f"MQM|{weights.signature}|{ranking.signature}",
-    }
+
+    def named(one: Standing) -> NamedSystem:
+        name = systems[one.system]
+        kind = "human" if is_reference(name) else "machine"
+        return assembled(NamedSystem, one, name=name, version="1", kind=kind, z_score=z_scores[one.system])
+
+    return assembled(
+        FileReport,
+        ranking,
+        systems=list(map(named, ranking.standings)),
+        agreement=agreed,
+        pairs=[
+            assembled(NamedPair, one, better=systems[one.better], worse=systems[one.worse])
+            for one in ranking.pairs
+        ],
+        raters=[assembled(RaterMean, one, rater=raters[one.rater]) for one in ratings.raters()],
+        signature=f"MQM|{weights.signature}|{ranking.signature}",
+    )
 
 
 def _numbered(names: Iterable[T]) -> tuple[list[int], list[T]]:

@@ -1,7 +1,8 @@
 """BLEU and chrF against a test set's references. They are slow, so a job of their own computes them."""
 
+from collections.abc import Collection
 from datetime import timedelta
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from django.db.models import Max
@@ -12,6 +13,7 @@ from annotations.models.campaigns import Campaign, SampledSegment
 from annotations.models.corpus import Line, Output, SystemKind
 from annotations.models.jobs import Job, JobName, JobState
 from annotations.models.reports import MetricCache
+from annotations.results.schema import MetricsResult, ReferenceMetrics, ReferenceScores, ReportData, to_json
 from annotations.results.scores.packing import pack, unpack
 from annotations.workflow.jobs import find_job, set_progress, start_job
 from scoring.arrays import Ints
@@ -19,11 +21,16 @@ from scoring.bleu import ReferenceScorer, bleu, chrf
 
 RETRY_AFTER = timedelta(hours=1)
 
-# A test set's segment ids, a row of `ReferenceScorer.statistics` for each, and sacrebleu's signatures.
-Statistics = tuple[Ints, Ints, dict[str, str]]
+
+class Statistics(NamedTuple):
+    """A test set's segment ids, a row of `ReferenceScorer.statistics` for each, and the signatures."""
+
+    segments: Ints
+    rows: Ints
+    signatures: dict[str, str]
 
 
-def references_of(test_sets: Any, systems: list[int] | None = None) -> list[Output]:
+def references_of(test_sets: Collection[int], systems: list[int] | None = None) -> list[Output]:
     """The latest output of each human system on each test set; of these systems only, where any are given."""
     human = Output.objects.filter(test_set__in=test_sets, version__system__kind=SystemKind.HUMAN)
     chosen = human.filter(version__system__in=systems) if systems else human
@@ -44,7 +51,7 @@ def output_statistics(output: Output, references: list[Output] | None = None) ->
     key = digest(*(str(reference.pk) for reference in others))
     cached = MetricCache.objects.filter(output=output, key=key).first() or _count(output, others, key)
     arrays = unpack(cached.content)
-    return arrays["segments"], arrays["statistics"], cached.signatures
+    return Statistics(arrays["segments"], arrays["statistics"], cached.signatures)
 
 
 def _count(output: Output, references: list[Output], key: str) -> MetricCache:
@@ -60,20 +67,17 @@ def _count(output: Output, references: list[Output], key: str) -> MetricCache:
     return MetricCache.objects.get_or_create(output=output, key=key, defaults=defaults)[0]
 
 
-def metrics_job(campaign: Campaign, data: dict[str, Any]) -> Job | None:
-    """The job that has or will have the metrics for a report's `data`; None where there is no reference.
-
-    It is started here if need be, as a reference can be uploaded long after the last judgement.
-    """
-    parts = [part for contender in data["contenders"] for part in contender["test_sets"]]
-    references = references_of({part["test_set"] for part in parts}, data["profile"]["references"])
+def start_metrics_job(campaign: Campaign, data: ReportData) -> Job | None:
+    """The job that has or will have a report's metrics, started if need be. None without a reference."""
+    parts = [part for version in data.versions for part in version.test_sets]
+    references = references_of({part.test_set for part in parts}, data.profile.references)
     if not references:
         return None
-    arguments: dict[str, Any] = {
+    arguments = {
         "campaign": campaign.pk,
-        "outputs": sorted(part["output"] for part in parts),
+        "outputs": sorted(part.output for part in parts),
         "references": [reference.pk for reference in references],
-        "taken_out": data["taken_out"],
+        "taken_out": data.taken_out,
     }
     job = find_job(JobName.SCORE_REFERENCES, campaign.project, **arguments)
     if job is None or (job.state == JobState.FAILED and job.created_at < timezone.now() - RETRY_AFTER):
@@ -83,27 +87,19 @@ def metrics_job(campaign: Campaign, data: dict[str, Any]) -> Job | None:
 
 def score_outputs(
     job: Job, campaign: int, outputs: list[int], references: list[int], taken_out: list[int]
-) -> Any:
-    """By output id: both metrics on the whole test set and on the sample."""
+) -> object:
     chosen = list(Output.objects.filter(pk__in=references).order_by("pk"))
     sample = SampledSegment.objects.filter(campaign=campaign).values_list("segment", flat=True)
     sampled = np.setdiff1d(list(sample), taken_out)
-    scores: dict[int, Any] = {}
+    scores = {}
     for number, output in enumerate(Output.objects.filter(pk__in=outputs).select_related("test_set")):
         set_progress(job, number / len(outputs))
         if found := output_statistics(output, chosen):
-            segments, statistics, signatures = found
-            scores[output.pk] = {
-                "whole": _scores(statistics),
-                "sample": _scores(statistics[np.isin(segments, sampled)]),
-                "signatures": signatures,
-            }
-    return {"outputs": scores, "references": sorted({reference.system.name for reference in chosen})}
+            in_sample = found.rows[np.isin(found.segments, sampled)]
+            scores[output.pk] = ReferenceMetrics(_scores(found.rows), _scores(in_sample), found.signatures)
+    return to_json(MetricsResult(scores, sorted({reference.system.name for reference in chosen})))
 
 
-def _scores(statistics: Ints) -> dict[str, Any]:
-    return {
-        "bleu": bleu(statistics),
-        "chrf": chrf(statistics),
-        "segments": int((statistics[:, 0] >= 0).sum()),
-    }
+def _scores(statistics: Ints) -> ReferenceScores:
+    # A segment without a translation or a reference has negative counts.
+    return ReferenceScores(bleu(statistics), chrf(statistics), int((statistics >= 0).all(axis=1).sum()))

@@ -35,31 +35,31 @@ class Card:
 
 
 def cards_of(
-    sheet: ScoredItems, results: list[list[ListedTranslation]], related: Sequence[str] = ()
+    items: ScoredItems, results: list[list[ListedTranslation]], related: Sequence[str] = ()
 ) -> list[Card]:
     """`related` is fetched with each judgement. An item that has gone since the report is passed over."""
     listed = [one for result in results for one in result]
     rows = [row for one in listed for row in one.rows]
-    items = Item.objects.in_bulk(sheet.item[rows].tolist())
+    by_id = Item.objects.in_bulk(items.item[rows].tolist())
     stored = Judgement.objects.select_related(*related) if related else Judgement.objects.all()
-    own = {item.judgement_id for item in items.values() if item.judgement_id}
-    judgements = stored.in_bulk(own.union(sheet.judgement[rows].tolist()))
-    for fetched in items.values():
+    own = {item.judgement_id for item in by_id.values() if item.judgement_id}
+    judgements = stored.in_bulk(own.union(items.judgement[rows].tolist()))
+    for fetched in by_id.values():
         fetched.judgement = judgements.get(fetched.judgement_id)
     translations = Translation.objects.select_related("segment__document").in_bulk(
-        set(sheet.translation[rows].tolist())
+        set(items.translation[rows].tolist())
     )
     cards = []
     for one in listed:
         judged = [
             ScoredJudgement(
-                item, judgements[sheet.judgement[row]], defined(divide(sheet.value[row], sheet.size[row]))
+                item, judgements[items.judgement[row]], defined(divide(items.value[row], items.size[row]))
             )
             for row in one.rows
-            if (item := items.get(sheet.item[row]))
+            if (item := by_id.get(items.item[row]))
         ]
         if judged:
-            translation = translations[sheet.translation[one.rows[0]]]
+            translation = translations[items.translation[one.rows[0]]]
             cards.append(Card(one.side, translation.segment, translation, one.score, judged))
     return cards
 

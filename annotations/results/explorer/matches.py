@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta
 
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Output
@@ -31,62 +32,70 @@ class ListedTranslation:
     side: Side
     segment: int
     score: float | None
-    # The rows of the sheet that are shown.
+    # The rows of the scored items that are shown.
     rows: list[int]
 
 
+@dataclass
+class FilteredScore:
+    name: str
+    outputs: list[int]
+    score: float | None
+    segments: int
+    judgements: Annotated[int, Meta(description="Those that are listed.")]
+    wins: Annotated[int | None, Meta(description="With `versus`, the segments that it wins.")]
+
+
 def sides_of(outputs: Sequence[Output]) -> list[Side]:
-    return [Side(contender.label, contender.output_ids) for contender in compared_versions(outputs)]
+    return [Side(version.label, version.output_ids) for version in compared_versions(outputs)]
 
 
 class Matches:
     """A sequence of results for a paginator: translations, or side by side the segments that both have."""
 
     def __init__(
-        self, campaign: Campaign, sheet: ScoredItems, outputs: Sequence[Output], query: ExplorerQuery
+        self, campaign: Campaign, items: ScoredItems, outputs: Sequence[Output], query: ExplorerQuery
     ) -> None:
         protocol = PROTOCOLS[campaign.protocol]
-        self.sheet, self.query = sheet, query
+        self.items, self.query = items, query
         self._sign = 1 if protocol.lower_is_better else -1
         self.sides = sides_of(outputs)
         if query.versus:
             self.sides = [_joined(self.sides, ids) for ids in (query.output, query.versus)]
-        system = _side_of(sheet.output, self.sides)
-        scope, value = in_scope(campaign, sheet, outputs, query) & (system >= 0), sheet.value
+        system = _side_of(items.output, self.sides)
+        scope, value = in_scope(campaign, items, outputs, query) & (system >= 0), items.value
         shown = np.ones(len(scope), bool)
         # The errors asked for are counted over all in scope, so that a score is the one that linked here.
         self.partial = False
-        if found := findings(sheet, query):
-            having, points = found
-            self.partial = protocol.measure != "score"
-            if self.partial:
-                shown, value = having, points
+        for found in findings(items, query):
+            if found.field == protocol.scored.field:
+                self.partial, shown, value = True, found.rows, found.points
             else:
-                scope &= having
+                scope &= found.rows
         if query.versus:
             scope &= self._on_both_sides(scope, system)
 
         self._rows = np.flatnonzero(scope)
         self._shown = shown[scope]
-        self._ratings = sheet.ratings(system).with_values(value).where(scope)
-        self._cells = self._ratings.segment_means()
-        self._rates = settled(divide(self._cells.value, self._cells.size))
+        self._ratings = items.ratings(system).with_values(value).where(scope)
+        self._means = self._ratings.segment_means()
+        self._rates = settled(divide(self._means.value, self._means.size))
         self._results, self._keys = self._pairs() if query.versus else self._translations()
 
     def _on_both_sides(self, scope: Mask, system: Ints) -> Mask:
         first, second = (scope & (system == side) for side in (0, 1))
-        both = np.isin(self.sheet.segment, self.sheet.segment[first])
-        both &= np.isin(self.sheet.segment, self.sheet.segment[second])
+        both = np.isin(self.items.segment, self.items.segment[first])
+        both &= np.isin(self.items.segment, self.items.segment[second])
         if self.query.changed:
-            same = np.intersect1d(self.sheet.translation[first], self.sheet.translation[second])
-            both &= ~np.isin(self.sheet.translation, same)
+            same = np.intersect1d(self.items.translation[first], self.items.translation[second])
+            both &= ~np.isin(self.items.translation, same)
         return both
 
     def _with_shown(self) -> Mask:
-        return sums(self._cells.of_rating, self._shown, len(self._rates)) > 0
+        return sums(self._means.of_rating, self._shown, len(self._rates)) > 0
 
     def _translations(self) -> tuple[Ints, Floats]:
-        """A cell for each result in the order of the test set, and the key that sorts them."""
+        """A row of `_means` for each result in the order of the test set, and the key that sorts them."""
         listed, keys = self._with_shown(), np.zeros(len(self._rates))
         if self.query.sort == "disagreement":
             low, high = extremes(self._ratings)
@@ -94,16 +103,16 @@ class Matches:
             listed &= keys < 0
         elif self.query.sort in ("best", "worst"):
             keys = self._rates * self._sign * (1 if self.query.sort == "best" else -1)
-        cells = np.flatnonzero(listed)
-        cells = cells[np.argsort(self._cells.segment[cells], kind="stable")]
-        return cells[:, None], keys[cells]
+        means = np.flatnonzero(listed)
+        means = means[np.argsort(self._means.segment[means], kind="stable")]
+        return means[:, None], keys[means]
 
     def _pairs(self) -> tuple[Ints, Floats]:
-        """The same with two cells a result. Cells come by side, then by segment."""
-        cells = np.arange(len(self._rates)).reshape(2, -1).T
-        cells = cells[self._with_shown()[cells].any(axis=1)]
+        """The same with two rows a result. They come by side, then by segment."""
+        means = np.arange(len(self._rates)).reshape(2, -1).T
+        means = means[self._with_shown()[means].any(axis=1)]
         turn = {"losses": -1, "position": 0}.get(self.query.sort, 1)
-        return cells, turn * self._lead_of_second(cells)
+        return means, turn * self._lead_of_second(means)
 
     def _lead_of_second(self, pairs: Ints) -> Floats:
         return self._sign * (self._rates[pairs[:, 0]] - self._rates[pairs[:, 1]])
@@ -112,39 +121,39 @@ class Matches:
         return len(self._results)
 
     def __getitem__(self, part: slice) -> list[list[ListedTranslation]]:
-        cells = self._results[_lowest(self._keys, min(part.stop, len(self)))[part]]
-        ratings = np.flatnonzero(np.isin(self._cells.of_rating, cells))
+        means = self._results[_lowest(self._keys, min(part.stop, len(self)))[part]]
+        ratings = np.flatnonzero(np.isin(self._means.of_rating, means))
         if not self.query.versus:
             ratings = ratings[self._shown[ratings]]
         return [
             [
                 ListedTranslation(
-                    self.sides[self._cells.system[cell]],
-                    int(self._cells.segment[cell]),
-                    defined(self._rates[cell]),
-                    self._rows[ratings[self._cells.of_rating[ratings] == cell]].tolist(),
+                    self.sides[self._means.system[mean]],
+                    int(self._means.segment[mean]),
+                    defined(self._rates[mean]),
+                    self._rows[ratings[self._means.of_rating[ratings] == mean]].tolist(),
                 )
-                for cell in result
+                for mean in result
             ]
-            for result in cells.tolist()
+            for result in means.tolist()
         ]
 
-    def scores(self) -> list[dict[str, Any]]:
+    def scores(self) -> list[FilteredScore]:
         """Of each side that has anything in scope; best first, unless they are side by side."""
         count = len(self.sides)
-        score, segments = self._cells.scores(count), np.bincount(self._cells.system, minlength=count)
+        score, segments = self._means.scores(count), np.bincount(self._means.system, minlength=count)
         shown = np.bincount(self._ratings.system[self._shown], minlength=count)
         lead = self._lead_of_second(self._results) if self.query.versus else None
         order = range(count) if self.query.versus else np.argsort(self._sign * score, kind="stable").tolist()
         return [
-            {
-                "name": self.sides[n].name,
-                "outputs": self.sides[n].outputs,
-                "score": defined(score[n]),
-                "segments": int(segments[n]),
-                "judgements": int(shown[n]),
-                "wins": None if lead is None else int(np.sum(lead > 0 if n else lead < 0)),
-            }
+            FilteredScore(
+                name=self.sides[n].name,
+                outputs=self.sides[n].outputs,
+                score=defined(score[n]),
+                segments=int(segments[n]),
+                judgements=int(shown[n]),
+                wins=None if lead is None else int(np.sum(lead > 0 if n else lead < 0)),
+            )
             for n in order
             if segments[n]
         ]

@@ -16,6 +16,7 @@ from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Output, Segment, Translation
 from annotations.models.judgements import Judgement
 from annotations.protocols import PROTOCOLS
+from annotations.protocols.post_edit import PostEdit
 from annotations.results.scores.scored_items import ScoredItems
 from scoring.arrays import Ints, Mask
 
@@ -40,20 +41,20 @@ def among(column: Ints, found: QuerySet[Any]) -> Mask:
 
 
 def holding(
-    campaign: Campaign, sheet: ScoredItems, scope: Mask, outputs: Sequence[Output], text: str
+    campaign: Campaign, items: ScoredItems, scope: Mask, outputs: Sequence[Output], text: str
 ) -> Mask:
     """The rows of the scope that hold the text, whatever its case."""
     test_sets = {output.test_set_id for output in outputs}
     searched: list[tuple[Ints, QuerySet[Any], F | Expression]] = [
-        (sheet.segment, Segment.objects.filter(test_set__in=test_sets), F("source")),
-        (sheet.translation, Translation.objects.filter(segment__test_set__in=test_sets), F("text")),
+        (items.segment, Segment.objects.filter(test_set__in=test_sets), F("source")),
+        (items.translation, Translation.objects.filter(segment__test_set__in=test_sets), F("text")),
     ]
-    if PROTOCOLS[campaign.protocol].edits_text:
+    if PROTOCOLS[campaign.protocol].question(PostEdit):
         alike = list(
             campaign.project.campaigns.filter(protocol=campaign.protocol).values_list("pk", flat=True)
         )
         searched.append(
-            (sheet.judgement, Judgement.objects.filter(campaign__in=alike), KT("body__post_edit"))
+            (items.judgement, Judgement.objects.filter(campaign__in=alike), KT("body__post_edit"))
         )
 
     found = np.zeros(len(scope), bool)

@@ -28,16 +28,16 @@ class EditedSegment:
     edited: bool = False
 
 
-def lines_of(output: Output, selection: ExportRequest | None = None) -> list[EditedSegment]:
-    """A line a segment, with the selection's post-edits. Of several editors, the first counts."""
+def lines_of(output: Output, request: ExportRequest | None = None) -> list[EditedSegment]:
+    """A line a segment, with the request's post-edits. Of several editors, the first counts."""
     lines = [EditedSegment(segment) for segment in segments_of(output.test_set)]
     for place, text, tags, set_aside in output.lines.values_list(
         "segment__position", "translation__text", "translation__tags", "set_aside"
     ):
         lines[place].text = ParsedCell(text, tags, set_aside)
-    if selection is None:
+    if request is None:
         return lines
-    items = selection.items().filter(output=output).order_by("-slot")
+    items = request.items().filter(output=output).order_by("-slot")
     for place, body, review in items.values_list("segment__position", "judgement__body", "review__body"):
         line = lines[place]
         tags = line.text.tags if line.text else []
@@ -54,58 +54,58 @@ def plain_lines(lines: list[EditedSegment]) -> Iterator[str]:
     return plain(line.text.text if line.text else "" for line in lines)
 
 
-def as_text(selection: ExportRequest) -> Download:
+def as_text(request: ExportRequest) -> Download:
     """Context has the text that the CAT tool's file gave it, which an engine in a spreadsheet lacks."""
-    lines = lines_of(selection.output, selection)
-    context = corpus.Line.objects.filter(segment__test_set=selection.output.test_set_id).exclude(set_aside="")
+    lines = lines_of(request.output, request)
+    context = corpus.Line.objects.filter(segment__test_set=request.output.test_set_id).exclude(set_aside="")
     for place, text in context.order_by("-output").values_list("segment__position", "translation__text"):
         if lines[place].segment.set_aside:
             lines[place].text = ParsedCell(text)
-    return Download(_name(selection, "txt"), TEXT, plain_lines(lines))
+    return Download(_name(request, "txt"), TEXT, plain_lines(lines))
 
 
-def as_three_files(selection: ExportRequest) -> Download:
+def as_three_files(request: ExportRequest) -> Download:
     """Only what has been post-edited, so that `evalplatform hter` gives each output's score."""
 
     def files() -> Iterator[Download]:
-        for output in selection.outputs:
-            judged = list(judgements_of(ExportRequest(selection.campaign, output.pk, selection.rater_id)))
-            stem = f"{file_name(output.test_set.name)}/{_system(selection, output)}"
+        for output in request.outputs:
+            judged = list(judgements_of(ExportRequest(request.campaign, output.pk, request.rater_id)))
+            stem = f"{file_name(output.test_set.name)}/{_system(request, output)}"
             yield Download(f"{stem}.src", TEXT, plain(one.source for one in judged))
             yield Download(f"{stem}.mt", TEXT, plain(one.translation for one in judged))
             yield Download(f"{stem}.pe", TEXT, plain(one.body["post_edit"] for one in judged))
 
-    return zipped(file_name(selection.campaign.name, "post-edits.zip"), files())
+    return zipped(file_name(request.campaign.name, "post-edits.zip"), files())
 
 
-def as_tmx(selection: ExportRequest) -> Download:
+def as_tmx(request: ExportRequest) -> Download:
     pairs = (
         (ParsedCell(line.segment.source, line.segment.tags), line.text)
-        for output in selection.outputs
-        for line in lines_of(output, selection)
+        for output in request.outputs
+        for line in lines_of(output, request)
         if line.edited and line.text
     )
-    name = file_name(selection.campaign.name, "post-edits.tmx")
-    return Download(name, "application/x-tmx+xml", tmx.write(pairs, _languages(selection)))
+    name = file_name(request.campaign.name, "post-edits.tmx")
+    return Download(name, "application/x-tmx+xml", tmx.write(pairs, _languages(request)))
 
 
-def as_xliff(selection: ExportRequest) -> Download:
+def as_xliff(request: ExportRequest) -> Download:
     """The XLIFF that was uploaded, written back; a ZIP where the job had several; else a new file."""
-    output = selection.output
-    lines = lines_of(output, selection)
+    output = request.output
+    lines = lines_of(output, request)
     files = []
     for file, changes in _originals(output, lines):
-        name = file_name(file.path.stem, _system(selection, output), "post-edited", file.suffix or "xlf")
+        name = file_name(file.path.stem, _system(request, output), "post-edited", file.suffix or "xlf")
         files.append(
             Download(name, XLIFF, [xliff.write_back(file, changes, output.test_set.target_language)])
         )
     if not files:
         rows = ((line.segment, line.text, line.edited) for line in lines)
-        return Download(_name(selection, "xlf"), XLIFF, xliff.write(rows, _languages(selection)))
+        return Download(_name(request, "xlf"), XLIFF, xliff.write(rows, _languages(request)))
     if len({download.name for download in files}) < len(files):
         for number, download in enumerate(files, 1):
             download.name = f"{number}.{download.name}"
-    return files[0] if len(files) == 1 else zipped(_name(selection, "zip"), files)
+    return files[0] if len(files) == 1 else zipped(_name(request, "zip"), files)
 
 
 Changes = list[tuple[ParsedCell, bool] | None]
@@ -118,18 +118,18 @@ def _originals(output: Output, lines: list[EditedSegment]) -> list[tuple[File, C
     parts: dict[tuple[int | None, ...], list[tuple[int, File, Changes]]] = {}
     for upload in dict.fromkeys(filter(None, (output.upload, output.test_set.upload))):
         for file in filter(xliff.recognises, unpack(files_of(upload))):
-            [sheet] = xliff.read(file)
-            places = match_sources(sheet, segments)
+            [items] = xliff.read(file)
+            places = match_sources(items, segments)
             if None not in places:
-                foreign = sum(map(bool, _changes(sheet, [own[place or 0] for place in places])))
-                changes = _changes(sheet, [lines[place or 0] for place in places])
+                foreign = sum(map(bool, _changes(items, [own[place or 0] for place in places])))
+                changes = _changes(items, [lines[place or 0] for place in places])
                 parts.setdefault(tuple(places), []).append((foreign, file, changes))
     return [min(found, key=lambda one: one[0])[1:] for found in parts.values()]
 
 
-def _changes(sheet: ParsedSheet, lines: list[EditedSegment]) -> Changes:
+def _changes(items: ParsedSheet, lines: list[EditedSegment]) -> Changes:
     """Context is left as the file has it, and so is a translation that is in it already."""
-    targets = next((one.cells for one in sheet.having(Role.OUTPUT, Role.REFERENCE, Role.POST_EDIT)), None)
+    targets = next((one.cells for one in items.having(Role.OUTPUT, Role.REFERENCE, Role.POST_EDIT)), None)
     changes: Changes = []
     for line, old in zip(lines, targets or [None] * len(lines), strict=True):
         context = line.segment.set_aside or (line.text and line.text.set_aside)
@@ -138,14 +138,14 @@ def _changes(sheet: ParsedSheet, lines: list[EditedSegment]) -> Changes:
     return changes
 
 
-def _system(selection: ExportRequest, output: Output) -> str:
-    return file_name(selection.names[output.system.name, output.version.name])
+def _system(request: ExportRequest, output: Output) -> str:
+    return file_name(request.names[output.system.name, output.version.name])
 
 
-def _name(selection: ExportRequest, ending: str) -> str:
-    output = selection.output
+def _name(request: ExportRequest, ending: str) -> str:
+    output = request.output
     return file_name(output.test_set.name, output.system.name, f"v{output.version}", "post-edited", ending)
 
 
-def _languages(selection: ExportRequest) -> tuple[str, str]:
-    return selection.campaign.source_language, selection.campaign.target_language
+def _languages(request: ExportRequest) -> tuple[str, str]:
+    return request.campaign.source_language, request.campaign.target_language

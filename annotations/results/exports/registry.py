@@ -13,6 +13,7 @@ from annotations.protocols import PROTOCOLS
 from annotations.results.exports import post_edits, scores
 from annotations.results.exports.judgements import judgements_of
 from annotations.results.exports.request import Download, ExportRequest, file_name, spooled
+from annotations.results.questions import RESULTS, results_of
 
 
 @dataclass(frozen=True)
@@ -21,38 +22,36 @@ class Export:
     label: str
     summary: str
     make: Callable[[ExportRequest], Download]
-    # The attribute that a protocol must have for it; empty for any protocol.
-    needs: str = ""
     # It holds one output, which must be named where the campaign has several.
     one_output: bool = False
 
 
-def _mqm_tsv(selection: ExportRequest) -> Download:
-    lines = mqm_tsv.write(judgements_of(selection), selection.names)
-    return Download(_name(selection, "mqm.tsv"), "text/tab-separated-values; charset=utf-8", lines)
+def _mqm_tsv(request: ExportRequest) -> Download:
+    lines = mqm_tsv.write(judgements_of(request), request.names)
+    return Download(_name(request, "mqm.tsv"), "text/tab-separated-values; charset=utf-8", lines)
 
 
-def _jsonl(selection: ExportRequest) -> Download:
-    lines = jsonl.write(judgements_of(selection, everything=True))
-    return Download(_name(selection, "jsonl"), "application/jsonl", lines)
+def _jsonl(request: ExportRequest) -> Download:
+    lines = jsonl.write(judgements_of(request, everything=True))
+    return Download(_name(request, "jsonl"), "application/jsonl", lines)
 
 
-def _csv(selection: ExportRequest) -> Download:
-    lines = delimited.write(judgements_of(selection))
-    return Download(_name(selection, "csv"), "text/csv; charset=utf-8", lines)
+def _csv(request: ExportRequest) -> Download:
+    lines = delimited.write(judgements_of(request))
+    return Download(_name(request, "csv"), "text/csv; charset=utf-8", lines)
 
 
-def _xlsx(selection: ExportRequest) -> Download:
-    if selection.items().count() > workbook.MAX_WRITTEN_ROWS:
+def _xlsx(request: ExportRequest) -> Download:
+    if request.items().count() > workbook.MAX_WRITTEN_ROWS:
         raise Conflict("too_many_rows", "A workbook cannot hold this many judgements. Export CSV instead.")
-    media_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+    media_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.items"
     return Download(
-        _name(selection, "xlsx"), media_type, spooled(partial(workbook.write, judgements_of(selection)))
+        _name(request, "xlsx"), media_type, spooled(partial(workbook.write, judgements_of(request)))
     )
 
 
-def _name(selection: ExportRequest, ending: str) -> str:
-    return file_name(selection.campaign.name, ending)
+def _name(request: ExportRequest, ending: str) -> str:
+    return file_name(request.campaign.name, ending)
 
 
 EXPORTS = [
@@ -61,27 +60,17 @@ EXPORTS = [
         "XLIFF",
         "The uploaded file with the post-edits in it, its ids and tags kept.",
         post_edits.as_xliff,
-        "edits_text",
-        True,
+        one_output=True,
     ),
-    Export("post-edits.txt", "Text", "A line a segment.", post_edits.as_text, "edits_text", True),
-    Export(
-        "post-edits.tmx",
-        "TMX",
-        "Sources and post-edits, for a translation memory.",
-        post_edits.as_tmx,
-        "edits_text",
-    ),
+    Export("post-edits.txt", "Text", "A line a segment.", post_edits.as_text, one_output=True),
+    Export("post-edits.tmx", "TMX", "Sources and post-edits, for a translation memory.", post_edits.as_tmx),
     Export(
         "post-edits.zip",
         "Aligned text",
         "Source, translation and post-edit of each output.",
         post_edits.as_three_files,
-        "edits_text",
     ),
-    Export(
-        "mqm.tsv", "WMT MQM TSV", "A row an error, as WMT publishes its ratings.", _mqm_tsv, "marks_spans"
-    ),
+    Export("mqm.tsv", "WMT MQM TSV", "A row an error, as WMT publishes its ratings.", _mqm_tsv),
     Export("judgements.xlsx", "Excel", "A row a judgement, with its texts, score and time.", _xlsx),
     Export("judgements.csv", "CSV", "The same table as text.", _csv),
     Export(
@@ -107,13 +96,16 @@ EXPORTS = [
 
 
 def exports_of(campaign: Campaign) -> list[Export]:
-    return [one for one in EXPORTS if not one.needs or getattr(PROTOCOLS[campaign.protocol], one.needs)]
+    """Without the files of questions that its protocol does not ask."""
+    asked = {name for question in results_of(PROTOCOLS[campaign.protocol]) for name in question.exports}
+    of_a_question = {name for kind in RESULTS.values() for name in kind.exports}
+    return [one for one in EXPORTS if one.name in asked or one.name not in of_a_question]
 
 
-def export(selection: ExportRequest, name: str) -> Download:
-    offered = {one.name: one for one in exports_of(selection.campaign)}
+def export(request: ExportRequest, name: str) -> Download:
+    offered = {one.name: one for one in exports_of(request.campaign)}
     if name not in offered:
         if any(one.name == name for one in EXPORTS):
             raise Conflict("other_protocol", f"This campaign has no {name}. It has {', '.join(offered)}.")
         raise Http404
-    return offered[name].make(selection)
+    return offered[name].make(request)

@@ -22,6 +22,8 @@ PIECE = 64 * 1024
 
 @dataclass
 class ExportRequest:
+    """A rater's work is that of their own items, whoever has reviewed it."""
+
     campaign: Campaign
     output_id: int | None = None
     rater_id: int | None = None

@@ -8,3 +8,7 @@ def number(value: float | None, places: int = 0) -> str:
 
 def percent(share: float | None, places: int = 0) -> str:
     return "–" if share is None or share == "" else f"{share:.{places}%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -5,125 +5,134 @@ from itertools import pairwise
 from typing import Any
 
 from annotations.results.figures.charts import Point, interval_chart, interval_strips
+from annotations.results.figures.numbers import counted
 from annotations.results.figures.svg import GREY, Chart
 from annotations.results.figures.tables import Cell, Column, Table
-from annotations.results.present.verdict import counted, deciding_p, rounded_up
-from annotations.results.stored import Data, StoredReport
+from annotations.results.present.verdict import rounded_up
+from annotations.results.questions import results_of
+from annotations.results.schema import (
+    required,
+)
+from annotations.results.stored import StoredReport
 from scoring.errors import InputError
+from scoring.ranking import Pair, Standing
 
 CORRECTIONS = {"z-scored": "Z-scored by rater", "scaled": "Scaled by rater"}
 
 
-def choices(reading: StoredReport) -> dict[str, str]:
+def choices(report: StoredReport) -> dict[str, str]:
     """The rankings that the report holds beside the raw one."""
-    names = CORRECTIONS | {f"test-set-{pk}": f"{name} only" for pk, name in reading.test_sets.items()}
-    held = {key: name for key, name in names.items() if key in reading.data["alternatives"]}
-    return held | ({"provisional": "Provisional"} if reading.data["provisional"] else {})
+    names = CORRECTIONS | {f"test-set-{pk}": f"{name} only" for pk, name in report.test_sets.items()}
+    held = {key: name for key, name in names.items() if key in report.data.alternatives}
+    return held | ({"provisional": "Provisional"} if report.data.provisional else {})
 
 
 class ShownRanking:
     """One of a report's rankings: the raw one, the provisional one, or one of its `choices`."""
 
-    def __init__(self, reading: StoredReport, view: str = "") -> None:
-        self.reading, self.view = reading, view
-        if view and view not in choices(reading):
-            held = ", ".join(choices(reading)) or "none"
+    def __init__(self, report: StoredReport, view: str = "") -> None:
+        self.report, self.view = report, view
+        if view and view not in choices(report):
+            held = ", ".join(choices(report)) or "none"
             raise InputError(
                 f"This report has no ranking {view!r}. Beside the raw one it has: {held}.", field="view"
             )
         if view == "provisional":
-            self.ranking, self.title = reading.data[view], "Provisional comparison of the work so far"
+            self.ranking, self.title = (
+                required(report.data.provisional),
+                "Provisional comparison of the work so far",
+            )
         elif view:
-            self.ranking = reading.details["alternatives"][view]
-            self.title = f"Ranking: {choices(reading)[view]}"
+            self.ranking = report.details.alternatives[view]
+            self.title = f"Ranking: {choices(report)[view]}"
         else:
-            self.ranking, self.title = reading.ranking, "Ranking"
+            self.ranking, self.title = report.ranking, "Ranking"
         self.suffix = view and f"-{view}"
-        z_unit = f"{reading.protocol.score_name} in deviations from each rater's mean, {reading.direction}"
-        self.unit = z_unit if view == "z-scored" else reading.axis
-        standings = [one for one in self.ranking["standings"] if one["segments"] or not view]
+        z_unit = f"{report.protocol.score_name} in deviations from each rater's mean, {report.direction}"
+        self.unit = z_unit if view == "z-scored" else report.axis
+        standings = [one for one in self.ranking.standings if one.segments or not view]
         self.rows = sorted(standings, key=lambda one: self._section(one)[0])
         self.rules = [n + 1 for n, (a, b) in enumerate(pairwise(map(self._section, self.rows))) if a != b]
         self.filters = (
             {"test_set": int(view.removeprefix("test-set-"))} if view.startswith("test-set-") else {}
         )
 
-    def _section(self, standing: Data) -> tuple[int, int]:
+    def _section(self, standing: Standing) -> tuple[int, int]:
         """Human translations, each cluster of machine ones, then what is not ranked."""
-        if not standing["rank"]:
+        if not standing.rank:
             return 2, 0
-        return (0, 0) if self.reading.is_human(standing["system"]) else (1, standing["cluster"])
+        return (0, 0) if self.report.is_human(standing.system) else (1, standing.cluster or 0)
 
     def table(self) -> Table:
-        reading = self.reading
+        report = self.report
         strips = interval_strips(
-            [(_point(one), reading.is_human(one["system"]) if one["rank"] else GREY) for one in self.rows]
+            [(_point(one), report.is_human(one.system) if one.rank else GREY) for one in self.rows]
         )
         columns = [
-            (Column("Rank", 0), [one["rank"] for one in self.rows]),
-            (Column("System"), [reading.name(one["system"]) for one in self.rows]),
-            (Column(reading.protocol.score_name, 2), [self._score(one) for one in self.rows]),
+            (Column("Rank", 0), [one.rank for one in self.rows]),
+            (Column("System"), [report.name(one.system) for one in self.rows]),
+            (Column(report.protocol.score_name, 2), [self._score(one) for one in self.rows]),
             (
                 Column("95% interval", 2, only="html"),
                 [Cell(_interval(one), css="muted") for one in self.rows],
             ),
             (
-                Column(reading.direction.capitalize(), only="html"),
+                Column(report.direction.capitalize(), only="html"),
                 [Cell(strip, css="drawn") for strip in strips],
             ),
-            (Column("Low", 2, only="file"), [one["low"] for one in self.rows]),
-            (Column("High", 2, only="file"), [one["high"] for one in self.rows]),
-            (Column("Cluster", 0), [one["cluster"] for one in self.rows]),
-            (Column("Segments", 0), [one["segments"] for one in self.rows]),
+            (Column("Low", 2, only="file"), [one.low for one in self.rows]),
+            (Column("High", 2, only="file"), [one.high for one in self.rows]),
+            (Column("Cluster", 0), [one.cluster for one in self.rows]),
+            (Column("Segments", 0), [one.segments for one in self.rows]),
             *self._further_columns(),
         ]
         note = f"{self.unit}."
-        if self.ranking["pairs"]:
+        if self.ranking.pairs:
             note += " Every system in a cluster beats every one in the clusters below it (p < 0.05)."
         if self.view == "provisional":
-            shared = counted(self.ranking["shared_segments"], "segment")
+            shared = counted(self.ranking.shared_segments, "segment")
             note = (
                 f"On the {shared} judged for all of these outputs. It will change as the work goes on. {note}"
             )
-        if reading.data["signature"] != reading.protocol.score_name:
-            note += f" {reading.data['signature']}"
+        if report.data.signature != report.protocol.score_name:
+            note += f" {report.data.signature}"
         heads, values = zip(*columns, strict=True)
         rows = list(zip(*values, strict=True))
         return Table(
             f"ranking{self.suffix}", self.title, heads, rows, note, self.rules, names=1, chart=self._chart()
         )
 
-    def _score(self, standing: Data) -> Cell:
-        link = self.reading.link(standing["system"], sort="worst", **self.filters)
-        return Cell(standing["score"], link, "strong" if standing["rank"] else "muted")
+    def _score(self, standing: Standing) -> Cell:
+        link = self.report.link(standing.system, sort="worst", **self.filters)
+        return Cell(standing.score, link, "strong" if standing.rank else "muted")
 
     def _further_columns(self) -> Iterator[tuple[Column, list[Any]]]:
         """Each is there only where it has something to say."""
-        reading = self.reading
-        contenders = [reading.contenders[one["system"]] for one in self.rows]
+        report = self.report
+        versions = [report.versions[one.system] for one in self.rows]
         if not self.view:
-            if any(one["segments"] != c["wanted"] for one, c in zip(self.rows, contenders, strict=True)):
-                yield Column("Out of", 0), [contender["wanted"] for contender in contenders]
-            if reading.protocol.scale and "z-scored" in reading.data["alternatives"]:
-                yield Column("Z-score", 3), [contender["z_score"] for contender in contenders]
+            if any(one.segments != c.wanted for one, c in zip(self.rows, versions, strict=True)):
+                yield Column("Out of", 0), [version.wanted for version in versions]
+            if results_of(report.protocol)[0].shows_z_score and "z-scored" in report.data.alternatives:
+                yield Column("Z-score", 3), [version.z_score for version in versions]
             for name in ("reused", "prefilled", "reviewed"):
-                if any(contender[name] for contender in contenders):
+                if any(getattr(version, name) for version in versions):
                     shares = [
-                        Cell(contender[name], reading.link(one["system"], **{name: 1}))
-                        for one, contender in zip(self.rows, contenders, strict=True)
+                        Cell(getattr(version, name), report.link(one.system, **{name: 1}))
+                        for one, version in zip(self.rows, versions, strict=True)
                     ]
                     yield Column(name.capitalize(), 0, percent=True), shares
-        if any(one["rank"] and one["segments"] != self.ranking["shared_segments"] for one in self.rows):
-            yield Column("On shared segments", 2), [one["shared_score"] for one in self.rows]
+        if any(one.rank and one.segments != self.ranking.shared_segments for one in self.rows):
+            yield Column("On shared segments", 2), [one.shared_score for one in self.rows]
         for name in ("name", "version", "kind", "complete"):
-            yield Column(name.capitalize(), only="csv"), [contender[name] for contender in contenders]
+            yield Column(name.capitalize(), only="csv"), [getattr(version, name) for version in versions]
 
     def _chart(self) -> Chart | None:
         kinds = ("Machine translation", "Human translation")
         rows = [
-            (self.reading.label(one["system"]), _point(one), kinds[self.reading.is_human(one["system"])])
+            (self.report.label(one.system), _point(one), kinds[self.report.is_human(one.system)])
             for one in self.rows
-            if one["rank"]
+            if one.rank
         ]
         rules = [index for index in self.rules if index < len(rows)]
         title = f"{self.title}, with 95% intervals"
@@ -132,13 +141,13 @@ class ShownRanking:
         )
 
     def matrix(self) -> Table:
-        reading = self.reading
-        ranked = [one["system"] for one in self.ranking["standings"] if one["rank"]]
+        report = self.report
+        ranked = [one.system for one in self.ranking.standings if one.rank]
         cells = {
-            (pair["better"], pair["worse"]): self._linked(deciding_p(pair), pair, called=pair["significant"])
-            for pair in self.ranking["pairs"]
+            (pair.better, pair.worse): self._linked(pair.deciding_p, pair, called=pair.significant)
+            for pair in self.ranking.pairs
         }
-        numbered = [f"{place}. {reading.label(system)}" for place, system in enumerate(ranked, 1)]
+        numbered = [f"{place}. {report.label(system)}" for place, system in enumerate(ranked, 1)]
         names = numbered if len(ranked) <= 6 else [f"{place}." for place in range(1, len(ranked) + 1)]
         rows = [
             [name, *(cells.get((system, other), "") for other in ranked[1:])]
@@ -152,31 +161,31 @@ class ShownRanking:
         columns = [Column("System"), *(Column(name, 3, least=0.001) for name in names[1:])]
         return Table(f"pairs{self.suffix}", "Significance of each pair", columns, rows, note)
 
-    def _linked(self, value: float, pair: Data, called: bool = False) -> Cell:
-        reading, better, worse = self.reading, pair["better"], pair["worse"]
-        hint = f"{reading.label(better)} ahead of {reading.label(worse)} by {pair['difference']:.2f}"
+    def _linked(self, value: float, pair: Pair, called: bool = False) -> Cell:
+        report, better, worse = self.report, pair.better, pair.worse
+        hint = f"{report.label(better)} ahead of {report.label(worse)} by {pair.difference:.2f}"
         return Cell(
             value,
-            reading.side_by_side(better, worse, **self.filters),
+            report.side_by_side(better, worse, **self.filters),
             "better strong" if called else "",
             hint,
         )
 
     def close_pairs(self) -> Table:
-        reading = self.reading
+        report = self.report
         rows = [
             [
-                reading.label(pair["better"]),
-                reading.label(pair["worse"]),
-                self._linked(pair["difference"], pair),
-                pair["p"],
-                pair["corrected_p"],
-                pair["more_segments"] and rounded_up(pair["more_segments"]),
+                report.label(pair.better),
+                report.label(pair.worse),
+                self._linked(pair.difference, pair),
+                pair.p,
+                pair.corrected_p,
+                pair.more_segments and rounded_up(pair.more_segments),
             ]
-            for pair in self.ranking["pairs"]
-            if not pair["significant"]
+            for pair in self.ranking.pairs
+            if not pair.significant
         ]
-        mixed = any(pair["mixed_raters"] for pair in self.ranking["pairs"])
+        mixed = any(pair.mixed_raters for pair in self.ranking.pairs)
         columns = [Column("Ahead"), Column("Behind"), Column("Difference", 2), Column("p", 3, least=0.001)]
         columns += [
             Column("Corrected p", 3, least=0.001, only="" if mixed else "csv"),
@@ -189,28 +198,26 @@ class ShownRanking:
         return Table(f"close{self.suffix}", "Too close to call", columns, rows, note, limit=12)
 
 
-def test_set_table(reading: StoredReport) -> Table:
+def test_set_table(report: StoredReport) -> Table:
     rows = []
-    for system in reading.order:
-        contender = reading.contenders[system]
-        parts = {
-            p["test_set"]: Cell(p["score"], reading.link(output=p["output"])) for p in contender["test_sets"]
-        }
-        both = [contender["mean"], Cell(reading.standings[system]["score"], reading.link(system))]
-        rows.append([reading.name(system), *(parts.get(pk) for pk in reading.test_sets), *both])
+    for system in report.order:
+        version = report.versions[system]
+        parts = {p.test_set: Cell(p.score, report.link(output=p.output)) for p in version.test_sets}
+        both = [version.mean, Cell(report.standings[system].score, report.link(system))]
+        rows.append([report.name(system), *(parts.get(pk) for pk in report.test_sets), *both])
     columns = [
         Column("System"),
-        *(Column(name, 2) for name in [*reading.test_sets.values(), "Mean", "Pooled"]),
+        *(Column(name, 2) for name in [*report.test_sets.values(), "Mean", "Pooled"]),
     ]
-    note = f"{reading.axis}. The mean gives each test set the same weight. The ranking uses the pooled score."
+    note = f"{report.axis}. The mean gives each test set the same weight. The ranking uses the pooled score."
     return Table("test-sets", "By test set", columns, rows, note)
 
 
-def _point(standing: Data) -> Point:
-    return Point(standing["score"], standing["low"], standing["high"])
+def _point(standing: Standing) -> Point:
+    return Point(standing.score, standing.low, standing.high)
 
 
-def _interval(standing: Data) -> str:
-    if standing["low"] is None and standing["high"] is None:
+def _interval(standing: Standing) -> str:
+    if standing.low is None and standing.high is None:
         return "–"
-    return " to ".join("?" if standing[end] is None else f"{standing[end]:.2f}" for end in ("low", "high"))
+    return " to ".join("?" if end is None else f"{end:.2f}" for end in (standing.low, standing.high))

@@ -1,101 +1,159 @@
-"""A report in the shape that the API gives."""
+"""A report in the shape that the API gives. What is undefined is null."""
+
+from collections import ChainMap
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta
 
 from annotations.models.campaigns import Campaign
 from annotations.protocols import PROTOCOLS
 from annotations.results.present.ranking import ShownRanking, choices
 from annotations.results.present.verdict import in_words
-from annotations.results.questions.error_spans.passing import outcome, passed, per_characters
+from annotations.results.questions import results_of
+from annotations.results.questions.post_edit.results import VersionEdits
+from annotations.results.schema import (
+    Number,
+    OutputScore,
+    OverallAgreement,
+    ReferenceMetrics,
+    VersionFigures,
+    assembled,
+)
 from annotations.results.scores.inputs import compared_versions
 from annotations.results.scores.snapshot import outputs_of
-from annotations.results.stored import Data, StoredReport
+from annotations.results.stored import Change, StoredReport, outdated_note
 from annotations.selectors.reports import refresh_error
-
-_OF_STANDING = ("score", "low", "high", "segments", "rank", "cluster", "shared_score")
-_OF_PAIR = ("difference", "p", "mixed_raters", "corrected_p", "significant", "more_segments")
+from scoring.ranking import Difference, Pair, RankedScore, Standing
 
 
-def summary(campaign: Campaign, reading: StoredReport | None, view: str = "") -> Data:
-    """Before the first report it lists the systems without scores."""
-    protocol = PROTOCOLS[campaign.protocol]
-    always = {
-        "campaign": campaign.pk,
-        "measure": protocol.score_name,
-        "lower_is_better": protocol.lower_is_better,
-        "error": refresh_error(campaign.pk) or None,
-    }
-    if reading is None:
-        firsts = [contender.outputs[0] for contender in compared_versions(outputs_of(campaign))]
-        systems = [
-            {
-                "name": o.system.name,
-                "version": o.version.name,
-                "kind": o.system.kind,
-                "segments": 0,
-                "complete": False,
-            }
-            for o in firsts
-        ]
-        return always | {"current": False, "systems": systems, "agreement": {}}
-    ranking, report = ShownRanking(reading, view).ranking, reading.row
-    words = in_words(reading, ranking)
-    steps = {step["new"]: _step(reading, step) for step in reading.data["steps"]}
-    return always | {
-        "id": report.pk,
-        "current": reading.current,
-        "final": report.final,
-        "computed_at": report.created_at,
-        "signature": f"{reading.data['signature']}|{ranking['signature']}",
-        "verdict": words["headline"] + words["grounds"],
-        "notes": words["findings"] + words["cautions"],
-        "systems": [
-            reading.contenders[one["system"]]
-            | {name: one[name] for name in _OF_STANDING}
-            | {"previous": steps.get(one["system"])}
-            | {"test_sets": _with_metrics(reading, one["system"])}
-            | _of_protocol(reading, one["system"])
-            for one in ranking["standings"]
-        ],
-        "pairs": _pairs(ranking),
-        "shared_segments": ranking["shared_segments"],
-        "taken_out": len(reading.data["taken_out"]),
-        "agreement": reading.data["agreement"],
-        "groups": reading.groups,
-        "views": list(choices(reading)),
-    }
+@dataclass
+class PreviousVersion(Difference):
+    version: str
+    change: Annotated[Change, Meta(description="Of the newer version.")]
 
 
-def _pairs(ranking: Data) -> list[Data]:
-    place = {one["system"]: n for n, one in enumerate(ranking["standings"])}
-    return [pair | {side: place[pair[side]] for side in ("better", "worse")} for pair in ranking["pairs"]]
-
-
-def _step(reading: StoredReport, step: Data) -> Data:
-    return {
-        "version": reading.contenders[step["old"]]["version"],
-        "change": reading.change(step),
-        **{name: step[name] for name in _OF_PAIR},
-    }
-
-
-def _with_metrics(reading: StoredReport, system: int) -> list[Data]:
-    job = reading.metrics
-    found = job.result["outputs"] if job and job.result else {}
-    return [
-        part | {"metrics": found.get(str(part["output"]))} for part in reading.contenders[system]["test_sets"]
+@dataclass
+class TestSetScore(OutputScore):
+    metrics: Annotated[
+        ReferenceMetrics | None,
+        Meta(description="BLEU and chrF. Null without a reference, and while they are being computed."),
     ]
 
 
-def _of_protocol(reading: StoredReport, system: int) -> Data:
-    if reading.protocol.measure == "errors":
-        return {
-            "per_1000_words": outcome(reading, system).rate,
-            "per_100_characters": per_characters(reading, system),
-            "passed": passed(reading, system),
-        }
-    if "edits" not in reading.data:
-        return {}
-    counts = reading.counts(reading.outputs(system))
-    edits = reading.data["edits"]
-    return {
-        "edits": counts | {"weighted_hter": edits["weighted"][system], "unedited": edits["unedited"][system]}
-    }
+@dataclass
+class SystemScore(RankedScore, VersionFigures):
+    previous: Annotated[
+        PreviousVersion | None,
+        Meta(description="Against the last complete version before it; null until this one is complete."),
+    ]
+    per_1000_words: Annotated[Number, Meta(description="For MQM: the penalty per 1,000 source words.")]
+    per_100_characters: Annotated[Number, Meta(description="For MQM: the penalty per 100 source characters.")]
+    passed: Annotated[
+        bool | None, Meta(description="For MQM with a pass mark, or failure on critical errors.")
+    ]
+    edits: Annotated[
+        VersionEdits | None, Meta(description="For post-editing.", extra={"component": "EditCounts"})
+    ]
+    test_sets: list[TestSetScore] = field(default_factory=list)
+
+
+@dataclass
+class CampaignReport:
+    id: Annotated[int | None, Meta(description="Null until the first report has been computed.")]
+    campaign: int
+    current: Annotated[bool, Meta(description="Whether it covers every save.")]
+    error: Annotated[str | None, Meta(description="Why the last attempt to compute a report failed.")]
+    computed_at: datetime | None
+    measure: Annotated[str, Meta(description="HTER, MQM, SQM, DA or ESA.")]
+    lower_is_better: bool
+    signature: str | None
+    verdict: str | None
+    systems: Annotated[list[SystemScore], Meta(description="The best first, and incomplete ones last.")]
+    agreement: Annotated[OverallAgreement, Meta(extra={"component": "Agreement"})]
+    final: Annotated[bool, Meta(description="Computed while the campaign was closed, and kept.")] = False
+    holds_outdated_work: Annotated[
+        bool,
+        Meta(description="It is closed, and work that it reuses has changed since. Reopen it to follow."),
+    ] = False
+    notes: list[str] = field(default_factory=list)
+    pairs: list[Annotated[Pair, Meta(extra={"component": "SystemPair"})]] = field(default_factory=list)
+    shared_segments: int = 0
+    taken_out: Annotated[int, Meta(description="Segments that a manager took out for all outputs.")] = 0
+    groups: Annotated[list[str], Meta(description="The values that `group` can take.")] = field(
+        default_factory=list
+    )
+    views: Annotated[list[str], Meta(description="The values that `view` can take.")] = field(
+        default_factory=list
+    )
+
+
+def summary(campaign: Campaign, report: StoredReport | None, view: str = "") -> CampaignReport:
+    """Before the first report it lists the systems without scores."""
+    protocol, outdated = PROTOCOLS[campaign.protocol], outdated_note(campaign)
+    empty = assembled(
+        CampaignReport,
+        campaign=campaign.pk,
+        current=False,
+        error=refresh_error(campaign.pk) or None,
+        measure=protocol.score_name,
+        lower_is_better=protocol.lower_is_better,
+        agreement=assembled(OverallAgreement),
+        holds_outdated_work=bool(outdated),
+    )
+    if report is None:
+        firsts = [version.outputs[0] for version in compared_versions(outputs_of(campaign))]
+        systems = [
+            assembled(
+                SystemScore,
+                name=o.system.name,
+                version=o.version.name,
+                kind=o.system.kind,
+                segments=0,
+                complete=False,
+            )
+            for o in firsts
+        ]
+        return replace(empty, systems=systems)
+    ranking = ShownRanking(report, view).ranking
+    words, place = in_words(report, ranking), {one.system: n for n, one in enumerate(ranking.standings)}
+    return replace(
+        empty,
+        id=report.row.pk,
+        current=report.current,
+        final=report.row.final,
+        computed_at=report.row.created_at,
+        signature=f"{report.data.signature}|{ranking.signature}",
+        verdict=words.headline + words.grounds,
+        notes=words.findings + words.cautions + ([outdated] if outdated else []),
+        systems=[_system(report, one) for one in ranking.standings],
+        pairs=[replace(pair, better=place[pair.better], worse=place[pair.worse]) for pair in ranking.pairs],
+        shared_segments=ranking.shared_segments,
+        taken_out=len(report.data.taken_out),
+        agreement=report.data.agreement,
+        groups=report.groups,
+        views=list(choices(report)),
+    )
+
+
+def _system(report: StoredReport, standing: Standing) -> SystemScore:
+    version, metrics = report.versions[standing.system], report.metrics.outputs if report.metrics else {}
+    steps = (
+        assembled(
+            PreviousVersion, step, version=report.versions[step.old].version, change=report.change(step)
+        )
+        for step in report.data.steps
+        if step.new == standing.system
+    )
+    of_questions = [one.api_fields(report, standing.system) for one in results_of(report.protocol)]
+    return assembled(
+        SystemScore,
+        standing,
+        version,
+        previous=next(steps, None),
+        test_sets=[
+            assembled(TestSetScore, part, metrics=metrics.get(part.output)) for part in version.test_sets
+        ],
+        **ChainMap(*map(dict, of_questions)),
+    )

@@ -3,6 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
 
 from annotations.models.campaigns import Campaign, CampaignOutput
 from annotations.models.corpus import System
@@ -10,13 +13,13 @@ from annotations.protocols import PROTOCOLS
 from annotations.results.figures.charts import Point, bar_chart, line_chart
 from annotations.results.figures.svg import Chart
 from annotations.results.figures.tables import Cell, Column, Table
-from annotations.results.stored import StoredReport, read_report
+from annotations.results.stored import Change, StoredReport, read_report
 from annotations.selectors.reuse_keys import language_key
 from annotations.workflow.planning.cost import PAPER_WORDS_PER_HOUR, measured_speed
 
 
 @dataclass
-class Version:
+class VersionInCampaign:
     """One version in one campaign. It has a score once it is complete."""
 
     campaign: Campaign
@@ -26,59 +29,57 @@ class Version:
     words_saved: int
     hours_needed: float
     hours_saved: float
-    score: float | None = None
+    score: Annotated[float | None, Meta(description="Null until the version is complete.")] = None
     low: float | None = None
     high: float | None = None
     # The version before it in the campaign, and whether it is `better`, `worse` or `unclear` beside that.
     previous: str | None = None
-    change: str | None = None
+    change: Change | None = None
     segments_url: str = ""
     # To the two side by side, on the segments that changed.
     changes_url: str = ""
 
 
-def versions_of(system: System) -> list[Version]:
+def versions_of(system: System) -> list[VersionInCampaign]:
     """In the order in which they were uploaded."""
-    entries = CampaignOutput.objects.filter(output__version__system=system).select_related(
-        "campaign", "output"
-    )
+    added = CampaignOutput.objects.filter(output__version__system=system).select_related("campaign", "output")
     grouped: dict[Campaign, dict[str, list[CampaignOutput]]] = defaultdict(lambda: defaultdict(list))
-    for entry in entries.order_by("output"):
-        grouped[entry.campaign][entry.output.version.name].append(entry)
+    for one in added.order_by("output"):
+        grouped[one.campaign][one.output.version.name].append(one)
     one_of_each = {campaign.protocol: campaign for campaign in grouped}
     speeds = {name: measured_speed(one) or PAPER_WORDS_PER_HOUR for name, one in one_of_each.items()}
     versions = []
     for campaign, by_version in grouped.items():
-        reading = read_report(campaign)
+        report = read_report(campaign)
         for name, own in by_version.items():
             version = _with_cost(campaign, name, own, speeds[campaign.protocol])
-            if reading:
-                _add_score(version, reading)
+            if report:
+                _add_score(version, report)
             versions.append(version)
     return sorted(versions, key=lambda version: (version.outputs[0], version.campaign.pk))
 
 
-def _with_cost(campaign: Campaign, name: str, entries: list[CampaignOutput], speed: float) -> Version:
-    needed = sum(entry.cost.get("to_do_words", 0) for entry in entries)
-    saved = sum(entry.cost.get("words", 0) for entry in entries) - needed
-    outputs = [entry.output_id for entry in entries]
-    return Version(campaign, name, outputs, needed, saved, needed / speed, saved / speed)
+def _with_cost(campaign: Campaign, name: str, added: list[CampaignOutput], speed: float) -> VersionInCampaign:
+    needed = sum(one.cost.get("to_do_words", 0) for one in added)
+    saved = sum(one.cost.get("words", 0) for one in added) - needed
+    outputs = [one.output_id for one in added]
+    return VersionInCampaign(campaign, name, outputs, needed, saved, needed / speed, saved / speed)
 
 
-def _add_score(version: Version, reading: StoredReport) -> None:
-    for place, contender in enumerate(reading.contenders):
-        if version.outputs[0] in reading.outputs(place) and contender["complete"]:
-            standing = reading.standings[place]
-            version.score, version.low, version.high = standing["score"], standing["low"], standing["high"]
-            version.segments_url = reading.link(place)
-            for step in reading.data["steps"]:
-                if step["new"] == place:
-                    version.previous = reading.contenders[step["old"]]["version"]
-                    version.change = reading.change(step)
-                    version.changes_url = reading.side_by_side(place, step["old"]) + "&changed=1"
+def _add_score(version: VersionInCampaign, report: StoredReport) -> None:
+    for place, stored in enumerate(report.versions):
+        if version.outputs[0] in report.outputs(place) and stored.complete:
+            standing = report.standings[place]
+            version.score, version.low, version.high = standing.score, standing.low, standing.high
+            version.segments_url = report.link(place)
+            for step in report.data.steps:
+                if step.new == place:
+                    version.previous = report.versions[step.old].version
+                    version.change = report.change(step)
+                    version.changes_url = report.side_by_side(place, step.old) + "&changed=1"
 
 
-def histories(versions: list[Version]) -> Iterator[tuple[str, list[Table | Chart]]]:
+def histories(versions: list[VersionInCampaign]) -> Iterator[tuple[str, list[Table | Chart]]]:
     """A heading and its figures for each protocol and language pair."""
     alike = defaultdict(list)
     for version in versions:
@@ -108,7 +109,7 @@ def histories(versions: list[Version]) -> Iterator[tuple[str, list[Table | Chart
         yield f"{protocol.label}, {first.source_language} → {first.target_language}", figures
 
 
-def _table(key: str, score_name: str, versions: list[Version]) -> Table:
+def _table(key: str, score_name: str, versions: list[VersionInCampaign]) -> Table:
     columns = [
         Column("Version"),
         Column("Campaign"),

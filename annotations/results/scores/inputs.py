@@ -58,21 +58,21 @@ class ReportInputs:
     """The finished work of a campaign, or of the raters of one group."""
 
     def __init__(
-        self, snapshot: Snapshot, judged: MeasuredJudgements, measure: Measure, group: str = ""
+        self, snapshot: Snapshot, measured: MeasuredJudgements, measures: Sequence[Measure], group: str = ""
     ) -> None:
-        self.snapshot, self.judged, self.measure = snapshot, judged, measure
-        self.campaign = snapshot.campaign
+        self.snapshot, self.measured, self.measures = snapshot, measured, measures
+        self.campaign, self.profile = snapshot.campaign, measures[0].profile
         self.protocol = PROTOCOLS[self.campaign.protocol]
-        self.contenders = compared_versions(snapshot.outputs)
-        self.count = len(self.contenders)
+        self.versions = compared_versions(snapshot.outputs)
+        self.count = len(self.versions)
         self.raters = [rater for rater, name in snapshot.groups.items() if group in ("", name)]
-        done = snapshot.items[snapshot.items[:, 4] > 0]
-        self._items = done[np.isin(judged.rater[judged.rows(done[:, 4])], self.raters)]
-        self.sheet = score_items(self._items, snapshot.segments, judged, measure)
-        self.ratings = self.sheet.ratings(self.version_of(self.sheet.output))
+        done = snapshot.items.where(snapshot.items.judgement > 0)
+        self._done = done.where(np.isin(measured.rater[measured.rows(done.judgement)], self.raters))
+        self.items = score_items(self._done, snapshot.segments, measured, measures)
+        self.ratings = self.items.ratings(self.version_of(self.items.output))
 
     def version_of(self, outputs: Ints) -> Ints:
-        owner = {output.pk: n for n, contender in enumerate(self.contenders) for output in contender.outputs}
+        owner = {output.pk: n for n, version in enumerate(self.versions) for output in version.outputs}
         return np.array([owner[output.pk] for output in self.snapshot.outputs], np.int64)[self.place(outputs)]
 
     def place(self, outputs: Ints) -> Ints:
@@ -84,38 +84,36 @@ class ReportInputs:
     @cached_property
     def share(self) -> Floats:
         """Each row's part in its segment's score: a third where three raters judged it."""
-        cell = self.ratings.translation_codes()[0]
-        return 1 / np.bincount(cell)[cell]
+        translation = self.ratings.translation_codes()[0]
+        return 1 / np.bincount(translation)[translation]
 
-    @cached_property
-    def characters(self) -> Ints:
-        """Of each row's source."""
-        segments = self.snapshot.segments
-        return segments[np.searchsorted(segments[:, 0], self.sheet.segment), 4]
+    def number(self, name: str) -> Floats:
+        """One of the measures' numbers for each row of `items`."""
+        return self.measured.numbers[name][self.measured.rows(self.items.judgement)]
 
     def totals(
         self, values: np.ndarray | float, group: Ints | None = None, groups: int | None = None
     ) -> Floats:
-        """Sums after averaging each segment over its raters: by contender, or else by `group`."""
+        """Sums after averaging each segment over its raters: by version, or else by `group`."""
         group = self.ratings.system if group is None else group
         return settled(sums(group, self.share * values, self.count if groups is None else groups))
 
     def scores(self, group: Ints, groups: int, rows: Mask | bool = True) -> Floats:
         value, size = (
-            self.totals(part * rows, group, groups) for part in (self.sheet.value, self.sheet.size)
+            self.totals(part * rows, group, groups) for part in (self.items.value, self.items.size)
         )
         return divide(value, size)
 
     def scores_within(self, part: Ints, parts: int) -> Floats:
-        """A row for each contender, with its score in each part of the segments."""
+        """A row for each version, with its score in each part of the segments."""
         return self.scores(self.ratings.system * parts + part, self.count * parts).reshape(self.count, parts)
 
     @cached_property
     def own(self) -> ScoredItems:
         """The raters' own judgements, whatever reviewers made of them."""
-        if not self.sheet.reviewed.any():
-            return self.sheet
-        return score_items(self._items, self.snapshot.segments, self.judged, self.measure, reviews=False)
+        if not self.items.reviewed.any():
+            return self.items
+        return score_items(self._done, self.snapshot.segments, self.measured, self.measures, reviews=False)
 
     @cached_property
     def independent(self) -> Ratings:

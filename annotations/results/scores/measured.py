@@ -1,16 +1,21 @@
 """What each judgement amounts to. A judgement never changes, so it is read and measured only once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from annotations.db import chunks
 from annotations.models.judgements import Judgement, Origin
-from annotations.results.scores.measures import Measure
+from annotations.models.reports import StoredScores
+from annotations.results.schema import ErrorKind
+from annotations.results.scores.measures import Measure, Numbers
+from annotations.results.scores.packing import unpack
+from annotations.results.scores.snapshot import Snapshot
 from scoring.arrays import Floats, Ints, Mask
 from scoring.mqm import marked
 
-_COLUMNS = ("id", "first", "rater", "seconds", "prefilled", "automatic", "numbers", "errors")
+_COLUMNS = ("id", "first", "rater", "seconds", "prefilled", "automatic", "errors")
 
 
 @dataclass(frozen=True)
@@ -27,14 +32,13 @@ class MeasuredJudgements:
     seconds: Floats
     prefilled: Mask
     automatic: Mask
-    # The columns are the measure's.
-    numbers: Floats
+    numbers: Numbers
     # `scoring.mqm.marked`, in hexadecimal.
     marks: list[str]
     # How many errors it has. They follow each other in `error_kind`, as indexes into `kinds`.
     errors: Ints
     error_kind: Ints
-    kinds: list[tuple[str, ...]]
+    kinds: list[ErrorKind]
 
     def rows(self, ids: Ints) -> Ints:
         return np.searchsorted(self.id, ids)
@@ -47,41 +51,55 @@ class MeasuredJudgements:
         return owner, self.error_kind[starts[owner] + np.arange(len(owner))]
 
 
-def measure_judgements(ids: Ints, measure: Measure, earlier: MeasuredJudgements | None) -> MeasuredJudgements:
-    """The judgements with these distinct ids. Only those that `earlier` lacks are read."""
-    known = [earlier] if earlier and earlier.stamp == measure.stamp else []
-    kinds = {tuple(kind): n for piece in known for n, kind in enumerate(piece.kinds)}
+def measure_judgements(snapshot: Snapshot, measures: Sequence[Measure]) -> MeasuredJudgements:
+    """Those of the snapshot's items. Only those that the last refresh did not store are read."""
+    ids = np.union1d(np.append(snapshot.items.judgement, snapshot.items.review), snapshot.scratch.id)
+    ids, stamp = ids[ids > 0], _stamp(measures)
+    stored = StoredScores.objects.filter(pk=snapshot.campaign.pk, version=StoredScores.VERSION)
+    earlier = (MeasuredJudgements(**unpack(one)) for one in stored.values_list("measured", flat=True))
+    known = [one for one in earlier if one.stamp == stamp]
+    kinds = {(category, severity): n for piece in known for n, (category, severity) in enumerate(piece.kinds)}
     missing = np.setdiff1d(ids, known[0].id, assume_unique=True) if known else ids
-    pieces = known + [_read(some, measure, kinds) for some in list(chunks(missing.tolist())) or [[]]]
+    pieces = known + [_read(some, measures, kinds) for some in list(chunks(missing.tolist())) or [[]]]
     joined = MeasuredJudgements(
-        stamp=measure.stamp,
+        stamp=stamp,
+        numbers={
+            name: np.concatenate([piece.numbers[name] for piece in pieces]) for name in pieces[-1].numbers
+        },
         marks=[mark for piece in pieces for mark in piece.marks],
-        kinds=list(kinds),
+        kinds=[ErrorKind(*kind) for kind in kinds],
         **{name: np.concatenate([getattr(p, name) for p in pieces]) for name in (*_COLUMNS, "error_kind")},
     )
     order = np.argsort(joined.id, kind="stable")
     return _take(joined, order[np.isin(joined.id[order], ids)])
 
 
-def _take(judged: MeasuredJudgements, rows: Ints) -> MeasuredJudgements:
+def _stamp(measures: Sequence[Measure]) -> str:
+    return " ".join(measure.stamp for measure in measures)
+
+
+def _take(measured: MeasuredJudgements, rows: Ints) -> MeasuredJudgements:
     """With only the kinds that those rows have, sorted, so that nothing depends on the order of reading."""
-    error_kind = judged.errors_of(rows)[1]
-    used = sorted(np.flatnonzero(np.bincount(error_kind)).tolist(), key=judged.kinds.__getitem__)
-    place = np.zeros(len(judged.kinds), np.int64)
+    error_kind = measured.errors_of(rows)[1]
+    used = sorted(np.flatnonzero(np.bincount(error_kind)).tolist(), key=measured.kinds.__getitem__)
+    place = np.zeros(len(measured.kinds), np.int64)
     place[used] = range(len(used))
     return MeasuredJudgements(
-        stamp=judged.stamp,
-        marks=[judged.marks[row] for row in rows.tolist()],
+        stamp=measured.stamp,
+        numbers={name: column[rows] for name, column in measured.numbers.items()},
+        marks=[measured.marks[row] for row in rows.tolist()],
         error_kind=place[error_kind],
-        kinds=[judged.kinds[kind] for kind in used],
-        **{name: getattr(judged, name)[rows] for name in _COLUMNS},
+        kinds=[measured.kinds[kind] for kind in used],
+        **{name: getattr(measured, name)[rows] for name in _COLUMNS},
     )
 
 
-def _read(ids: list[int], measure: Measure, kinds: dict[tuple[str, ...], int]) -> MeasuredJudgements:
+def _read(
+    ids: list[int], measures: Sequence[Measure], kinds: dict[tuple[str, str], int]
+) -> MeasuredJudgements:
     """New kinds of error are added to `kinds`."""
     names = ["pk", "original", "rater", "total_seconds", "prefilled_from", "origin", "body"]
-    names.append("translation__text" if measure.reads_text else "translation")
+    names.append("translation__text" if any(one.reads_text for one in measures) else "translation")
     rows = list(Judgement.objects.filter(pk__in=ids).values_list(*names))
     pks, originals, raters, seconds, prefills, origins, bodies, texts = (
         zip(*rows, strict=True) if rows else [()] * len(names)
@@ -89,14 +107,14 @@ def _read(ids: list[int], measure: Measure, kinds: dict[tuple[str, ...], int]) -
     errors = [body.get("errors", ()) for body in bodies]
     marked_as = [(error.get("category") or "", error["severity"]) for own in errors for error in own]
     return MeasuredJudgements(
-        stamp=measure.stamp,
+        stamp=_stamp(measures),
         id=np.array(pks, np.int64),
         first=np.array([original or pk for original, pk in zip(originals, pks, strict=True)], np.int64),
         rater=np.array(raters, np.int64),
         seconds=np.array(seconds, float),
         prefilled=np.array(prefills, bool),
         automatic=np.array([origin == Origin.AUTOMATIC.value for origin in origins], bool),
-        numbers=measure.numbers(bodies, texts),
+        numbers={name: column for one in measures for name, column in one.numbers(bodies, texts).items()},
         marks=[f"{marked(own):x}" for own in errors],
         errors=np.array([len(own) for own in errors], np.int64),
         error_kind=np.array([kinds.setdefault(kind, len(kinds)) for kind in marked_as], np.int64),

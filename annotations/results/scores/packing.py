@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 
 
-def pack(fields: Mapping[str, Any]) -> bytes:
-    """Whatever is no array is kept as JSON."""
+def pack(fields: Mapping[str, object]) -> bytes:
+    """A field is an array, a dict of arrays, or else JSON."""
     arrays: dict[str, Any] = {name: _narrow(v) for name, v in fields.items() if isinstance(v, np.ndarray)}
-    rest = json.dumps({name: value for name, value in fields.items() if name not in arrays})
+    nested = {name: value for name, value in fields.items() if isinstance(value, dict)}
+    rest = json.dumps({name: {} if name in nested else v for name, v in fields.items() if name not in arrays})
+    arrays |= {f"{name}.{key}": _narrow(v) for name, inner in nested.items() for key, v in inner.items()}
     out = io.BytesIO()
     np.savez(out, json=np.frombuffer(rest.encode(), np.uint8), **arrays)
     # The fastest level: this is written at every refresh.
@@ -21,8 +23,11 @@ def pack(fields: Mapping[str, Any]) -> bytes:
 
 def unpack(content: bytes | memoryview) -> dict[str, Any]:
     with np.load(io.BytesIO(zlib.decompress(content))) as stored:
-        arrays = {name: _widen(stored[name]) for name in stored if name != "json"}
-        return arrays | json.loads(stored["json"].tobytes())
+        fields = json.loads(stored["json"].tobytes())
+        for path in set(stored) - {"json"}:
+            outer, _, name = path.rpartition(".")
+            (fields[outer] if outer else fields)[name] = _widen(stored[path])
+        return fields
 
 
 def _narrow(array: np.ndarray) -> np.ndarray:

@@ -1,16 +1,21 @@
 """The score of every scored item of a campaign, as arrays to filter, sort and sum."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from django.db.models import QuerySet
 
 from annotations.models.campaigns import Campaign
-from annotations.models.reports import StoredSheet
+from annotations.models.reports import StoredScores
+from annotations.results.schema import ErrorKind
 from annotations.results.scores.measured import MeasuredJudgements
 from annotations.results.scores.measures import Measure
 from annotations.results.scores.packing import unpack
-from scoring.arrays import Floats, Ints, Mask, codes, joint
+from annotations.results.scores.snapshot import SampledSegments, WorkItems
+from scoring.arrays import Floats, Ints, Mask, codes, joint, sums
+from scoring.mqm import UNIT
 from scoring.ratings import Ratings
 
 
@@ -29,6 +34,8 @@ class ScoredItems:
     # The review, where there is one, and its rater.
     judgement: Ints
     rater: Ints
+    # Whose item it is, reviewed or not. Groups and the filter by rater go by this.
+    own_rater: Ints
     # As in `Ratings`: a penalty or a score and 1, or 100 × edits and the tokens.
     value: Floats
     size: Floats
@@ -37,12 +44,12 @@ class ScoredItems:
     prefilled: Mask
     # An independent judgement, where it first occurs.
     counted: Mask
-    # Of a post-edit: insertions, deletions, substitutions, shifts. Otherwise it has no columns.
-    operations: Ints
-    # One row an error: its item's row, and its place in `kinds`, which holds (category, severity).
+    # The numbers that the measures name as `filters`, such as a post-edit's insertions.
+    counts: dict[str, Ints]
+    # One row an error: its item's row, and its place in `kinds`.
     error_row: Ints
     error_kind: Ints
-    kinds: list[tuple[str, ...]]
+    kinds: list[ErrorKind]
     # In points. 0 where the protocol's score does not come from its errors.
     kind_weights: Floats
 
@@ -53,48 +60,55 @@ class ScoredItems:
 
 
 def score_items(
-    items: Ints, segments: Ints, judged: MeasuredJudgements, measure: Measure, *, reviews: bool = True
+    items: WorkItems,
+    segments: SampledSegments,
+    measured: MeasuredJudgements,
+    measures: Sequence[Measure],
+    *,
+    reviews: bool = True,
 ) -> ScoredItems:
-    """`items` and `segments` are as in a `Snapshot`. Without `reviews` each item has its own judgement."""
-    item, output, segment, translation, original, review, reused = items.T
-    document, in_batch, words = segments[np.searchsorted(segments[:, 0], segment), 1:4].T
-    reviewed = (review > 0) & reviews
-    judgement = np.where(reviewed, review, original)
-    rows = judged.rows(judgement)
-    error_row, error_kind = judged.errors_of(rows)
-    weights = measure.weigh(judged.kinds)
-    value, size = measure.score(judged.numbers[rows], error_row, weights[error_kind])
-    independent = ~(reviewed | judged.prefilled[rows] | judged.automatic[rows])
+    """The first measure gives the score. Without `reviews` each item has its own judgement."""
+    in_sample = np.searchsorted(segments.id, items.segment)
+    reviewed = (items.review > 0) & reviews
+    judgement = np.where(reviewed, items.review, items.judgement)
+    rows, own_rows = measured.rows(judgement), measured.rows(items.judgement)
+    error_row, error_kind = measured.errors_of(rows)
+    weights = measures[0].weigh(measured.kinds)
+    penalties = sums(error_row, np.rint(weights * UNIT)[error_kind], len(rows)) / UNIT
+    numbers = {name: column[rows] for name, column in measured.numbers.items()}
+    value, size = measures[0].score(numbers, penalties)
+    independent = ~(reviewed | measured.prefilled[rows] | measured.automatic[rows])
     return ScoredItems(
-        item=item,
-        output=output,
-        segment=segment,
-        document=document,
-        in_batch=in_batch > 0,
-        words=words,
-        translation=translation,
+        item=items.id,
+        output=items.output,
+        segment=items.segment,
+        document=segments.document[in_sample],
+        in_batch=segments.in_batch[in_sample] > 0,
+        words=segments.words[in_sample],
+        translation=items.translation,
         judgement=judgement,
-        rater=judged.rater[rows],
+        rater=measured.rater[rows],
+        own_rater=measured.rater[own_rows],
         value=value,
         size=size,
-        reused=reused > 0,
+        reused=items.reused > 0,
         reviewed=reviewed,
-        prefilled=judged.prefilled[rows] | judged.prefilled[judged.rows(original)],
-        counted=independent & _once(rows, joint(output, segment)),
-        operations=judged.numbers[rows, : 4 if measure.reads_text else 0].astype(np.int64),
+        prefilled=measured.prefilled[rows] | measured.prefilled[own_rows],
+        counted=independent & _once(rows, joint(items.output, items.segment)),
+        counts={name: numbers[name].astype(np.int64) for one in measures for name in one.filters},
         error_row=error_row,
         error_kind=error_kind,
-        kinds=judged.kinds,
+        kinds=measured.kinds,
         kind_weights=weights,
     )
 
 
-def _once(judgement: Ints, cell: Ints) -> Mask:
+def _once(judgement: Ints, translation: Ints) -> Mask:
     """One row for each judgement. Those reused together stay together, so that they can be compared."""
     if np.bincount(judgement).max(initial=0) < 2:
         return np.ones(len(judgement), bool)
-    cell = codes(cell)[0]
-    order = np.lexsort((cell, -np.bincount(cell)[cell]))
+    translation = codes(translation)[0]
+    order = np.lexsort((translation, -np.bincount(translation)[translation]))
     once = np.zeros(len(judgement), bool)
     once[order[np.unique(judgement[order], return_index=True)[1]]] = True
     return once
@@ -102,23 +116,21 @@ def _once(judgement: Ints, cell: Ints) -> Mask:
 
 def load_scored_items(campaign: Campaign) -> ScoredItems | None:
     """As of the latest report; None before the first. Other requests share it, so change nothing in it."""
-    digest = StoredSheet.objects.filter(pk=campaign.pk).values_list("digest", flat=True).first()
+    digest = _stored(campaign).values_list("digest", flat=True).first()
     return _loaded(campaign.pk, digest) if digest else None
 
 
 def scored_revision(campaign: Campaign) -> int:
-    """The revision that the campaign's sheet covers; 0 before the first."""
-    return StoredSheet.objects.filter(pk=campaign.pk).values_list("revision", flat=True).first() or 0
+    """The revision that the campaign's stored scores cover; 0 before the first."""
+    return _stored(campaign).values_list("revision", flat=True).first() or 0
 
 
 @lru_cache(maxsize=3)
 def _loaded(campaign_id: int, digest: str) -> ScoredItems:
-    fields = unpack(StoredSheet.objects.values_list("content", flat=True).get(pk=campaign_id))
-    fields["kinds"] = [tuple(kind) for kind in fields["kinds"]]
+    fields = unpack(StoredScores.objects.values_list("content", flat=True).get(pk=campaign_id))
+    fields["kinds"] = [ErrorKind(*kind) for kind in fields["kinds"]]
     return ScoredItems(**fields)
 
 
-def marked_errors(campaign: Campaign) -> list[tuple[str, ...]]:
-    """Each (category, severity) in the campaign's latest report."""
-    sheet = load_scored_items(campaign)
-    return sheet.kinds if sheet else []
+def _stored(campaign: Campaign) -> QuerySet[StoredScores]:
+    return StoredScores.objects.filter(pk=campaign.pk, version=StoredScores.VERSION)

@@ -16,6 +16,44 @@ from annotations.db import one_moment
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Output
 from annotations.models.judgements import Kind
+from annotations.models.work import ItemState
+from annotations.results.schema import Record
+from scoring.arrays import Ints, Mask
+
+
+@dataclass(frozen=True)
+class WorkItems:
+    """Live items of work, by rising id. A judgement or review of 0 is none."""
+
+    id: Ints
+    output: Ints
+    segment: Ints
+    translation: Ints
+    judgement: Ints
+    review: Ints
+    reused: Ints
+
+    def where(self, rows: Mask) -> "WorkItems":
+        return WorkItems(**{name: column[rows] for name, column in vars(self).items()})
+
+
+@dataclass(frozen=True)
+class ScratchItems:
+    """Finished translations from nothing, by the id of their judgement, with their source words."""
+
+    id: Ints
+    words: Ints
+
+
+@dataclass(frozen=True)
+class SampledSegments:
+    """By rising id. The words and characters are the source's."""
+
+    id: Ints
+    document: Ints
+    in_batch: Ints
+    words: Ints
+    characters: Ints
 
 
 @dataclass(frozen=True)
@@ -23,13 +61,11 @@ class Snapshot:
     campaign: Campaign
     # In the order in which they were added.
     outputs: list[Output]
-    # Live items of work, a row each: id, output, segment, translation, judgement, review, reused. 0 is none.
-    items: np.ndarray
-    # Finished translations from nothing: judgement, source words.
-    scratch: np.ndarray
-    # The sample, by id: id, document, whether that is a batch, and the source's words and characters.
-    segments: np.ndarray
+    items: WorkItems
+    scratch: ScratchItems
+    segments: SampledSegments
     taken_out: list[int]
+    # How many raters are left out: here, or in the campaign where their reused work was made.
     left_out: int
     # The group of each of the project's raters.
     groups: dict[int, str]
@@ -42,45 +78,50 @@ def read_snapshot(campaign_id: int) -> Snapshot | None:
         if campaign is None:
             return None
         live = campaign.items.live()
-        optional = [Coalesce(name, Value(0)) for name in ("judgement_id", "review_id")]
+        reused = campaign.items.filter(state=ItemState.REUSED, left_out=True).values("rater")
+        left_out = campaign.participants.filter(left_out=True).values("rater")
         return Snapshot(
             campaign=campaign,
             outputs=outputs_of(campaign),
-            items=_matrix(
+            items=_read(
+                WorkItems,
                 live.filter(kind=Kind.WORK),
-                "pk",
-                "output",
-                "segment",
-                "translation",
-                *optional,
-                Exact(F("state"), "reused"),
+                judgement=Coalesce("judgement_id", Value(0)),
+                review=Coalesce("review_id", Value(0)),
+                reused=Exact(F("state"), ItemState.REUSED),
             ),
-            scratch=_matrix(
-                live.filter(kind=Kind.SCRATCH, judgement__isnull=False), "judgement", "segment__words"
+            scratch=_read(
+                ScratchItems,
+                live.filter(kind=Kind.SCRATCH, judgement__isnull=False),
+                id="judgement",
+                words="segment__words",
             ),
-            segments=_matrix(
+            segments=_read(
+                SampledSegments,
                 campaign.sample.all(),
-                "segment",
-                "segment__document",
-                "segment__document__is_batch",
-                "segment__words",
-                Length("segment__source"),
+                id="segment",
+                document="segment__document",
+                in_batch="segment__document__is_batch",
+                words="segment__words",
+                characters=Length("segment__source"),
             ),
             taken_out=sorted(campaign.sample.exclude(taken_out="").values_list("segment", flat=True)),
-            left_out=campaign.participants.filter(left_out=True).count(),
+            left_out=left_out.union(reused).count(),
             groups=dict(campaign.project.raters.values_list("pk", "group")),
         )
 
 
 def outputs_of(campaign: Campaign) -> list[Output]:
-    entries = campaign.campaign_outputs.select_related(
-        "output__version__system", "output__test_set"
-    ).order_by("pk")
-    return [entry.output for entry in entries]
+    added = campaign.campaign_outputs.select_related("output__version__system", "output__test_set")
+    return [one.output for one in added.order_by("pk")]
 
 
-def _matrix(rows: QuerySet, *columns: str | Combinable) -> np.ndarray:
-    """Whole numbers in the order of the first column, streamed so that no list of tuples is held."""
-    values = chain.from_iterable(rows.values_list(*columns).iterator(chunk_size=50_000))
-    matrix = np.fromiter(values, np.int64).reshape(-1, len(columns))
-    return matrix[np.argsort(matrix[:, 0])]
+def _read(record: type[Record], rows: QuerySet, **sources: str | Combinable) -> Record:
+    """A column of whole numbers for each field, by rising `id`. `sources` has those not named as the field.
+
+    The rows are streamed, so that no list of tuples is held.
+    """
+    names = list(record.__annotations__)
+    found = rows.values_list(*(sources.get(name, name) for name in names)).iterator(chunk_size=50_000)
+    matrix = np.fromiter(chain.from_iterable(found), np.int64).reshape(-1, len(names))
+    return record(**dict(zip(names, matrix[np.argsort(matrix[:, names.index("id")])].T, strict=True)))

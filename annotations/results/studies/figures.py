@@ -1,6 +1,7 @@
 """A study's tables and charts, from its stored data."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
@@ -10,7 +11,8 @@ from annotations.results.figures.charts import Point, bar_chart, interval_chart,
 from annotations.results.figures.svg import Chart
 from annotations.results.figures.tables import Cell, Column, Table
 from annotations.results.scores.inputs import labels_of
-from scoring.metaeval import DRAWS
+from annotations.results.studies.schema import SourceScores, StudyData
+from scoring.metaeval import DRAWS, MetricFigures
 from scoring.resampling import LEVEL
 
 SYSTEM_COLUMNS = {
@@ -50,8 +52,14 @@ SCHEME_COLUMNS = {
 _NOT_COMPARED = ("systems", "translations", "tie_threshold")
 
 
-def _direction(source: dict[str, Any]) -> str:
-    return f"{'lower' if source['lower_is_better'] else 'higher'} is better"
+@dataclass(kw_only=True)
+class ComparedSource(SourceScores, MetricFigures):
+    # In `against`.
+    place: int
+
+
+def _direction(source: SourceScores) -> str:
+    return f"{'lower' if source.lower_is_better else 'higher'} is better"
 
 
 def _places(scores: list[float | None]) -> int:
@@ -59,32 +67,33 @@ def _places(scores: list[float | None]) -> int:
 
 
 class StudyFigures:
-    def __init__(self, data: dict[str, Any], test: str, *, with_humans: bool) -> None:
-        self.data, self.test, self.people = data, test, data["people"]
+    def __init__(self, data: StudyData, test: str, *, with_humans: bool) -> None:
+        self.data, self.test, self.people = data, test, data.people
         self.levels = ("segment", test, TESTS[test]), ("system", "system_pearson", "Pearson")
-        self.with_humans = with_humans and data["with_humans"] is not None
-        self.compared = data["with_humans" if self.with_humans else "without_humans"]
+        self.with_humans = with_humans and data.with_humans is not None
+        self.compared = data.with_humans if with_humans and data.with_humans else data.without_humans
         self.sources = [
-            source | figures | {"place": place}
-            for place, (source, figures) in enumerate(
-                zip(data["against"], self.compared["figures"], strict=True)
-            )
+            ComparedSource(**vars(source), **vars(figures), place=place)
+            for place, (source, figures) in enumerate(zip(data.against, self.compared.figures, strict=True))
         ]
-        self.labels = labels_of([(system["name"], system["version"]) for system in data["systems"]])
+        self.labels = labels_of([(system.name, system.version) for system in data.systems])
 
-    def best_first(self, figure: str) -> list[dict[str, Any]]:
+    def best_first(self, figure: str) -> list[ComparedSource]:
         """The sources that have this figure."""
-        return sorted((one for one in self.sources if one[figure] is not None), key=lambda one: -one[figure])
+        return sorted(
+            (one for one in self.sources if getattr(one, figure) is not None),
+            key=lambda one: -getattr(one, figure),
+        )
 
     def verdict(self) -> Iterator[str]:
         for level, figure, label in self.levels:
             if not (order := self.best_first(figure)):
                 continue
             best, *rest = order
-            found = f"At {level} level, {best['name']} follows {self.people['name']}"
-            value = f"{label} {best[figure]:.3f}"
+            found = f"At {level} level, {best.name} follows {self.people.name}"
+            value = f"{label} {getattr(best, figure):.3f}"
             p = self._p_values(level)
-            level_with = [one["name"] for one in rest if not _called(p.get((best["place"], one["place"])))]
+            level_with = [one.name for one in rest if not _called(p.get((best.place, one.place)))]
             if not rest:
                 yield f"{found} with {value}."
             elif level_with:
@@ -94,36 +103,36 @@ class StudyFigures:
 
     def warnings(self) -> Iterator[str]:
         for one in [self.people, *self.sources]:
-            if names := one.get("incomplete"):
-                yield f"Left out of {one['name']} until completely judged: {', '.join(names)}."
+            if names := one.incomplete:
+                yield f"Left out of {one.name} until completely judged: {', '.join(names)}."
         for one in self.sources:
-            if not one["systems"] and not one.get("incomplete"):
-                yield f"{one['name']} scores none of these translations. Check its systems' names."
-            elif one["key"].startswith("scores") and (one["pearson"] or 0) < -0.1:
-                yield f"{one['name']} runs against the human scores. Is lower better? Set that on its page."
-        humans = [n for n, system in enumerate(self.data["systems"]) if system["human"]]
-        blind = [one["name"] for one in self.sources if all(one["scores"][n] is None for n in humans)]
+            if not one.systems and not one.incomplete:
+                yield f"{one.name} scores none of these translations. Check its systems' names."
+            elif one.key.startswith("scores") and (one.pearson or 0) < -0.1:
+                yield f"{one.name} runs against the human scores. Is lower better? Set that on its page."
+        humans = [n for n, system in enumerate(self.data.systems) if system.human]
+        blind = [one.name for one in self.sources if all(one.scores[n] is None for n in humans)]
         if self.with_humans and blind:
             yield f"These score no human translation, so their figures stay the same: {', '.join(blind)}."
-        if len({one["translations"] for one in self.sources} - {0}) > 1:
+        if len({one.translations for one in self.sources} - {0}) > 1:
             yield (
                 "These scores cover different translations, so their figures do not compare directly. "
                 "Each test is on what its two share."
             )
 
     def correlations(self) -> Iterator[Table | Chart]:
-        note = f"Against {self.people['name']}, with{'' if self.with_humans else 'out'} human translations."
+        note = f"Against {self.people.name}, with{'' if self.with_humans else 'out'} human translations."
         if order := self.best_first("system_pearson"):
             yield _figure_table("system-level", "System level", order, SYSTEM_COLUMNS, note)
-        if order := [one for one in self.sources if one["translations"]]:
-            order.sort(key=lambda one: -(one[self.test] or 0))
+        if order := [one for one in self.sources if one.translations]:
+            order.sort(key=lambda one: -(getattr(one, self.test) or 0))
             yield _figure_table("segment-level", "Segment level", order, SEGMENT_COLUMNS, note)
         if order := self.best_first("system_pearson") or self.best_first("pearson"):
             series = {
-                "System level": [one["system_pearson"] for one in order],
-                "Segment level, pooled": [one["pearson"] for one in order],
+                "System level": [one.system_pearson for one in order],
+                "Segment level, pooled": [one.pearson for one in order],
             }
-            names = [one["name"] for one in order]
+            names = [one.name for one in order]
             yield bar_chart(
                 "correlations", "Correlation with people", names, series, "Pearson", stacked=False, note=note
             )
@@ -134,7 +143,7 @@ class StudyFigures:
             order, p = self.best_first(figure), self._p_values(level)
             if len(order) > 1:
                 rows = [
-                    [f"{number}. {a['name']}", *(_p_cell(p, a["place"], b["place"]) for b in order[1:])]
+                    [f"{number}. {a.name}", *(_p_cell(p, a.place, b.place) for b in order[1:])]
                     for number, a in enumerate(order, 1)
                 ]
                 columns = [Column("Scores"), *(Column(f"p against {n}", 3) for n in range(2, len(order) + 1))]
@@ -145,66 +154,67 @@ class StudyFigures:
                 yield Table(f"{level}-tests", f"Tests at {level} level, on {label}", columns, rows, note)
 
     def _p_values(self, level: str) -> dict[tuple[int, int], float | None]:
-        return {(test["better"], test["worse"]): test["p"] for test in self.compared[f"{level}_tests"]}
+        return {(test.better, test.worse): test.p for test in getattr(self.compared, f"{level}_tests")}
 
     def _schemes(self) -> Iterator[Table]:
         rows = [
-            [one["name"], label, *(one["schemes"][name][figure] for figure in SCHEME_COLUMNS)]
+            [one.name, label, *(getattr(one.schemes[name], figure) for figure in SCHEME_COLUMNS)]
             for one in self.sources
-            if "schemes" in one and one["schemes"]["all"]["translations"]
+            if one.schemes and one.schemes["all"].translations
             for name, label in SCHEME_ROWS.items()
         ]
         if rows:
             columns = [Column("Scores"), Column("Taken over"), *SCHEME_COLUMNS.values()]
             note = "On each translation's penalty, human translations included. Kappa is on seven bins."
-            yield Table("schemes", f"Other MQM scores against {self.people['name']}", columns, rows, note)
+            yield Table("schemes", f"Other MQM scores against {self.people.name}", columns, rows, note)
 
     def ranking(self) -> Iterator[Table | Chart]:
-        if not (ranking := self.data["ranking"]):
+        if not (ranking := self.data.ranking):
             return
-        standings = ranking["standings"]
-        places = _places([one["score"] for one in standings])
+        standings = ranking.standings
+        places = _places([one.score for one in standings])
         columns = [Column("Rank", 0), Column("System"), Column("Kind"), Column("Score", places)]
         columns += [Column(end, places, group="95% interval") for end in ("Low", "High")]
         columns += [Column("Segments", 0), Column("Cluster", 0)]
         rows: list[list[Any]] = [
             [
-                one["rank"],
-                self.labels[one["system"]],
-                self._kind(one["system"]),
-                *(one[name] for name in ("score", "low", "high", "segments", "cluster")),
+                one.rank,
+                self.labels[one.system],
+                self._kind(one.system),
+                *(one.score, one.low, one.high, one.segments, one.cluster),
             ]
             for one in standings
         ]
-        rules = [
-            n for n in range(1, len(standings)) if standings[n]["cluster"] != standings[n - 1]["cluster"]
-        ]
+        rules = [n for n in range(1, len(standings)) if standings[n].cluster != standings[n - 1].cluster]
         note = (
             f"Mean of the segments' scores; {_direction(self.people)}. Ranked on the "
-            f"{ranking['shared_segments']:,} segments that all share. "
+            f"{ranking.shared_segments:,} segments that all share. "
             f"A cluster beats those below it at p < {LEVEL}. "
-            + ("This holds for these documents only. " if ranking["resampled"] == "segments" else "")
-            + ranking["signature"]
+            + ("This holds for these documents only. " if ranking.resampled == "segments" else "")
+            + ranking.signature
         )
-        yield Table("ranking", f"Ranking by {self.people['name']}", columns, rows, note, rules, names=1)
-        points = [(row[1], Point(*row[3:6]), row[2]) for row in rows]
-        axis = f"{self.people['name']} ({_direction(self.people)})"
+        yield Table("ranking", f"Ranking by {self.people.name}", columns, rows, note, rules, names=1)
+        points = [
+            (self.labels[one.system], Point(one.score, one.low, one.high), self._kind(one.system))
+            for one in standings
+        ]
+        axis = f"{self.people.name} ({_direction(self.people)})"
         yield interval_chart("intervals", "Scores with 95% intervals", points, axis, rules=rules)
 
     def scores(self) -> Table:
-        sources = [self.people, *(one for one in self.sources if one["systems"])]
+        sources = [self.people, *(one for one in self.sources if one.systems)]
         shown = sorted(self._shown(), key=lambda n: _rank(self.people, n, self._shown()) or 0)
         columns = [Column("System"), Column("Segments", 0)]
         for source in sources:
-            group = f"{source['name']} {'↓' if source['lower_is_better'] else '↑'}"
+            group = f"{source.name} {'↓' if source.lower_is_better else '↑'}"
             columns += [
-                Column("Score", _places(source["scores"]), group=group),
+                Column("Score", _places(source.scores), group=group),
                 Column("Rank", 0, group=group),
             ]
         rows = [
             [
-                self.labels[n] + " (human)" * self.data["systems"][n]["human"],
-                self.data["systems"][n]["segments"],
+                self.labels[n] + " (human)" * self.data.systems[n].human,
+                self.data.systems[n].segments,
                 *(cell for one in sources for cell in (self._score(one, n), _rank(one, n, shown))),
             ]
             for n in shown
@@ -212,7 +222,7 @@ class StudyFigures:
         note = (
             "↑ higher is better, ↓ lower is. A score is the uploaded system score, or else that of the rated "
             "segments; the built-in BLEU and chrF are of whole outputs. "
-            + " ".join(f"{one['name']}: {one['signature']}." for one in sources if one["signature"])
+            + " ".join(f"{one.name}: {one.signature}." for one in sources if one.signature)
         )
         return Table("system-scores", "Each system by every score", columns, rows, note.strip())
 
@@ -221,35 +231,34 @@ class StudyFigures:
         order = self.best_first("system_pearson")
         if not order:
             return None
-        source = next((one for one in order if one["key"] == key), order[0])
+        source = next((one for one in order if one.key == key), order[0])
         series: dict[str, list[tuple[float, float, str]]] = {}
         for n in self._shown():
-            if source["scores"][n] is not None and self.people["scores"][n] is not None:
-                point = source["scores"][n], self.people["scores"][n], self.labels[n]
-                series.setdefault(self._kind(n), []).append(point)
-        across, axis = (f"{one['name']} ({_direction(one)})" for one in (source, self.people))
-        return scatter_chart("scatter", f"Systems by {source['name']} and by people", series, across, axis)
+            if (x := source.scores[n]) is not None and (y := self.people.scores[n]) is not None:
+                series.setdefault(self._kind(n), []).append((x, y, self.labels[n]))
+        across, axis = (f"{one.name} ({_direction(one)})" for one in (source, self.people))
+        return scatter_chart("scatter", f"Systems by {source.name} and by people", series, across, axis)
 
     def _shown(self) -> list[int]:
-        return [n for n, system in enumerate(self.data["systems"]) if self.with_humans or not system["human"]]
+        return [n for n, system in enumerate(self.data.systems) if self.with_humans or not system.human]
 
     def _kind(self, system: int) -> str:
-        return "human" if self.data["systems"][system]["human"] else "machine"
+        return "human" if self.data.systems[system].human else "machine"
 
-    def _score(self, source: dict[str, Any], system: int) -> Cell:
+    def _score(self, source: SourceScores, system: int) -> Cell:
         """A campaign's score leads to its segments."""
-        origin, ref, *group = source["key"].split(":", 2)
-        query = {"output": self.data["systems"][system]["outputs"]} | ({"group": group} if any(group) else {})
+        origin, ref, *group = source.key.split(":", 2)
+        query = {"output": self.data.systems[system].outputs} | ({"group": group} if any(group) else {})
         linked = origin == "campaign" and source is self.people
         url = f"{reverse('campaign-segments', args=[ref])}?{urlencode(query, doseq=True)}" if linked else ""
-        return Cell(source["scores"][system], url)
+        return Cell(source.scores[system], url)
 
 
-def _rank(source: dict[str, Any], system: int, among: list[int]) -> int | None:
-    if (own := source["scores"][system]) is None:
+def _rank(source: SourceScores, system: int, among: list[int]) -> int | None:
+    if (own := source.scores[system]) is None:
         return None
-    others = (score for n in among if (score := source["scores"][n]) is not None)
-    return 1 + sum(score < own if source["lower_is_better"] else score > own for score in others)
+    others = (score for n in among if (score := source.scores[n]) is not None)
+    return 1 + sum(score < own if source.lower_is_better else score > own for score in others)
 
 
 def _called(p: float | None) -> bool:
@@ -262,12 +271,17 @@ def _p_cell(p_values: dict[tuple[int, int], float | None], better: int, worse: i
 
 
 def _figure_table(
-    key: str, title: str, sources: list[dict[str, Any]], columns: dict[str, Column], note: str
+    key: str, title: str, sources: list[ComparedSource], columns: dict[str, Column], note: str
 ) -> Table:
-    def cell(source: dict[str, Any], name: str) -> Cell:
-        best = max((one[name] for one in sources if one[name] is not None), default=None)
-        leads = len(sources) > 1 and name not in _NOT_COMPARED and best is not None and source[name] == best
-        return Cell(source[name], css="strong" if leads else "")
+    def cell(source: ComparedSource, name: str) -> Cell:
+        best = max((getattr(one, name) for one in sources if getattr(one, name) is not None), default=None)
+        leads = (
+            len(sources) > 1
+            and name not in _NOT_COMPARED
+            and best is not None
+            and getattr(source, name) == best
+        )
+        return Cell(getattr(source, name), css="strong" if leads else "")
 
-    rows = [[Cell(one["name"], one["url"]), *(cell(one, name) for name in columns)] for one in sources]
+    rows = [[Cell(one.name, one.url), *(cell(one, name) for name in columns)] for one in sources]
     return Table(key, title, [Column("Scores"), *columns.values()], rows, f"{note} Higher is better.")

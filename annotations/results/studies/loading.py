@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from django.db.models import Case, IntegerField, When
 
 from annotations.errors import Conflict
 from annotations.formats.names import is_reference
@@ -67,29 +68,27 @@ def load(source: ScoreSource, people: LoadedScores | None = None) -> LoadedScore
 def _campaign(source: ScoreSource) -> LoadedScores:
     """Without incomplete systems: a half-done new version has just the segments that did not change."""
     campaign = Campaign.objects.get(pk=source.ref)
-    # The report first, so that what it calls complete is so in the sheet too.
-    revision, reading, sheet = scored_revision(campaign), read_report(campaign), load_scored_items(campaign)
-    if reading is None or sheet is None:
+    # The report first, so that what it calls complete is so in the scored items too.
+    revision, report, items = scored_revision(campaign), read_report(campaign), load_scored_items(campaign)
+    if report is None or items is None:
         raise Conflict(
             "no_report", f"The report on {campaign.name} is not ready. Compute this again shortly."
         )
-    ratings = sheet.ratings(sheet.output)
+    ratings = items.ratings(items.output)
     if source.group is not None:
         members = campaign.project.raters.filter(group=source.group).values_list("pk", flat=True)
-        ratings = ratings.where(np.isin(ratings.rater, list(members)))
-    cells = ratings.segment_means()
-    rates = settled(divide(cells.value, cells.size))
-    complete = [
-        pk for n, one in enumerate(reading.contenders) if one["complete"] for pk in reading.outputs(n)
-    ]
+        ratings = ratings.where(np.isin(items.own_rater, list(members)))
+    means = ratings.segment_means()
+    rates = settled(divide(means.value, means.size))
+    complete = [pk for n, one in enumerate(report.versions) if one.complete for pk in report.outputs(n)]
     outputs = [
         ScoredOutput(
-            o.system.name, o.version.name, o, o.test_set_id, cells.segment[own], rates[own], cells.size[own]
+            o.system.name, o.version.name, o, o.test_set_id, means.segment[own], rates[own], means.size[own]
         )
         for o in Output.objects.filter(pk__in=complete).order_by("pk")
-        if (own := (cells.system == o.pk) & (cells.size > 0)).any()
+        if (own := (means.system == o.pk) & (means.size > 0)).any()
     ]
-    incomplete = [one["label"] for one in reading.contenders if one["waiting"]]
+    incomplete = [one.label for one in report.versions if one.waiting]
     return LoadedScores(replace(source, revision=revision), outputs, incomplete=incomplete)
 
 
@@ -113,15 +112,15 @@ def _uploaded(source: ScoreSource) -> LoadedScores:
 def _built_in(source: ScoreSource, rated: list[ScoredOutput]) -> LoadedScores:
     """A system's score is that of its whole outputs, as WMT gives it."""
     whole, each = _BUILT_IN[str(source.ref)]
-    found = [(one, *read) for one in rated if one.output and (read := output_statistics(one.output))]
+    found = [(one, counted) for one in rated if one.output and (counted := output_statistics(one.output))]
     outputs = []
-    for one, segments, statistics, _ in found:
-        alike = [
-            rows for other, _, rows, _ in found if (other.name, other.version) == (one.name, one.version)
-        ]
+    for one, counted in found:
+        alike = [its.rows for other, its in found if (other.name, other.version) == (one.name, one.version)]
         score = whole(np.concatenate(alike))
-        outputs.append(replace(one, segments=segments, values=each(statistics), sizes=1, score=score))
-    signatures = sorted({signatures[str(source.ref)] for *_, signatures in found})
+        outputs.append(
+            replace(one, segments=counted.segments, values=each(counted.rows), sizes=1, score=score)
+        )
+    signatures = sorted({counted.signatures[str(source.ref)] for _, counted in found})
     return LoadedScores(source, outputs, "; ".join(signatures))
 
 
@@ -136,11 +135,11 @@ class Frame:
         self.human = np.array([outputs[0].human for outputs in self.systems.values()], dtype=bool)
         self._test_sets = {one.test_set for one in people.outputs}
         found = Segment.objects.filter(test_set__in=self._test_sets).order_by("pk")
-        rows = np.array(found.values_list("pk", "document", "document__is_batch"), dtype=np.int64).reshape(
-            -1, 3
+        self.segments: Ints = np.array(found.values_list("pk", flat=True), np.int64)
+        document = Case(
+            When(document__is_batch=True, then=-1), default="document_id", output_field=IntegerField()
         )
-        self.segments: Ints = rows[:, 0]
-        self.documents: Ints = np.where(rows[:, 2], -1, rows[:, 1])
+        self.documents: Ints = np.array(found.values_list(document, flat=True), np.int64)
 
     def table(self, loaded: LoadedScores) -> Scores:
         """Turned so that higher is better."""
@@ -173,5 +172,5 @@ def _distinct_lines(outputs: Sequence[ScoredOutput]) -> Iterator[tuple[Any, int]
     """The digests of source and translation with their segment, unless they occur twice."""
     found = Line.objects.filter(output__in=[one.output for one in outputs if one.output])
     lines = list(found.values_list("segment__digest", "translation__digest", "segment"))
-    counts = Counter(line[:2] for line in lines)
-    return ((line[:2], line[2]) for line in lines if counts[line[:2]] == 1)
+    counts = Counter((source, translation) for source, translation, _ in lines)
+    return (((source, text), segment) for source, text, segment in lines if counts[source, text] == 1)

@@ -9,6 +9,8 @@ from annotations.errors import Conflict
 from annotations.models.jobs import Job, JobName, JobState
 from annotations.models.people import Project, User
 from annotations.models.scores import Study
+from annotations.results.schema import from_json, to_json
+from annotations.results.studies.schema import StudyData
 from annotations.results.studies.sources import ScoreSource, sources_of
 from annotations.results.studies.study import study_data
 from annotations.workflow.jobs import finish, set_progress, start_job
@@ -62,8 +64,9 @@ def _name(people: ScoreSource, against: list[ScoreSource]) -> str:
 
 def is_stale(study: Study, sources: dict[str, ScoreSource]) -> bool:
     """Whether scores have changed since it was computed."""
-    used = [study.data["people"], *study.data["against"]] if study.data else []
-    return any(one["key"] in sources and sources[one["key"]].revision != one["revision"] for one in used)
+    data = from_json(study.data, StudyData) if study.data else None
+    used = [data.people, *data.against] if data else []
+    return any(one.key in sources and sources[one.key].revision != one.revision for one in used)
 
 
 @transaction.atomic
@@ -82,5 +85,5 @@ def compute_study(job: Job, study: int) -> None:
     against = [sources[key] for key in wanted.against]
     data = study_data(sources[wanted.people], against, wanted.test, partial(set_progress, job))
     with transaction.atomic():
-        Study.objects.filter(pk=study, job=job).update(data=data)
+        Study.objects.filter(pk=study, job=job).update(data=to_json(data))
         finish(job)

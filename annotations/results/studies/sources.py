@@ -13,6 +13,7 @@ from annotations.models.corpus import Line, Output, SystemKind, TestSet
 from annotations.models.people import Project
 from annotations.models.scores import ScoreSet
 from annotations.protocols import PROTOCOLS
+from annotations.protocols.error_spans import ErrorSpans
 
 BUILT_IN = {"bleu": "BLEU", "chrf": "chrF"}
 
@@ -61,8 +62,8 @@ def sources_of(project: Project) -> dict[str, ScoreSource]:
 
 def _campaigns(project: Project, test_sets: dict[int, TestSet]) -> Iterator[ScoreSource]:
     places, groups = defaultdict(list), defaultdict(list)
-    entries = CampaignOutput.objects.filter(campaign__project=project).order_by("output__test_set")
-    for pk, test_set in entries.values_list("campaign", "output__test_set").distinct():
+    added = CampaignOutput.objects.filter(campaign__project=project).order_by("output__test_set")
+    for pk, test_set in added.values_list("campaign", "output__test_set").distinct():
         places[pk].append(test_sets[test_set])
     counting = Participant.objects.filter(campaign__project=project, left_out=False).order_by("rater__group")
     for pk, group in counting.values_list("campaign", "rater__group").distinct():
@@ -76,7 +77,7 @@ def _campaigns(project: Project, test_sets: dict[int, TestSet]) -> Iterator[Scor
             name=f"{campaign.name} ({protocol.score_name})",
             human=True,
             lower_is_better=protocol.lower_is_better,
-            is_mqm=protocol.measure == "errors",
+            is_mqm=isinstance(protocol.scored, ErrorSpans),
             test_sets=tuple(places[campaign.pk]),
             revision=campaign.revision,
             url=campaign.get_absolute_url(),

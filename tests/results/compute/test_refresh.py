@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotations.models.reports import StoredSheet
+from annotations.models.reports import StoredScores
 from annotations.results.compute import refresh
 from annotations.results.scores import snapshot
 from annotations.results.stored import read_report
@@ -29,7 +29,7 @@ def test_refreshing_save_by_save_gives_the_report_of_a_full_recomputation(projec
         judge(item, errors=random.sample(marks, random.randrange(4)), post_edit=" ".join(words))
         stepwise = refreshed(campaign).row
     expected = stepwise.data, stepwise.details
-    StoredSheet.objects.all().delete()
+    StoredScores.objects.all().delete()
     whole = refreshed(campaign).row
     assert (whole.data, whole.details) == expected
 
@@ -41,7 +41,7 @@ def test_a_slow_refresh_does_not_overwrite_a_newer_report(project, monkeypatch):
     refreshed(campaign)
     monkeypatch.setattr(refresh, "read_snapshot", lambda _: older)
     reading = refreshed(campaign)
-    assert (reading.current, reading.standings[0]["score"]) == (True, 0)
+    assert (reading.current, reading.standings[0].score) == (True, 0)
 
 
 def test_a_save_during_the_snapshot_neither_waits_nor_is_half_seen(transactional_db, project, monkeypatch):
@@ -59,7 +59,7 @@ def test_a_save_during_the_snapshot_neither_waits_nor_is_half_seen(transactional
 
     monkeypatch.setattr(snapshot, "outputs_of", save_meanwhile)
     reading = refreshed(campaign)
-    assert (reading.current, reading.standings[0]["score"]) == (False, 5)
+    assert (reading.current, reading.standings[0].score) == (False, 5)
 
 
 def test_a_refresh_does_not_wait_for_the_compiler(project, monkeypatch):

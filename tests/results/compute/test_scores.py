@@ -83,7 +83,7 @@ def test_a_half_done_version_is_not_ranked_and_leaves_the_old_score_alone(projec
     assert [old[key] for key in ("score", "low", "high", "rank")] == [25, before["low"], before["high"], 1]
     assert (new["version"], new["segments"], new["reused"]) == ("2", 18, 1)
     assert (new["complete"], new["rank"], new["previous"]) == (False, None, None)
-    assert refreshed(campaign).data["provisional"] is None
+    assert refreshed(campaign).data.provisional is None
     note = "A v2 is not ranked yet: 2 items still open. Its provisional HTER is 27.5, an estimate that tends"
     assert report_of(campaign)["notes"][0].startswith(note)
 
@@ -116,8 +116,8 @@ def test_an_open_verdict_gives_the_p_that_decides(project):
     staffing.remove_rater(campaign, strict, by=None)
     add_output(campaign, make_output(first.test_set, "A", [f"Neu {n}" for n in range(20)]), by=None)
     judge_all(campaign, lambda item: {"errors": [error()] * (item.segment.position % 4 == 0)})
-    [pair] = refreshed(campaign).ranking["pairs"]
-    assert 0.05 < pair["p"] < pair["corrected_p"]
+    [pair] = refreshed(campaign).ranking.pairs
+    assert 0.05 < pair.p < pair.corrected_p
     assert f"p = {pair['corrected_p']:.3f}" in report_of(campaign)["verdict"]
 
 

@@ -96,7 +96,7 @@ def test_translating_from_nothing_is_timed_and_outside_hter(project):
     judge(campaign.items.get(kind="scratch"), 36, post_edit="Ganz neu")
     judge_all(campaign, seconds=12)
     reading = refreshed(campaign)
-    assert reading.standings[0]["score"] == 0
+    assert reading.standings[0].score == 0
     assert "900 words an hour when post-editing and 300 when translating" in said(reading)
 
 

@@ -52,9 +52,7 @@ def test_ted_needs_41_percent_less_work_and_scores_as_it_would_without_reuse(ted
     refresh_report(campaign.pk)
     standings = read_report(campaign).standings
     for place, lines in enumerate(versions):
-        assert standings[place]["score"] == pytest.approx(
-            hter(lines, list(map(scripted, sources, lines))).hter
-        )
+        assert standings[place].score == pytest.approx(hter(lines, list(map(scripted, sources, lines))).hter)
 
 
 def test_ted_shares_17_percent_under_context(ted):

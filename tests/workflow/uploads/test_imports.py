@@ -1,6 +1,7 @@
 """Judgements that were made elsewhere."""
 
 import json
+from dataclasses import asdict
 
 import pytest
 
@@ -201,7 +202,7 @@ def test_an_import_and_the_mqm_command_agree_where_a_rater_comes_back_to_a_segme
     line = "{0}\td\t{1}\t{1}\t{2}\tSource {1}\t<v>{0}</v> {1}\tOther\t{3}\n"
     text = MQM_HEADER + "".join(line.format(*row) for row in rows)
     imported = report_of(import_files(project, ("r.tsv", text)))
-    direct = report_on(read_ratings(text.split("\n")), PRESETS["default"])
+    direct = asdict(report_on(read_ratings(text.split("\n")), PRESETS["default"]))
     for report in (imported, direct):
         assert [(one["name"], one["score"]) for one in report["systems"]] == [("A", 2.25), ("B", 5)]
     assert imported["agreement"]["alpha"] == pytest.approx(direct["agreement"]["alpha"])

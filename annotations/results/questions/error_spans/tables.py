@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from annotations.results.compute.breakdowns import top_category
 from annotations.results.figures.charts import bar_chart
 from annotations.results.figures.svg import Chart
 from annotations.results.figures.tables import Cell, Column, Table
-from annotations.results.stored import Data, StoredReport
+from annotations.results.schema import required
+from annotations.results.stored import StoredReport
 from scoring.arrays import Mask, defined, divide, settled
-from scoring.mqm import in_category
+from scoring.mqm import in_category, top_category
 
 SEVERE = ("major", "critical")
 SLIGHT = ("minor", "neutral")
@@ -20,18 +20,18 @@ ACCURACY = ("Accuracy", "Non-translation")
 NOTABLE = 0.15
 
 
-class Errors:
-    """A report's errors: arrays with a row for each contender and a column for each (category, severity)."""
+class ErrorTables:
+    """A report's errors: arrays with a row for each version and a column for each (category, severity)."""
 
-    def __init__(self, reading: StoredReport) -> None:
-        self.reading, self.data = reading, reading.data["errors"]
-        self.kinds = self.data["kinds"]
-        self.counts = np.array(self.data["counts"], int)
-        self.points = np.array(self.data["rates"]) * self.data["weights"]
+    def __init__(self, report: StoredReport) -> None:
+        self.report, self.data = report, required(report.data.errors)
+        self.kinds = self.data.kinds
+        self.counts = np.array(self.data.counts, int)
+        self.points = np.array(self.data.rates) * self.data.weights
         # Half-judged outputs would skew the averages, so they count only while nothing is complete.
-        usable = [n for n in reading.order if reading.contenders[n]["complete"]] or reading.order
-        self.humans = [n for n in usable if reading.is_human(n)]
-        self.machines = [n for n in usable if not reading.is_human(n)]
+        usable = [n for n in report.order if report.versions[n].complete] or report.order
+        self.humans = [n for n in usable if report.is_human(n)]
+        self.machines = [n for n in usable if not report.is_human(n)]
         self.total = self.points[usable].sum(0)
         self.categories = list(self._categories())
         severity = np.array([severity for _, severity in self.kinds])
@@ -48,17 +48,17 @@ class Errors:
         for top in costliest([tops == name for name in np.unique(tops)]):
             yield str(tops[top][0]), top
             for sub in costliest([top & (subs == name) for name in np.unique(subs[top]) if name]):
-                yield self.kinds[sub.argmax()][0], sub
+                yield self.kinds[sub.argmax()].category, sub
 
     def _name(self, category: str) -> Cell:
         return Cell(
-            category, self.reading.link(category=category), "indented" if "/" in category else "strong"
+            category, self.report.link(category=category), "indented" if "/" in category else "strong"
         )
 
     def totals(self) -> Table:
         """Counts by severity, and what each category costs human and machine translations."""
         sides = {name: own for name, own in (("human", self.humans), ("machine", self.machines)) if own}
-        counts, link, rows = self.counts.sum(0), self.reading.link, []
+        counts, link, rows = self.counts.sum(0), self.report.link, []
         for name, mask in [*self.categories, ("", np.ones(len(self.kinds), bool))]:
             means = [float(self.points[own][:, mask].sum(1).mean()) for own in sides.values()]
             rows.append(
@@ -93,7 +93,7 @@ class Errors:
         }
         names = [name for name, _ in costly]
         return bar_chart(
-            "costliest", "The costliest categories", names, series, self.reading.axis, stacked=False
+            "costliest", "The costliest categories", names, series, self.report.axis, stacked=False
         )
 
     def _leaves(self) -> list[tuple[str, Mask]]:
@@ -104,7 +104,7 @@ class Errors:
 
     def by_system(self, key: str, title: str, values: np.ndarray, places: int) -> Table:
         """A row for each category and each severity, and a column for each system."""
-        reading = self.reading
+        report = self.report
         parts = [(self._name(name), mask, {"category": name}) for name, mask in self.categories]
         for severity, mask in self.severities.items():
             parts.append((Cell(f"All {severity}", css="strong"), mask, {"severity": severity}))
@@ -112,35 +112,35 @@ class Errors:
         for name, mask, filters in parts:
             sums = values[:, mask].sum(1).tolist()
             rows.append(
-                [name, *(Cell(sums[n], reading.link(n, **filters) if sums[n] else "") for n in reading.order)]
+                [name, *(Cell(sums[n], report.link(n, **filters) if sums[n] else "") for n in report.order)]
             )
-        columns = [Column("Category"), *(Column(reading.label(n), places) for n in reading.order)]
+        columns = [Column("Category"), *(Column(report.label(n), places) for n in report.order)]
         return Table(key, title, columns, rows, rules=[len(self.categories)])
 
     def severity_counts(self) -> Table:
         """For errors that have no categories."""
-        reading, masks = self.reading, self.severities.items()
+        report, masks = self.report, self.severities.items()
         rows = [
             [
-                reading.name(n),
+                report.name(n),
                 *(
-                    Cell(int(self.counts[n, mask].sum()), reading.link(n, severity=name))
+                    Cell(int(self.counts[n, mask].sum()), report.link(n, severity=name))
                     for name, mask in masks
                 ),
             ]
-            for n in reading.order
+            for n in report.order
         ]
         columns = [Column("System"), *(Column(name.capitalize(), 0) for name in self.severities)]
         return Table("severities", "Number of errors, by severity", columns, rows)
 
     def parts(self) -> Table:
         """The ranking by one severity or one category alone."""
-        reading = self.reading
+        report = self.report
         # A scheme's own severities are neither major nor minor, so each stands alone.
         alone: dict[str, tuple[str, ...]] = {
             name.capitalize(): (name,) for name in self.severities if name not in (*SEVERE, *SLIGHT)
         }
-        parts: list[tuple[str, Mask, Data]] = [("MQM", np.ones(len(self.kinds), bool), {})]
+        parts: list[tuple[str, Mask, dict[str, str]]] = [("MQM", np.ones(len(self.kinds), bool), {})]
         for title, names in ({"Major": SEVERE, "Minor": SLIGHT} | alone).items():
             mask = np.array([severity in names for _, severity in self.kinds], bool)
             parts.append((title, mask, {"severity": ",".join(names)}))
@@ -149,12 +149,12 @@ class Errors:
                 [any(in_category(category, name) for name in names) for category, _ in self.kinds], bool
             )
             parts.append((title, mask, {"category": ",".join(names)}))
-        points = np.array(self.data["shared_rates"]) * self.data["weights"]
-        rows: list[list[Any]] = [[reading.name(system)] for system in reading.order]
+        points = np.array(self.data.shared_rates) * self.data.weights
+        rows: list[list[Any]] = [[report.name(system)] for system in report.order]
         for _, mask, filters in parts:
             scores = settled(points[:, mask].sum(1))
-            for row, system, rank in zip(rows, reading.order, reading.ranks(scores), strict=True):
-                row += [Cell(float(scores[system]), reading.link(system, **filters)), Cell(rank, css="muted")]
+            for row, system, rank in zip(rows, report.order, report.ranks(scores), strict=True):
+                row += [Cell(float(scores[system]), report.link(system, **filters)), Cell(rank, css="muted")]
         columns = [
             Column(label, places, group=name)
             for name, *_ in parts
@@ -173,14 +173,14 @@ class Errors:
         """Each machine system's penalty over the mean of them all, in the categories that matter."""
         if len(self.machines) < 2 or not self.points[self.machines].any():
             return None
-        reading, mean = self.reading, self.points[self.machines].mean(0)
+        report, mean = self.report, self.points[self.machines].mean(0)
         shown = [(name, mask) for name, mask in self.categories if mean[mask].sum() > 0.03 * mean.sum()]
-        rows: list[list[Any]] = [[reading.name(system)] for system in self.machines]
+        rows: list[list[Any]] = [[report.name(system)] for system in self.machines]
         for name, mask in shown:
             for row, system in zip(rows, self.machines, strict=True):
                 ratio = float(self.points[system, mask].sum() / mean[mask].sum())
                 mark = "better" if ratio < 1 - NOTABLE else "worse" if ratio > 1 + NOTABLE else ""
-                row.append(Cell(ratio, reading.link(system, category=name), mark))
+                row.append(Cell(ratio, report.link(system, category=name), mark))
         columns = [Column(name.partition("/")[2] or "All", 2, group=top_category(name)) for name, _ in shown]
         note = (
             "A system's penalty over the mean of the machine systems: below 1 is a strength and above 1 a "
@@ -202,12 +202,12 @@ class Errors:
         )
 
     def cap_sentence(self) -> str:
-        cap = self.data["cap"]
-        if not cap or not cap["of"]:
+        cap = self.data.cap
+        if not cap or not cap.of:
             return ""
         return (
-            f"{cap['reached']:,} of {cap['of']:,} ratings ({cap['reached'] / cap['of']:.1%}) reached the "
-            f"scheme's cap of {cap['limit']} errors a segment. Where raters kept to it, further errors went "
+            f"{cap.reached:,} of {cap.of:,} ratings ({cap.reached / cap.of:.1%}) reached the "
+            f"scheme's cap of {cap.limit} errors a segment. Where raters kept to it, further errors went "
             "unmarked."
         )
 

@@ -1,35 +1,32 @@
 """How long post-editing takes, and whether it beats translating."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from annotations.results.figures.charts import scatter_chart
+from annotations.results.figures.numbers import counted
 from annotations.results.figures.svg import Chart
 from annotations.results.figures.tables import Cell, Column, Table
-from annotations.results.present.verdict import counted
+from annotations.results.schema import EditingTimes, TimeSpent
 from annotations.results.stored import StoredReport
 
 FIRST_SIGHT = "Only each editor's first sight of a source counts, in active time and source words."
 TALLY = [Column("Segments", 0), Column("Words", 0), Column("Hours", 2), Column("Words an hour", 0)]
 
 
-def _speed(tally: Sequence[float]) -> float | None:
-    return 3600 * tally[1] / tally[2] if tally[2] else None
+def _speed(time: TimeSpent) -> float | None:
+    return 3600 * time.words / time.seconds if time.seconds else None
 
 
-def _cells(tally: Sequence[float]) -> list:
-    return [tally[0], tally[1], tally[2] / 3600, Cell(_speed(tally), css="strong")]
+def _cells(time: TimeSpent) -> list[object]:
+    return [time.judgements, time.words, time.seconds / 3600, Cell(_speed(time), css="strong")]
 
 
-def _totals(reading: StoredReport) -> list[list[float]]:
-    """Of all post-editing, and of all translating."""
-    effort = reading.details["effort"]
-    return [np.reshape(effort[name], (-1, 3)).sum(0).tolist() for name in ("editing", "translating")]
+def _total(times: list[TimeSpent]) -> TimeSpent:
+    return TimeSpent(*np.reshape(times, (-1, len(TimeSpent._fields))).sum(0).tolist())
 
 
-def speed_sentence(reading: StoredReport) -> str:
-    editing, translating = map(_speed, _totals(reading))
+def speed_sentence(effort: EditingTimes) -> str:
+    editing, translating = _speed(_total(effort.editing)), _speed(_total(effort.translating))
     if not editing:
         return "No post-edit here was timed at its editor's first sight of the source."
     if not translating:
@@ -43,57 +40,53 @@ def speed_sentence(reading: StoredReport) -> str:
     )
 
 
-def speed_figures(reading: StoredReport) -> list[Table | Chart]:
-    editing, translating = _totals(reading)
-    if not editing[0]:
+def speed_figures(report: StoredReport, effort: EditingTimes, scored: bool) -> list[Table | Chart]:
+    editing, translating = _total(effort.editing), _total(effort.translating)
+    if not editing.judgements:
         return []
-    rows = [[reading.name(n), *_cells(reading.details["effort"]["systems"][n])] for n in reading.order]
+    rows = [[report.name(n), *_cells(effort.systems[n])] for n in report.order]
     rows += [["All post-editing", *_cells(editing)], ["Translating from nothing", *_cells(translating)]]
-    rows = rows if translating[0] else rows[:-1]
+    rows = rows if translating.judgements else rows[:-1]
     by_system = Table(
-        "speed", "Editing speed", [Column("Work"), *TALLY], rows, FIRST_SIGHT, [len(reading.order)]
+        "speed", "Editing speed", [Column("Work"), *TALLY], rows, FIRST_SIGHT, [len(report.order)]
     )
-    return [by_system, _by_editor(reading), *_against_hter(reading)]
+    return [by_system, _by_editor(report, effort), *_against_hter(report, effort, scored)]
 
 
-def _by_editor(reading: StoredReport) -> Table:
-    effort, rows = reading.details["effort"], []
-    for rater, editing, translating in zip(
-        effort["editors"], effort["editing"], effort["translating"], strict=True
-    ):
+def _by_editor(report: StoredReport, effort: EditingTimes) -> Table:
+    rows = []
+    for rater, editing, translating in zip(effort.editors, effort.editing, effort.translating, strict=True):
         one, other = _speed(editing), _speed(translating)
-        name = Cell(reading.rater_name(rater), reading.link(rater=rater))
-        rows.append([name, editing[1], one, translating[1], other, one / other if one and other else None])
+        name = Cell(report.rater_name(rater), report.link(rater=rater))
+        rows.append(
+            [name, editing.words, one, translating.words, other, one / other if one and other else None]
+        )
     kinds = ("Post-editing", "Translating from nothing")
     columns = [Column(label, 0, group=kind) for kind in kinds for label in ("Words", "Words an hour")]
     columns = [Column("Editor"), *columns, Column("Times as fast", 2)]
-    width = len(columns) if any(row[3] for row in rows) else 3
+    width = len(columns) if _total(effort.translating).words else 3
     return Table("editors", "Speed by editor", columns[:width], [row[:width] for row in rows], limit=30)
 
 
-def _against_hter(reading: StoredReport) -> list[Table | Chart]:
-    effort, rows = reading.details["effort"], []
-    for low, high, tally in zip(
-        [None, *effort["edges"]], [*effort["edges"], None], effort["classes"], strict=True
-    ):
+def _against_hter(report: StoredReport, effort: EditingTimes, scored: bool) -> list[Table | Chart]:
+    rows = []
+    for low, high, tally in zip([None, *effort.edges], [*effort.edges, None], effort.classes, strict=True):
         name = "0" if low is None else f"Over {low}" + (f", up to {high}" if high else "")
-        link = reading.link(
+        link = report.link(
             min_score="" if low is None else low + 0.001, max_score="" if high is None else high
         )
-        if tally[0]:
-            rows.append([Cell(name, link), *_cells(tally), tally[2] / tally[1]])
-    count = int(sum(tally[0] for tally in effort["classes"]))
-    r = "undefined" if effort["pearson"] is None else f"{effort['pearson']:.2f}"
+        if tally.judgements:
+            rows.append([Cell(name, link if scored else ""), *_cells(tally), tally.seconds / tally.words])
+    count = int(sum(tally.judgements for tally in effort.classes))
+    r = "undefined" if effort.pearson is None else f"{effort.pearson:.2f}"
     note = f"Pearson's r between HTER and seconds a word is {r}, on {counted(count, 'post-edit')}."
-    dots = {"Post-edit": [(hter, seconds, "") for hter, seconds in effort["dots"]]}
-    sample = (
-        f"A random {len(effort['dots']):,} of {count:,} post-edits." if len(effort["dots"]) < count else ""
-    )
+    dots = {"Post-edit": [(hter, seconds, "") for hter, seconds in effort.dots]}
+    sample = f"A random {len(effort.dots):,} of {count:,} post-edits." if len(effort.dots) < count else ""
     plotted = [Column("HTER", 2), Column("Seconds a word", 2)]
     return [
         scatter_chart(
             "time-dots", "Time against HTER", dots, "The segment's HTER", "Seconds a source word", note=sample
         ),
-        Table("time-points", "Time against HTER", plotted, effort["dots"], sample, limit=20, folded=True),
+        Table("time-points", "Time against HTER", plotted, effort.dots, sample, limit=20, folded=True),
         Table("time", "Time by HTER", [Column("HTER"), *TALLY, Column("Seconds a word", 1)], rows, note),
     ]
