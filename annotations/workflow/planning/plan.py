@@ -59,9 +59,10 @@ def make_plan(
             item.taken_out = item.segment_id in taken_out
     if campaign.pk and campaign.reuse != Reuse.OFF:
         # Items that only follow another of this campaign add nothing, and there is one for each version.
-        stored = planned_items.load(campaign, keys, Q(task__isnull=False) | ~Q(judgement__campaign=campaign))
+        from_elsewhere = Q(state=ItemState.REUSED) & ~Q(judgement__campaign=campaign)
+        stored = planned_items.load(campaign, keys, Q(task__isnull=False) | from_elsewhere)
     candidates = find_candidates(campaign, keys, groups, reuse_sources(campaign))
-    plan.fresh = reuse.match(campaign, [*(item for item in stored if not item.unplaced), *new], candidates)
+    plan.fresh = reuse.match(campaign, [*stored, *new], candidates)
     return plan
 
 
@@ -96,10 +97,10 @@ def carry_out(campaign: Campaign, plan: Plan) -> list[CampaignOutput]:
     )
     _give_empty_translations(plan.scratch)
     placing.assign(campaign, plan.fresh, plan.new)
-    reused = campaign.items.filter(state=ItemState.REUSED, output__in=list(plan.by_output))
+    reused = campaign.items.filter(kind=Kind.WORK, output__in=list(plan.by_output), state=ItemState.REUSED)
     from_elsewhere = set(reused.exclude(judgement__campaign=campaign).values_list("text_key", flat=True))
     # The campaign's own work cannot have changed under its lock, but it may have reviews.
-    if from_elsewhere or campaign.items.filter(reviews__isnull=False).exists():
+    if from_elsewhere or campaign.items.filter(kind=Kind.REVIEW).exists():
         placing.count_reused(campaign, [reused], from_elsewhere)
     return added
 
