@@ -51,5 +51,5 @@ def _faults(detail: Any, path: tuple[Any, ...]) -> Iterator[tuple[str, str]]:
         for name, inner in detail.items():
             yield from _faults(inner, (*path, name))
     else:
-        for place, inner in enumerate(detail):
-            yield from _faults(inner, path if isinstance(inner, str) else (*path, place))
+        for index, inner in enumerate(detail):
+            yield from _faults(inner, path if isinstance(inner, str) else (*path, index))

@@ -17,7 +17,7 @@ from annotations.workflow import schemes
 from scoring.mqm import load_weights
 
 BLANK_CATEGORIES = 4
-# How the editor offers a severity, by its place.
+# How the editor offers a severity, by its position.
 HELD_KEYS = ["the key alone", "with Shift", "with Alt", "with Alt and Shift"]
 
 
