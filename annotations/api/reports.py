@@ -12,10 +12,10 @@ from annotations.api.jobs import JobSerializer
 from annotations.models.campaigns import Campaign
 from annotations.models.reports import Report
 from annotations.protocols import PROTOCOLS
+from annotations.results.compute.stability import request_stability
 from annotations.results.present.document import existing, report_file
 from annotations.results.present.sections import all_sections, figures_of
 from annotations.results.present.summary import summary
-from annotations.results.questions.error_spans.stability import request_stability
 from annotations.results.questions.error_spans.weights import reweighed
 from annotations.results.stored import StoredReport, marked_errors, read_report
 from annotations.selectors.profile import Profile

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from annotations.models.jobs import JobName
 from annotations.progress.tallies import recount
 from annotations.results.compute.references import score_outputs
-from annotations.results.questions.error_spans.stability import study_weights
+from annotations.results.compute.stability import study_weights
 from annotations.results.studies.running import compute_study
 from annotations.workflow.uploads.receiving import read_upload
 

@@ -10,7 +10,7 @@ register = template.Library()
 
 @register.inclusion_tag("figures/figure.html", takes_context=True)
 def figure(context: Any, shown: Table | Chart) -> dict[str, Any]:
-    """A table or chart with its downloads, which `views.figures.download` serves at the page's own URL.
+    """A table or chart with its downloads, which `web.downloads.download` serves at the page's own URL.
 
     With `standalone` in the context nothing is linked.
     """

@@ -42,10 +42,9 @@ def main():
 
 def _fill():
     """A project with something of every kind, a closed campaign, and every kind of job unfinished."""
-    from annotations.results.compute.stability import request_stability
-
     from annotations.models.jobs import Job
     from annotations.progress import tallies
+    from annotations.results.compute.stability import request_stability
     from annotations.workflow.campaigns import set_state
     from annotations.workflow.uploads import receiving
     from scoring.ter import engine

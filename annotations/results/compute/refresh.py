@@ -34,13 +34,13 @@ MOST_GROUPS = 12
 NAMES = ("name", "label", "version")
 
 
-def refresh_report(campaign_id: int) -> None:
-    """While a measure is not ready, the campaign stays stale for the next sweep."""
+def refresh_report(campaign_id: int, *, wait: bool = False) -> None:
+    """While a measure is not ready the campaign stays stale for the next sweep, unless told to `wait`."""
     snapshot = read_snapshot(campaign_id)
     if snapshot is None:
         return
     campaign, measures = snapshot.campaign, measures_of(snapshot.campaign)
-    if not all(measure.is_ready() for measure in measures):
+    if not wait and not all(measure.is_ready() for measure in measures):
         return
     # Before the report is stored: after that, nothing would bring a killed worker's successor back here.
     fill_estimates(campaign)
@@ -58,6 +58,12 @@ def refresh_report(campaign_id: int) -> None:
         if _store_scores(campaign, items, judgements):
             report.metrics_job = start_metrics_job(campaign, data)
             _store_report(campaign, report)
+
+
+def rebuild_outdated_scores(campaign: Campaign) -> None:
+    """For a job that needs the stored scores, and may run before the first refresh after an upgrade."""
+    if StoredScores.objects.filter(pk=campaign.pk, version__lt=StoredScores.VERSION).exists():
+        refresh_report(campaign.pk, wait=True)
 
 
 def _groups(inputs: ReportInputs) -> list[str]:

@@ -14,6 +14,7 @@ from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Line, Output, Segment, SystemKind
 from annotations.models.scores import DOUBLES, ScoreSet
 from annotations.results.compute.references import output_statistics
+from annotations.results.compute.refresh import rebuild_outdated_scores
 from annotations.results.scores.scored_items import load_scored_items, scored_revision
 from annotations.results.stored import read_report
 from annotations.results.studies.sources import ScoreSource
@@ -68,6 +69,7 @@ def load(source: ScoreSource, people: LoadedScores | None = None) -> LoadedScore
 def _campaign(source: ScoreSource) -> LoadedScores:
     """Without incomplete systems: a half-done new version has just the segments that did not change."""
     campaign = Campaign.objects.get(pk=source.ref)
+    rebuild_outdated_scores(campaign)
     # The report first, so that what it calls complete is so in the scored items too.
     revision, report, items = scored_revision(campaign), read_report(campaign), load_scored_items(campaign)
     if report is None or items is None:

@@ -118,7 +118,7 @@ def test_an_open_verdict_gives_the_p_that_decides(project):
     judge_all(campaign, lambda item: {"errors": [error()] * (item.segment.position % 4 == 0)})
     [pair] = refreshed(campaign).ranking.pairs
     assert 0.05 < pair.p < pair.corrected_p
-    assert f"p = {pair['corrected_p']:.3f}" in report_of(campaign)["verdict"]
+    assert f"p = {pair.corrected_p:.3f}" in report_of(campaign)["verdict"]
 
 
 def test_a_worse_version_is_reported_as_worse(project):

@@ -9,8 +9,8 @@ from annotations.results.figures.section import Section
 from annotations.results.questions.base import AgreementFigure, Cause, QuestionResults
 from annotations.results.questions.error_spans import passing
 from annotations.results.questions.error_spans.counts import count_errors
-from annotations.results.questions.error_spans.stability import stability_section
 from annotations.results.questions.error_spans.tables import ErrorTables
+from annotations.results.questions.error_spans.weights import stability_section
 from annotations.results.schema import ErrorKind, ReportData, ReportDetails, required
 from annotations.results.scores.inputs import ReportInputs
 from annotations.results.scores.measures import Measure, Numbers

@@ -4,11 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from annotations.models.jobs import Job, JobState
 from annotations.protocols.error_spans import ErrorSpans
-from annotations.results.schema import assembled, required
+from annotations.results.figures.charts import Point, line_chart
+from annotations.results.figures.section import Section
+from annotations.results.figures.svg import Chart
+from annotations.results.figures.tables import Column, Table
+from annotations.results.schema import assembled, from_json, required
 from annotations.results.stored import StoredReport
 from scoring.arrays import settled
 from scoring.mqm import UNIT, Weights
+from scoring.ranking import Stability
 
 
 @dataclass
@@ -34,4 +40,33 @@ def reweighed(report: StoredReport | None, weights: Weights) -> list[Reweighed]:
             Reweighed, report.versions[n], report.standings[n], new_score=float(scores[n]), new_rank=rank
         )
         for n, rank in zip(report.order, report.ranks(shared), strict=True)
+    ]
+
+
+def stability_section(job: Job | None) -> Section:
+    parts: list[str | Table | Chart] = [
+        "Would another Major weight give a firmer ranking? This study resamples under each from 1 to 10."
+    ]
+    if job and job.state == JobState.READY:
+        parts += _figures(from_json(job.result or [], list[Stability]))
+    elif job:
+        parts.append(f"It failed. {job.error}" if job.error else "It is running, and will appear here.")
+    return Section("weights", "Weight stability", *parts)
+
+
+def _figures(study: list[Stability]) -> list[Table | Chart]:
+    rows = [[one.weight, one.share, one.separated] for one in study]
+    columns = [
+        Column("Major weight", 0),
+        Column("Resamples with the same ranking", 1, True),
+        Column("Pairs separated", 0),
+    ]
+    line = {"Stability": [Point(100 * one.share) for one in study]}
+    weights, title = [str(one.weight) for one in study], "Stability of the ranking by Major weight"
+    note = "Pairs are separated at p < 0.05. With many close systems, few resamples keep the whole order."
+    return [
+        line_chart(
+            "stability-line", title, weights, line, "Same ranking, % of resamples", across="Major weight"
+        ),
+        Table("stability", title, columns, rows, note),
     ]
