@@ -74,7 +74,7 @@ def _parameters() -> list[Any]:
     ]
 
 
-class Segments(ManagerView):
+class CampaignSegments(ManagerView):
     @extend_schema(parameters=[*_parameters(), PlaceSerializer], responses=ExplorerPageSerializer)
     def get(self, request: Request, pk: int) -> Response:
         """Judged translations, with each system's score under the filter."""

@@ -5,13 +5,13 @@ from typing import Any
 from rest_framework import serializers
 
 from annotations.models.reports import Report
-from annotations.results.present.summary import CampaignReport
+from annotations.results.present.summary import ReportSummary
 from annotations.results.questions.error_spans.weights import Reweighed
 from annotations.results.stored import ReportChoice
 from annotations.selectors.profile import ScoringProfile
 from annotations.web.records import serializer_for
 
-CampaignReportSerializer = serializer_for(CampaignReport)
+CampaignReportSerializer = serializer_for(ReportSummary, "CampaignReport")
 ReportQuerySerializer = serializer_for(ReportChoice, only="report group")
 RankingQuerySerializer = serializer_for(ReportChoice)
 

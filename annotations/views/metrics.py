@@ -100,21 +100,23 @@ def score_set(request: Any, pk: int) -> HttpResponse:
 def _score_table(found: ScoreSet) -> tuple[Table, list[str]]:
     """With the systems that have no output, where others have one."""
     systems = list(found.systems.defer("values").order_by("pk"))
+    unmatched = [row.system for row in systems if not row.output_id]
     negated = found.holds_negated_penalties()
     lower_is_better = negated or found.lower_is_better
 
     def shown(score: float | None) -> float | None:
         return score and (-score if negated else score)
 
+    systems.sort(
+        key=lambda row: shown(row.mean if row.score is None else row.score) or 0, reverse=not lower_is_better
+    )
     rows = [[row.system, row.version, shown(row.mean), row.rated, shown(row.score)] for row in systems]
-    rows.sort(key=lambda row: row[2] if row[4] is None else row[4], reverse=not lower_is_better)  # type: ignore[arg-type, return-value]
     places = 3 if all(abs(row.mean or row.score or 0) < 1.5 for row in systems) else 2
     columns = [Column("System"), Column("Version"), Column("Mean", places), Column("Segments", 0)]
     columns.append(Column("Uploaded system score", places))
     note = f"{'Lower' if lower_is_better else 'Higher'} is better."
     if negated:
         note += " These are penalties, which the file holds with a minus sign."
-    unmatched = [row.system for row in systems if not row.output_id]
     return Table("scores", "Scores by system", columns, rows, note), unmatched * (
         len(unmatched) < len(systems)
     )

@@ -115,7 +115,8 @@ class Matches:
         return means, turn * self._lead_of_second(means)
 
     def _lead_of_second(self, pairs: Ints) -> Floats:
-        return self._sign * (self._rates[pairs[:, 0]] - self._rates[pairs[:, 1]])
+        first, second = self._rates[pairs].T
+        return self._sign * (first - second)
 
     def __len__(self) -> int:
         return len(self._results)

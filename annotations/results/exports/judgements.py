@@ -22,7 +22,7 @@ from scoring.text import without_tags
 BATCH = 2_000
 
 
-class _Row(NamedTuple):
+class _ItemRow(NamedTuple):
     """An item, with the names by which its fields are fetched."""
 
     output_id: int
@@ -59,7 +59,7 @@ def judgements_of(request: ExportRequest, *, everything: bool = False) -> Iterat
     """By segment, then output, then slot. `everything` adds the work that is left out, and the `extras`."""
     reader, measures = _Reader(request), measures_of(request.campaign)
     items = request.items(left_out=everything).order_by("segment_id", "output_id", "slot")
-    fetched = map(_Row._make, items.values_list(*_Row._fields).iterator(BATCH))
+    fetched = map(_ItemRow._make, items.values_list(*_ItemRow._fields).iterator(BATCH))
     # An output may have been added since the export began.
     rows = (row for row in fetched if row.output_id in reader.outputs)
     while batch := list(islice(rows, BATCH)):
@@ -84,7 +84,7 @@ class _Reader:
         self.places = _places(request)
         self.names = _rater_names(request)
 
-    def judged(self, row: _Row, figures: dict[str, float]) -> ExportedJudgement:
+    def judged(self, row: _ItemRow, figures: dict[str, float]) -> ExportedJudgement:
         output, place = self.outputs[row.output_id], self.places[row.segment_id]
         text, body, review = row.translation__text, row.judgement__body, row.review__body
         seconds = row.judgement__total_seconds
@@ -114,7 +114,7 @@ class _Reader:
             before_review=_bare_body(body, place.source, text) if review else None,
         )
 
-    def extras(self, row: _Row) -> dict[str, object]:
+    def extras(self, row: _ItemRow) -> dict[str, object]:
         return {
             "left_out": "segment" if row.taken_out else "rater" if row.left_out else None,
             "group_at_save": row.judgement__group_at_save,
@@ -122,7 +122,7 @@ class _Reader:
             "inline_tags": self._inline_tags(row),
         }
 
-    def _corrected(self, row: _Row) -> Iterator[dict[str, object]]:
+    def _corrected(self, row: _ItemRow) -> Iterator[dict[str, object]]:
         """What its rater said before, the latest first."""
         texts = self.places[row.segment_id].source, row.translation__text
         earlier = self._replaced.get(row.judgement__replaces)
@@ -139,7 +139,7 @@ class _Reader:
     def _replaced(self) -> dict[int | None, Judgement]:
         return {one.pk: one for one in self.campaign.judgements.filter(replaced_by__isnull=False)}
 
-    def _inline_tags(self, row: _Row) -> dict[str, object] | None:
+    def _inline_tags(self, row: _ItemRow) -> dict[str, object] | None:
         """The texts with each tag as its label, and the markup that the labels stand for."""
         place, own = self.places[row.segment_id], row.translation__tags
         tags = own + place.tags[len(own) :]

@@ -21,7 +21,7 @@ from annotations.workflow.uploads.ingest import segments_of
 from scoring.arrays import Floats, divide
 
 
-class ScoreFiles:
+class CurrentScores:
     """The report's scores as they are now, whether or not a refresh has seen the latest saves."""
 
     def __init__(self, request: ExportRequest) -> None:
@@ -75,13 +75,13 @@ def _score_name(request: ExportRequest, level: str) -> str:
 
 def as_score_file(request: ExportRequest, level: str) -> Download:
     """Several test sets follow each other."""
-    scored = ScoreFiles(request)
+    scored = CurrentScores(request)
     return Download(_score_name(request, level), TEXT, scored.lines(level, scored.test_sets))
 
 
 def as_folders(request: ExportRequest) -> Download:
     def files() -> Iterator[Download]:
-        scored = ScoreFiles(request)
+        scored = CurrentScores(request)
         for test_set in scored.test_sets:
             for name, lines in _folder(scored, test_set):
                 yield Download(f"{file_name(test_set.name)}/{name}", TEXT, lines)
@@ -89,7 +89,7 @@ def as_folders(request: ExportRequest) -> Download:
     return zipped(file_name(request.campaign.name, "mt-metrics-eval.zip"), files())
 
 
-def _folder(scored: ScoreFiles, test_set: TestSet) -> Iterator[tuple[str, Iterator[str]]]:
+def _folder(scored: CurrentScores, test_set: TestSet) -> Iterator[tuple[str, Iterator[str]]]:
     pair, segments = _pair(scored.request), segments_of(test_set)
     yield f"sources/{pair}.txt", plain(segment.source for segment in segments)
     labels = (

@@ -153,8 +153,8 @@ def scatter_chart(
     shapes, top = legend(list(series), PLOT_LEFT)
     bottom, right = top + PLOT_HEIGHT + 60, WIDTH - 24
     dots = [(index, *dot) for index, points in enumerate(series.values()) for dot in points]
-    x = Axis((dot[1] for dot in dots), PLOT_LEFT, right)
-    y = Axis((dot[2] for dot in dots), bottom, top)
+    x = Axis((first for _, first, _, _ in dots), PLOT_LEFT, right)
+    y = Axis((second for _, _, second, _ in dots), bottom, top)
     shapes += x.across(top, bottom, across) + y.upright(PLOT_LEFT, right, axis)
     size, opacity = (4.5, 1.0) if len(dots) <= 60 else (2.5, 0.5)
     written: list[tuple[float, float, float]] = []

@@ -60,7 +60,7 @@ class SystemScore(RankedScore, VersionFigures):
 
 
 @dataclass
-class CampaignReport:
+class ReportSummary:
     id: Annotated[int | None, Meta(description="Null until the first report has been computed.")]
     campaign: int
     current: Annotated[bool, Meta(description="Whether it covers every save.")]
@@ -89,11 +89,11 @@ class CampaignReport:
     )
 
 
-def summary(campaign: Campaign, report: StoredReport | None, view: str = "") -> CampaignReport:
+def summary(campaign: Campaign, report: StoredReport | None, view: str = "") -> ReportSummary:
     """Before the first report it lists the systems without scores."""
     protocol, outdated = PROTOCOLS[campaign.protocol], outdated_note(campaign)
     empty = assembled(
-        CampaignReport,
+        ReportSummary,
         campaign=campaign.pk,
         current=False,
         error=refresh_error(campaign.pk) or None,

@@ -64,7 +64,7 @@ class ScaleResults(QuestionResults):
             below = "" if start == starts[-1] else start + step - 0.001
             columns[f"{start:g}" if step == 1 else f"{start:g}–{start + step:g}"] = [
                 Cell(
-                    100 * (shares[n][place] or 0),
+                    100 * (shares[n][place] or 0.0),
                     report.link(n, min_score=start, max_score=below) if self.scored else "",
                 )
                 for n in report.order

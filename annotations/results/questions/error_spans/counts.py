@@ -10,11 +10,11 @@ from scoring.mqm import in_category
 
 def count_errors(inputs: ReportInputs, ranked: Mask) -> ErrorData:
     items, system, segments = inputs.items, inputs.ratings.system, inputs.snapshot.segments
-    shape = (inputs.count, len(items.kinds))
-    place = system[items.error_row] * shape[1] + items.error_kind
+    kinds = len(items.kinds)
+    place = system[items.error_row] * kinds + items.error_kind
 
     def tally(weight: Floats) -> Floats:
-        return sums(place, weight[items.error_row], shape[0] * shape[1]).reshape(shape)
+        return sums(place, weight[items.error_row], inputs.count * kinds).reshape(inputs.count, kinds)
 
     def rates(rows: Mask | bool) -> list[list[float]]:
         return listed(np.nan_to_num(divide(tally(inputs.share * rows), inputs.totals(rows)[:, None])))

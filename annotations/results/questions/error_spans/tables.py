@@ -1,7 +1,7 @@
 """Freitag et al.'s analyses of MQM errors."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,11 @@ SLIGHT = ("minor", "neutral")
 ACCURACY = ("Accuracy", "Non-translation")
 # How far from the average a system must be to be marked as strong or weak.
 NOTABLE = 0.15
+
+
+class _Leaf(NamedTuple):
+    name: str
+    kinds: Mask
 
 
 class ErrorTables:
@@ -85,7 +90,7 @@ class ErrorTables:
         return Table("categories", "Errors by category and severity", columns, rows, note, [len(rows) - 1])
 
     def gap_chart(self) -> Chart:
-        costly = sorted(self._leaves(), key=lambda leaf: -self.total[leaf[1]].sum())[:10]
+        costly = sorted(self._leaves(), key=lambda leaf: -self.total[leaf.kinds].sum())[:10]
         series = {
             side: [float(self.points[own][:, mask].sum(1).mean()) for _, mask in costly]
             for side, own in (("Machine translation", self.machines), ("Human translation", self.humans))
@@ -96,11 +101,11 @@ class ErrorTables:
             "costliest", "The costliest categories", names, series, self.report.axis, stacked=False
         )
 
-    def _leaves(self) -> list[tuple[str, Mask]]:
+    def _leaves(self) -> list[_Leaf]:
         """The subcategories, and the errors that were given a category alone."""
         alone = np.array([not category.partition("/")[2].strip() for category, _ in self.kinds], bool)
         leaves = [(name, mask if "/" in name else mask & alone) for name, mask in self.categories]
-        return [(name, mask) for name, mask in leaves if mask.any()]
+        return [_Leaf(name, mask) for name, mask in leaves if mask.any()]
 
     def by_system(self, key: str, title: str, values: np.ndarray, places: int) -> Table:
         """A row for each category and each severity, and a column for each system."""
@@ -193,7 +198,7 @@ class ErrorTables:
         if not (self.humans and self.machines):
             return ""
         human, machine = self.points[self.humans].mean(0), self.points[self.machines].mean(0)
-        name, mask = max(self._leaves(), key=lambda leaf: (machine - human)[leaf[1]].sum())
+        name, mask = max(self._leaves(), key=lambda leaf: (machine - human)[leaf.kinds].sum())
         if machine[mask].sum() <= human[mask].sum():
             return "Machine translation is behind human translation in no category."
         return (

@@ -81,8 +81,8 @@ def compare_editors(inputs: ReportInputs, overall: StoredAgreement, pairs: list[
     chosen = at_most(np.arange(len(first)), MOST_PAIRS)
     one, other = np.append(first[chosen], second[chosen]), np.append(second[chosen], first[chosen])
     texts = _texts(judgements[one])
-    sides = [[texts[pk].post_edit for pk in judgements[rows].tolist()] for rows in (one, other)]
-    counts = score(sides[0], sides[1], inputs.profile.hter).segments
+    these, those = [[texts[pk].post_edit for pk in judgements[rows].tolist()] for rows in (one, other)]
+    counts = score(these, those, inputs.profile.hter).segments
     a, b = np.tile(ratings.rater[first[chosen]], 2), np.tile(ratings.rater[second[chosen]], 2)
     _, sample, pair = np.unique(joint(a, b), return_index=True, return_inverse=True)
     rates = divide(100 * sums(pair, counts.edits, len(sample)), sums(pair, counts.tokens, len(sample)))
