@@ -58,7 +58,7 @@ def measure(options):
     from annotations.models.people import User
     from annotations.results.compute.refresh import refresh_report
     from annotations.results.studies.running import start_study
-    from annotations.workflow.people.projects import create_project
+    from annotations.workflow.people.members import create_project
     from benchmarks.large import build_campaign
     from scoring.ter import engine
 

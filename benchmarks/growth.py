@@ -16,7 +16,7 @@ SAVES = 600
 
 def finished_campaign_with_more_to_do(manager, judgements):
     from annotations.workflow.campaigns import add_output
-    from annotations.workflow.people.projects import create_project
+    from annotations.workflow.people.members import create_project
     from benchmarks.large import build_campaign
     from tests.factories.corpus import make_output
 

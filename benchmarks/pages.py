@@ -26,7 +26,7 @@ LIMITS = {"page": 200, "API": 100}
 
 def running_campaign(manager, protocol, items):
     """Planned as any campaign is, with two raters an item, and then nine tenths done."""
-    from annotations.workflow.people.projects import create_project
+    from annotations.workflow.people.members import create_project
     from benchmarks.large import sentences
     from tests.factories.campaigns import make_campaign
     from tests.factories.corpus import make_output, make_test_set

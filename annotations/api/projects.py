@@ -7,8 +7,7 @@ from rest_framework.response import Response
 from annotations.api.base import ManagerView, UrlField
 from annotations.models.people import Project
 from annotations.web import access
-from annotations.workflow.people.members import rename_project
-from annotations.workflow.people.projects import create_project
+from annotations.workflow.people.members import create_project, rename_project
 
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):

@@ -14,7 +14,7 @@ from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Kind
 from annotations.models.quality import KNOWN_KINDS, KnownAnswer, Rules
 from annotations.models.work import Item
-from annotations.progress.known_answers import with_outcomes
+from annotations.progress.workload import with_outcomes
 from annotations.web import access
 from annotations.workflow.quality_control import (
     generated_checks,

@@ -36,10 +36,9 @@ from annotations.selectors.rater.payloads import (
 from annotations.selectors.rater.tasks import shown_task
 from annotations.selectors.rater.work import RaterInCampaign, campaigns_of, own_items
 from annotations.web.records import serializer_for
-from annotations.workflow.drafts import keep_draft
 from annotations.workflow.next_task import take_next
 from annotations.workflow.notes import LONGEST_NOTE, RATER_TYPES, add_note
-from annotations.workflow.save import save_judgement
+from annotations.workflow.save import keep_draft, save_judgement
 
 
 class SecondsField(serializers.FloatField):

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from annotations.api.base import ManagerView, UrlField
 from annotations.models.people import Project
-from annotations.models.schemes import Scheme
+from annotations.models.schemes import Category, Scheme
 from annotations.web import access
 from annotations.web.records import serializer_for
 from annotations.workflow import schemes
@@ -23,7 +23,7 @@ class NewSchemeSerializer(SchemeChangeSerializer):
 
 class SchemeSerializer(serializers.ModelSerializer):
     url = UrlField("scheme")
-    categories = serializer_for(schemes.SchemeCategory)(many=True)
+    categories = serializer_for(Category, "SchemeCategory")(many=True)
     severities = serializers.SerializerMethodField()
     frozen = serializers.BooleanField(help_text="Only its name and guidelines can still change.")
 

@@ -38,7 +38,7 @@ class KnownAnswer(models.Model):
 
     objects = KnownAnswerQuerySet.as_manager()
 
-    # Not stored: `progress.known_answers.with_outcomes` counts them.
+    # Not stored: `progress.workload.with_outcomes` counts them.
     tried = passed = 0
 
     class Meta:

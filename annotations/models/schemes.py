@@ -1,9 +1,10 @@
 """The categories and severities that raters choose from."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 from django.db import models
+from msgspec import Meta
 
 from annotations.models.people import Project
 from scoring.errors import InputError
@@ -13,20 +14,17 @@ MOST_SEVERITIES = 4
 MOST_CATEGORIES = 150
 # Without 7, whose key gives "?" with Shift on a Russian keyboard.
 KEYS = "abcdefghijklmnopqrstuvwxyz012345689"
+SIDES = [("target", "Translation"), ("source", "Source")]
 
 
 @dataclass(frozen=True)
 class Category:
-    # "Group/Subcategory", or a name alone.
-    name: str
-    # The letter or digit that marks it in the editor; empty for none.
-    key: str = ""
-    description: str = ""
-    side: str = "target"
-    # Where it is set, raters pick none.
-    severity: str = ""
-    # It covers the whole translation and stands alone.
-    whole: bool = False
+    name: Annotated[str, Meta(min_length=1, max_length=200, description="`Group/Category`, or one name.")]
+    key: Annotated[str, Meta(max_length=1, description="Its key in the editor.")] = ""
+    description: Annotated[str, Meta(max_length=300)] = ""
+    side: Annotated[str, Meta(title="Marked in", extra={"choices": SIDES})] = "target"
+    severity: Annotated[str, Meta(title="Fixed severity", description="Where raters pick none.")] = ""
+    whole: Annotated[bool, Meta(description="It covers the translation and stands alone.")] = False
 
     @property
     def counts(self) -> bool:

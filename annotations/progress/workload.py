@@ -1,4 +1,4 @@
-"""How far each output and each review has come, counted from the items as they are now."""
+"""How far each output, review and known answer has come, counted from the items as they are now."""
 
 from collections.abc import Iterable
 from typing import Any, TypedDict
@@ -7,6 +7,7 @@ from django.db.models import Count, F, Q, QuerySet
 
 from annotations.models.campaigns import Campaign, CampaignOutput
 from annotations.models.judgements import Kind
+from annotations.models.quality import KNOWN_KINDS, KnownAnswer
 from annotations.workflow.revisions import PROGRESS
 
 NO_PROGRESS = dict.fromkeys(PROGRESS, 0)
@@ -53,3 +54,12 @@ def sampled_documents(campaign: Campaign) -> QuerySet[Any, Any]:
         .annotate(segments=Count("pk"), out=Count("pk", filter=~Q(taken_out="")))
         .order_by("document")
     )
+
+
+def with_outcomes(campaign: Campaign, answers: Iterable[KnownAnswer]) -> list[KnownAnswer]:
+    """Each with how often it was `tried` and `passed`. One that most raters miss is likely wrong itself."""
+    by_id = {known.pk: known for known in answers}
+    items = campaign.items.live().filter(kind__in=KNOWN_KINDS, known__in=by_id).values("known")
+    for row in items.annotate(tried=Count("passed"), right=Count("pk", filter=Q(passed=True))):
+        by_id[row["known"]].tried, by_id[row["known"]].passed = row["tried"], row["right"]
+    return list(by_id.values())

@@ -15,7 +15,7 @@ from annotations.models.accounts import TokenScope
 from annotations.models.people import Project, User
 from annotations.views.sign_in import NewPasswordForm, PlainPasswordHelp
 from annotations.web import access
-from annotations.workflow.people.tokens import make_token
+from annotations.workflow.people.accounts import make_token
 
 
 class TokenForm(forms.Form):

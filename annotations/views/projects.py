@@ -11,7 +11,7 @@ from annotations.models.people import Project
 from annotations.protocols import PROTOCOLS
 from annotations.web import access
 from annotations.workflow.campaigns import outputs_of
-from annotations.workflow.people.projects import create_project
+from annotations.workflow.people.members import create_project
 
 
 class ProjectForm(forms.Form):

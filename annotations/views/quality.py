@@ -16,7 +16,7 @@ from annotations.models.judgements import LESSON_KINDS, Kind
 from annotations.models.people import User
 from annotations.models.quality import KNOWN_KINDS, KnownAnswer, Rules
 from annotations.models.work import Item
-from annotations.progress.known_answers import with_outcomes
+from annotations.progress.workload import with_outcomes
 from annotations.protocols import PROTOCOLS
 from annotations.protocols.error_spans import ErrorSpans
 from annotations.views.actions import ActionForm, carried_out, offer

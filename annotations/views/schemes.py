@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from annotations.models.people import Project
-from annotations.models.schemes import MOST_CATEGORIES, MOST_SEVERITIES, Scheme
+from annotations.models.schemes import MOST_CATEGORIES, MOST_SEVERITIES, Category, Scheme
 from annotations.views.forms import errors_as_messages, errors_on
 from annotations.web import access
 from annotations.web.record_forms import RecordForm
@@ -45,7 +45,7 @@ class RowForm(RecordForm):
 
 
 class CategoryForm(RowForm):
-    record = schemes.SchemeCategory
+    record = Category
     on_the_page = {"name": {"label": "Group/Category"}, "whole": {"label": "Whole segment, alone"}}
 
 
@@ -81,13 +81,11 @@ def scheme_page(request: Any, pk: int) -> HttpResponse:
     else:
         del form.fields["max_errors"]
     if form.is_valid() and all(table.is_valid() for table in tables.values()):
-        rows = {
-            name: [row for row in table.cleaned_data if row.get("name")] for name, table in tables.items()
-        }
+        changes = form.cleaned_data
+        for name, table in tables.items():
+            changes[name] = [table.form.record(**row) for row in table.cleaned_data if row.get("name")]
         with errors_on(form):
-            schemes.change_scheme(
-                scheme, cast(schemes.SchemeChange, form.cleaned_data | rows), by=request.user
-            )
+            schemes.change_scheme(scheme, cast(schemes.SchemeChange, changes), by=request.user)
             messages.success(request, "The scheme is saved.")
             return redirect("scheme", pk)
         scheme.refresh_from_db()

@@ -133,7 +133,7 @@ def add_output(
 def set_state(campaign: Campaign, state: str, *, by: User | None) -> None:
     """The report computed for a closed campaign is kept as its final one."""
     verbs = {"open": "Reopened", "paused": "Paused", "closed": "Closed"}
-    with changing(campaign, f"{verbs[state]} the campaign", by=by):
+    with changing(campaign, f"{verbs[state]} the campaign", by=by, even_closed=True):
         # What has changed elsewhere up to now goes into a final report, and reaches a reopened campaign.
         if (state == CampaignState.CLOSED) != (campaign.state == CampaignState.CLOSED):
             run_all_rechecks(campaign)
@@ -142,7 +142,7 @@ def set_state(campaign: Campaign, state: str, *, by: User | None) -> None:
 
 
 def rename(campaign: Campaign, name: str, *, by: User | None) -> None:
-    with changing(campaign, f"Renamed the campaign from {campaign.name} to {name}", by=by):
+    with changing(campaign, f"Renamed the campaign from {campaign.name} to {name}", by=by, even_closed=True):
         campaign.name = name
         campaign.save(update_fields=["name"])
 

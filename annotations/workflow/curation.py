@@ -11,7 +11,7 @@ from annotations.models.work import Item, ItemState
 from annotations.selectors.reuse import find_candidates, reuse_sources, working_groups
 from annotations.workflow.planning import checks, placing, planned_items, reuse
 from annotations.workflow.rechecks import recheck_reviewed_elsewhere
-from annotations.workflow.revisions import changing, refuse_if_closed
+from annotations.workflow.revisions import changing
 from scoring.errors import InputError
 
 
@@ -19,7 +19,6 @@ def take_out(campaign: Campaign, segments: QuerySet[Segment], reason: str, *, by
     """Take segments out for all outputs. Their judgements stay stored. Returns how many that was."""
     reason = reason or "No reason given"
     with changing(campaign, f"Took segments out: {reason}", by=by):
-        refuse_if_closed(campaign)
         count = campaign.sample.filter(segment__in=segments, taken_out="").update(taken_out=reason)
         if not count:
             raise InputError("None of these segments counts in this campaign.", field="segments")
@@ -33,7 +32,6 @@ def take_out(campaign: Campaign, segments: QuerySet[Segment], reason: str, *, by
 
 def put_back(campaign: Campaign, segments: QuerySet[Segment], *, by: User | None) -> int:
     with changing(campaign, "Put segments back", by=by):
-        refuse_if_closed(campaign)
         count = campaign.sample.filter(segment__in=segments).exclude(taken_out="").update(taken_out="")
         if not count:
             raise InputError("None of these segments has been taken out.", field="segments")
@@ -48,7 +46,6 @@ def put_back(campaign: Campaign, segments: QuerySet[Segment], *, by: User | None
 def send_back(campaign: Campaign, items: QuerySet[Item], *, by: User | None) -> int:
     """Ask for fresh work on reused items. Returns how many that was."""
     with changing(campaign, "Sent reused items back for fresh work", by=by):
-        refuse_if_closed(campaign)
         reused = _replaceable(campaign) & items
         count = reused.count()
         if not count:
@@ -60,15 +57,13 @@ def send_back(campaign: Campaign, items: QuerySet[Item], *, by: User | None) -> 
 def take_up(campaign: Campaign, *, by: User | None) -> None:
     """Reuse what has been judged in other campaigns since this one was planned."""
     with changing(campaign, "Took up work from other campaigns", by=by):
-        refuse_if_closed(campaign)
         placing.replan(campaign, placing.take_back(campaign, *_judged_elsewhere(campaign)))
 
 
 def allow_reuse(campaign: Campaign, allowed: bool, *, by: User | None) -> None:
     """Say whether other campaigns may reuse its work. They keep the judgements that they have taken."""
-    with changing(
-        campaign, f"{'Allowed' if allowed else 'Stopped'} the reuse of this campaign's work", by=by
-    ):
+    verb = "Allowed" if allowed else "Stopped"
+    with changing(campaign, f"{verb} the reuse of this campaign's work", by=by, even_closed=True):
         campaign.reusable = allowed
         campaign.save(update_fields=["reusable"])
         recheck_reviewed_elsewhere(campaign)

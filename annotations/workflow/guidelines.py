@@ -25,7 +25,7 @@ def own_guidelines(campaign: Campaign, typed: str) -> str:
 
 def set_guidelines(campaign: Campaign, text: str, *, by: User | None) -> None:
     """Once there is work, a new text is a clarification: the work counts as done under either."""
-    with changing(campaign, "Changed the guidelines", by=by):
+    with changing(campaign, "Changed the guidelines", by=by, even_closed=True):
         campaign.guidelines = own_guidelines(campaign, text)
         earlier = campaign.guideline_keys if campaign.items.filter(judgement__isnull=False).exists() else []
         campaign.guideline_keys = list(dict.fromkeys([*earlier, guidelines_key(campaign.guidelines)]))
@@ -40,12 +40,13 @@ def add_guideline_note(campaign: Campaign, text: str, *, by: User | None) -> Gui
     text = clean_text(text, "The note", field="text", limit=LONGEST_NOTE)
     if not text:
         raise InputError("The note is empty. Write what raters should know.", field="text")
-    with changing(campaign, "Added a note to the guidelines", by=by):
+    with changing(campaign, "Added a note to the guidelines", by=by, even_closed=True):
         return campaign.guideline_notes.create(text=text)
 
 
 def remove_guideline_note(note: GuidelineNote, *, by: User | None) -> None:
-    with changing(note.campaign, f"Removed the guideline note of {note.created_at:%Y-%m-%d}", by=by):
+    action = f"Removed the guideline note of {note.created_at:%Y-%m-%d}"
+    with changing(note.campaign, action, by=by, even_closed=True):
         note.delete()
 
 
@@ -54,7 +55,7 @@ def set_glossary(campaign: Campaign, terms: Sequence[Mapping[str, str]], *, by: 
     if len(terms) > MOST_TERMS:
         raise InputError(f"That is {len(terms):,} terms, and the limit is {MOST_TERMS:,}.", field="glossary")
     glossary = [_term(term) for term in terms]
-    with changing(campaign, "Changed the glossary", by=by):
+    with changing(campaign, "Changed the glossary", by=by, even_closed=True):
         campaign.glossary = glossary
         campaign.save(update_fields=["glossary"])
 

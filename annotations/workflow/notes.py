@@ -14,7 +14,7 @@ from annotations.models.work import Item, ItemState
 from annotations.protocols.text import clean_text
 from annotations.selectors.rater_status import MESSAGES, WORKING, require_open
 from annotations.workflow.quality_control import stages
-from annotations.workflow.revisions import changing, lock, refuse_if_closed
+from annotations.workflow.revisions import changing, lock
 from scoring.errors import InputError
 
 RATER_TYPES = [NoteType.COMMENT, NoteType.QUESTION, NoteType.SKIP]
@@ -57,8 +57,7 @@ def answer_note(note: Note, text: str = "") -> None:
 
 def put_back(note: Note, text: str = "", *, by: User | None) -> None:
     """Answer a skip by opening its item again."""
-    with changing(note.campaign, f"Put back skipped item {note.item_id}", by=by) as campaign:
-        refuse_if_closed(campaign)
+    with changing(note.campaign, f"Put back skipped item {note.item_id}", by=by):
         skipped = Item.objects.filter(pk=note.item_id, state=ItemState.SKIPPED, kind__in=WORKING)
         as_before = Case(When(judgement=None, then=Value(ItemState.TO_DO)), default=Value(ItemState.RETURNED))
         if not skipped.update(state=as_before):
@@ -70,7 +69,6 @@ def return_item(item: Item, text: str, *, by: User | None) -> Note:
     """Ask a rater to look at their judgement again. It counts until they correct it."""
     text = _written(text, "The comment")
     with changing(item.campaign, f"Returned item {item.pk} to its rater", by=by) as campaign:
-        refuse_if_closed(campaign)
         item.refresh_from_db()
         if not item.judgement_id or not item.task_id or item.taken_out or item.kind not in WORK_KINDS:
             raise Conflict(

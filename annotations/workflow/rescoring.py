@@ -54,7 +54,7 @@ def set_profile(
     changed = {name: value for name, value in after.to_json().items() if value != old[name]}
     names = ", ".join(name.replace("_", " ") for name in changed)
     # With no change it still rescores, which is how a newly installed segmenter reaches finished work.
-    with changing(campaign, names and f"Changed the scoring profile: {names}", by=by):
+    with changing(campaign, names and f"Changed the scoring profile: {names}", by=by, even_closed=True):
         campaign.profile |= changed
         campaign.save(update_fields=["profile"])
         if {"tokenizer", "ignore_case"} & set(changed):
@@ -66,7 +66,7 @@ def _set_synonyms(project: Project, groups: list[list[str]], by: User | None) ->
     project.save(update_fields=["synonyms"])
     edited = [name for name, protocol in PROTOCOLS.items() if "synonyms" in protocol.profile_settings]
     for campaign in project.campaigns.filter(protocol__in=edited).order_by("pk"):
-        with changing(campaign, "Changed the project's synonyms", by=by):
+        with changing(campaign, "Changed the project's synonyms", by=by, even_closed=True):
             pass
 
 

@@ -13,7 +13,7 @@ from annotations.workflow import staffing
 from annotations.workflow.planning import placing, planned_items, tasks
 from annotations.workflow.planning.planned_items import PlannedItem
 from annotations.workflow.planning.sampling import share_of
-from annotations.workflow.revisions import changing, refuse_if_closed
+from annotations.workflow.revisions import changing
 from scoring.errors import InputError
 
 
@@ -32,7 +32,6 @@ def start_review(
     Nobody reviews a translation that they have judged or reviewed already; those are passed over.
     """
     with changing(campaign, "Started a review", by=by):
-        refuse_if_closed(campaign)
         fresh = _planned_reviews(campaign, items.filter(rater__in=authors) if authors else items)
         documents = sorted({item.document_id for item in fresh})
         drawn = set(Random(campaign.revision).sample(documents, share_of(len(documents), share)))

@@ -7,7 +7,6 @@ from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 
 from annotations.errors import Conflict
-from annotations.models.accounts import AuditEntry
 from annotations.models.campaigns import Campaign, CampaignState
 from annotations.models.judgements import WORK_KINDS
 from annotations.models.people import User
@@ -41,22 +40,24 @@ def raise_revision(campaign: Campaign) -> None:
 
 
 @contextmanager
-def changing(campaign: Campaign, action: str, *, by: User | None) -> Iterator[Campaign]:
+def changing(
+    campaign: Campaign, action: str, *, by: User | None, even_closed: bool = False
+) -> Iterator[Campaign]:
     """One change to a campaign, which the audit log shows as `action` unless that is empty.
 
     The campaign is read again under its lock on the way in; its progress is counted on the way out.
     """
     with transaction.atomic():
         campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+        if not even_closed:
+            refuse_if_closed(campaign)
         yield campaign
         counted = campaign.items.live().filter(kind__in=WORK_KINDS).aggregate(**PROGRESS_FIELDS)
         for name, count in counted.items():
             setattr(campaign, name, count)
         raise_revision(campaign)
         if action:
-            AuditEntry.objects.create(
-                project_id=campaign.project_id, campaign=campaign, user=by, action=action
-            )
+            campaign.audit_entries.create(project_id=campaign.project_id, user=by, action=action)
 
 
 def mark_reports_stale(campaigns: QuerySet[Campaign]) -> None:

@@ -8,6 +8,7 @@ from django.db import IntegrityError, transaction
 from django.http import Http404
 
 from annotations.errors import Conflict
+from annotations.formats.records import Body
 from annotations.models.campaigns import Campaign, CampaignState, Participant
 from annotations.models.judgements import WORK_KINDS, Judgement, Kind
 from annotations.models.people import Rater
@@ -68,6 +69,17 @@ def save_judgement(
             raise Conflict("id_taken", "Another judgement has this id. Give each save a new UUID.") from None
         return stored
     return judgement
+
+
+def keep_draft(item: Item, *, body: Body, seconds: float, at: int, replaces: UUID | None) -> None:
+    """Keep unconfirmed work, so that it follows a rater to another browser. It counts in no score.
+
+    `at` is the browser's clock. A draft that arrives after the save that ended it is dropped.
+    """
+    if replaces != (item.judgement.uuid if item.judgement else None):
+        return
+    draft = {"rater": item.rater_id, "body": body, "seconds": seconds, "at": at}
+    Item.objects.filter(pk=item.pk, rater=item.rater_id, judgement=item.judgement_id).update(draft=draft)
 
 
 def _prefill(item: Item, uuid: UUID | None) -> int | None:

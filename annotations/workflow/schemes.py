@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
-from typing import Annotated, Required, TypedDict
+from typing import Annotated, TypedDict
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -25,21 +25,7 @@ from scoring.mqm import MAX_WEIGHT, NOT_ERRORS, load_weights
 # What raters chose from. Changing it would change the meaning of their judgements.
 FREEZING = ["categories", "severities", "weights", "max_errors"]
 
-SIDES = [("target", "Translation"), ("source", "Source")]
-OptionalText = Annotated[str, Meta(extra={"default": ""})]
-
-
-class SchemeCategory(TypedDict, total=False):
-    name: Required[
-        Annotated[str, Meta(min_length=1, max_length=200, description="`Group/Category`, or one name.")]
-    ]
-    key: Annotated[OptionalText, Meta(max_length=1, description="Its key in the editor.")]
-    description: Annotated[OptionalText, Meta(max_length=300)]
-    side: Annotated[str, Meta(title="Marked in", extra={"choices": SIDES, "default": "target"})]
-    severity: Annotated[OptionalText, Meta(title="Fixed severity", description="Where raters pick none.")]
-    whole: Annotated[
-        bool, Meta(description="It covers the translation and stands alone.", extra={"default": False})
-    ]
+SchemeCategory = Annotated[Category, Meta(extra={"component": "SchemeCategory"})]
 
 
 class Severity(TypedDict):
@@ -114,7 +100,7 @@ def _apply(scheme: Scheme, changes: SchemeChange) -> None:
     scheme.guidelines = clean_text(text, "The text", field="guidelines", limit=LONGEST_GUIDELINES)
     if "severities" in changes:
         _set_severities(scheme, changes["severities"])
-    categories = [Category(**fields) for fields in changes.get("categories", scheme.categories)]
+    categories = changes.get("categories", scheme.choices)
     scheme.categories = [asdict(category) for category in _checked(categories, scheme.severities)]
 
 

@@ -12,7 +12,7 @@ from annotations.workflow.planning import placing
 from annotations.workflow.planning.lessons import assign_lessons
 from annotations.workflow.planning.sampling import share_of
 from annotations.workflow.rechecks import recheck, recheck_elsewhere, recheck_reused
-from annotations.workflow.revisions import changing, refuse_if_closed
+from annotations.workflow.revisions import changing
 from scoring.errors import InputError
 
 
@@ -42,7 +42,6 @@ def add_raters(campaign: Campaign, raters: Iterable[Rater], *, by: User | None) 
     """Where work is assigned in advance they get what has no rater; `move_work` gives them more."""
     raters = list(raters)
     with changing(campaign, f"Added {_named(raters)}", by=by):
-        refuse_if_closed(campaign)
         enrol(campaign, raters)
         _assign_work_without_rater(campaign)
 
@@ -60,7 +59,6 @@ def move_work(campaign: Campaign, source: Rater, target: Rater, *, by: User | No
     An item stays where the target holds another of its slots. Returns the number of items moved.
     """
     with changing(campaign, f"Moved work from {_named([source])} to {_named([target])}", by=by):
-        refuse_if_closed(campaign)
         if source == target or not campaign.participants.active().filter(rater=target).exists():
             raise InputError("Choose another rater who is working in this campaign.", field="target")
         items = campaign.items.unfinished().filter(rater=source)
@@ -104,7 +102,6 @@ def _named(raters: list[Rater]) -> str:
 
 
 def _mark(campaign: Campaign, rater: Rater, **state: bool) -> None:
-    refuse_if_closed(campaign)
     if not campaign.participants.filter(rater=rater).update(**state):
         raise InputError(f"{rater} is not in this campaign.", field="rater")
 

@@ -8,7 +8,6 @@ def token(name: Annotated[str, typer.Argument(help="The account; it is made if i
     from evalplatform.startup import open_database
 
     open_database()
-    from annotations.workflow.people.accounts import account_named
-    from annotations.workflow.people.tokens import make_token
+    from annotations.workflow.people.accounts import account_named, make_token
 
     typer.echo(make_token(account_named(name), "Command line")[1])

@@ -11,7 +11,7 @@ from annotations.formats.records import Body, SourceSegment
 from annotations.models.people import Project, User
 from annotations.models.work import Item
 from annotations.workflow.campaigns import CampaignSetup, add_output, start_campaign
-from annotations.workflow.people.projects import create_project
+from annotations.workflow.people.members import create_project
 from annotations.workflow.people.raters import add_raters
 from annotations.workflow.save import save_judgement
 from annotations.workflow.uploads.corpus import store_output, store_test_set

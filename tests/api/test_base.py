@@ -6,8 +6,8 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from annotations.models.accounts import ApiToken
-from annotations.workflow.people.projects import create_project
-from annotations.workflow.people.tokens import make_token
+from annotations.workflow.people.accounts import make_token
+from annotations.workflow.people.members import create_project
 from tests.factories.api import all_results, api_client, bearer_client
 
 PROJECTS = "/api/v1/projects/"

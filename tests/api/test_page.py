@@ -1,4 +1,4 @@
-from annotations.workflow.people.tokens import make_token
+from annotations.workflow.people.accounts import make_token
 from tests.harness.browser import assert_accessible, assert_fits_a_phone
 
 

@@ -27,7 +27,7 @@ from annotations.models.jobs import Job
 from annotations.models.scores import Study
 from annotations.models.work import Item
 from annotations.urls import AREAS
-from annotations.workflow.people.tokens import make_token
+from annotations.workflow.people.accounts import make_token
 from tests.api.sound_requests import sound_case, sound_requests
 from tests.factories.api import api_client
 from tests.factories.world import RATINGS, make_world

@@ -2,7 +2,7 @@
 
 from rest_framework.test import APIClient
 
-from annotations.workflow.people.tokens import make_token
+from annotations.workflow.people.accounts import make_token
 
 
 def bearer_client(token):

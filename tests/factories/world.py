@@ -10,9 +10,9 @@ from annotations.results.studies import running
 from annotations.results.studies.sources import sources_of
 from annotations.workflow import guidelines, notes, reviews, schemes
 from annotations.workflow.people import crowd, members
-from annotations.workflow.people.projects import create_project
+from annotations.workflow.people.accounts import make_token
+from annotations.workflow.people.members import create_project
 from annotations.workflow.people.raters import add_raters
-from annotations.workflow.people.tokens import make_token
 from annotations.workflow.quality_control import known_answers
 from annotations.workflow.uploads import scores
 from tests.factories.campaigns import judge, judge_all, make_campaign

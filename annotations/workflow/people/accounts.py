@@ -1,5 +1,6 @@
-"""Accounts, and the links that make one, reset its password or sign it in."""
+"""Accounts, their API tokens, and the links that make an account, reset its password or sign it in."""
 
+import secrets
 from datetime import timedelta
 
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
@@ -7,10 +8,12 @@ from django.contrib.auth.tokens import default_token_generator
 from django.core import signing
 from django.core.exceptions import ValidationError
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.utils.http import urlsafe_base64_encode
 
-from annotations.models.people import User
+from annotations.models.accounts import TOKEN_PREFIX, ApiToken, TokenScope, token_digest
+from annotations.models.people import Project, User
 from scoring.errors import InputError
 
 DEMO_SALT = "demo"
@@ -65,3 +68,20 @@ def read_sign_in_link(token: str) -> tuple[User, str] | None:
         return None
     user = User.objects.filter(pk=pk, is_active=True).first()
     return (user, then) if user else None
+
+
+def make_token(
+    user: User,
+    name: str,
+    *,
+    scope: str = TokenScope.FULL,
+    project: Project | None = None,
+    days: int | None = None,
+) -> tuple[ApiToken, str]:
+    """The stored row, and the token itself. Only a hash is stored, so a token can be shown once."""
+    token = TOKEN_PREFIX + secrets.token_urlsafe(32)
+    expires_at = timezone.now() + timedelta(days=days) if days else None
+    stored = user.tokens.create(
+        name=name, digest=token_digest(token), scope=scope, project=project, expires_at=expires_at
+    )
+    return stored, token

@@ -15,13 +15,12 @@ from annotations.models.work import Item
 from annotations.selectors import pool
 from annotations.workflow import staffing
 from annotations.workflow.people import raters
-from annotations.workflow.revisions import changing, lock, raise_revision, refuse_if_closed
+from annotations.workflow.revisions import changing, lock, raise_revision
 
 
 def open_crowd(crowd: Crowd, *, by: User | None) -> None:
     """Store the crowd's terms, and make its link if it has none."""
     with changing(crowd.campaign, "Set the terms of the crowd link", by=by) as campaign:
-        refuse_if_closed(campaign)
         if campaign.assignment != Assignment.POOL:
             raise Conflict(
                 "no_pool", "A crowd takes its work from a pool. Start a campaign with its work in a pool."
@@ -32,7 +31,7 @@ def open_crowd(crowd: Crowd, *, by: User | None) -> None:
 
 def close_crowd(campaign: Campaign, *, by: User | None) -> None:
     """Workers who are in keep their own links. Opening it again makes another link."""
-    with changing(campaign, "Closed the crowd link", by=by):
+    with changing(campaign, "Closed the crowd link", by=by, even_closed=True):
         Crowd.objects.filter(campaign=campaign).update(secret="")
 
 

@@ -1,4 +1,4 @@
-"""A project's name, its managers and viewers, and the invitations that bring them in."""
+"""A project, its managers and viewers, and the invitations that bring them in."""
 
 from datetime import timedelta
 
@@ -13,6 +13,13 @@ from annotations.models.people import MemberRole, Membership, Project, User
 from annotations.workflow.audit import record
 
 INVITATION_LIFE = timedelta(days=14)
+
+
+@transaction.atomic
+def create_project(name: str, *, by: User) -> Project:
+    project = Project.objects.create(name=name)
+    Membership.objects.create(project=project, user=by, role=MemberRole.MANAGER)
+    return project
 
 
 @transaction.atomic

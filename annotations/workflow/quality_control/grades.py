@@ -11,7 +11,7 @@ from annotations.models.work import Item, ItemQuerySet
 from annotations.protocols import PROTOCOLS
 from annotations.workflow.planning import checks
 from annotations.workflow.quality_control.stages import advance
-from annotations.workflow.revisions import changing, refuse_if_closed
+from annotations.workflow.revisions import changing
 
 
 def after_save(campaign: Campaign, item: Item) -> None:
@@ -24,7 +24,6 @@ def after_save(campaign: Campaign, item: Item) -> None:
 def change_rules(rules: Rules, *, by: User | None) -> None:
     """Answers are graded again, but whoever has passed or failed the test stays so."""
     with changing(rules.campaign, "Changed the rules for tests and checks", by=by) as campaign:
-        refuse_if_closed(campaign)
         tolerance = Rules.of(campaign).tolerance
         rules.save()
         if rules.tolerance != tolerance:

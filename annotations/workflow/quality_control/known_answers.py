@@ -22,7 +22,7 @@ from annotations.protocols.text import clean_text
 from annotations.workflow.planning import checks
 from annotations.workflow.planning.lessons import assign_lessons
 from annotations.workflow.quality_control import stages
-from annotations.workflow.revisions import changing, refuse_if_closed
+from annotations.workflow.revisions import changing
 from scoring.errors import InputError
 from scoring.text import count_words
 
@@ -111,7 +111,6 @@ def add_known_answers(
 ) -> list[KnownAnswer]:
     """Store and assign them. One that the campaign has already is skipped, so a file can be sent twice."""
     with changing(campaign, "Added known answers", by=by):
-        refuse_if_closed(campaign)
         if campaign.imported:
             raise Conflict("imported", "An import holds finished work, and has no raters to try.")
         made = _store(campaign, _new(campaign, examples))
@@ -124,7 +123,6 @@ def add_known_answers(
 def withdraw(known: KnownAnswer, *, by: User | None) -> None:
     """It is assigned no more and counts for nobody. Whoever has passed or failed the test stays so."""
     with changing(known.campaign, "Withdrew a known answer", by=by) as campaign:
-        refuse_if_closed(campaign)
         KnownAnswer.objects.filter(pk=known.pk).update(withdrawn=True)
         campaign.items.filter(kind=known.kind, known=known).update(taken_out=True)
         checks.drop_unneeded_fillers(campaign)

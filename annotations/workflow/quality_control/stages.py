@@ -10,7 +10,7 @@ from annotations.models.quality import Rules
 from annotations.models.work import Item
 from annotations.workflow import staffing
 from annotations.workflow.planning.lessons import first_open_stage, lesson_items
-from annotations.workflow.revisions import changing, refuse_if_closed
+from annotations.workflow.revisions import changing
 
 
 def beginners(campaign: Campaign) -> QuerySet[Participant]:
@@ -42,7 +42,6 @@ def advance(campaign: Campaign, participant: Participant) -> None:
 def excuse(campaign: Campaign, rater: Rater, *, by: User | None) -> None:
     """Let a rater go straight to work, past the practice and the test or in spite of failing it."""
     with changing(campaign, f"Excused rater #{rater.pk} from the practice and the test", by=by):
-        refuse_if_closed(campaign)
         if not campaign.participants.filter(rater=rater).exclude(stage=Stage.WORK).update(stage=Stage.WORK):
             raise Conflict("at_work", f"No practice or test keeps {rater} from working.")
         lesson_items(campaign, rater.pk).filter(judgement=None).update(taken_out=True)
