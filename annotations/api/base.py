@@ -1,13 +1,14 @@
 """What every API view is built on."""
 
 from collections.abc import Callable, Collection
+from functools import partial, wraps
 from typing import Any
 
-from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema_field
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
 from rest_framework.negotiation import DefaultContentNegotiation
@@ -19,7 +20,8 @@ from annotations.models.people import Rater, User
 from annotations.web import access
 from annotations.web.records import MOST_IDS
 
-Serializer = type[serializers.BaseSerializer]
+Serializer = type[serializers.Serializer[Any]]
+Handler = Callable[..., Any]
 
 
 class AnyAccept(DefaultContentNegotiation):
@@ -33,6 +35,19 @@ class BaseView(GenericAPIView):
     content_negotiation_class = AnyAccept
     # The order of a list; see `paging.Cursor`.
     ordering: Collection[str] = ["id"]
+    # Those of the call being answered, as its `endpoint` states them.
+    body_serializer: Any
+    query_serializer: Any
+
+    def body(self, *, partial: bool = False, **among: QuerySet[Any]) -> Any:
+        """The request's body as its serializer cleans it, else 400. For `among`, see `access.with_chosen`."""
+        bound = self.body_serializer(data=self.request.data, partial=partial)
+        bound.is_valid(raise_exception=True)
+        return access.with_chosen(bound.validated_data, **among)
+
+    def one_page(self, listed: QuerySet[Any]) -> list[Any]:
+        """The rows asked for, after the view's `filterset_class` or `filterset_fields`."""
+        return list(self.paginate_queryset(self.filter_queryset(listed)) or ())
 
     def valid(self, serializer: Serializer, *, partial: bool = False, **among: QuerySet[Any]) -> Any:
         """The request's body as the serializer cleans it, else 400. For `among`, see `access.with_chosen`."""
@@ -40,9 +55,9 @@ class BaseView(GenericAPIView):
         bound.is_valid(raise_exception=True)
         return access.with_chosen(bound.validated_data, **among)
 
-    def query(self, serializer: Serializer) -> dict[str, Any]:
+    def query(self, serializer: Any = None) -> dict[str, Any]:
         """The same for the parameters in its address."""
-        bound = serializer(data=self.request.query_params)
+        bound = (serializer or self.query_serializer)(data=self.request.query_params)
         bound.is_valid(raise_exception=True)
         return bound.validated_data
 
@@ -60,7 +75,7 @@ class BaseView(GenericAPIView):
 
 
 class ManagerView(BaseView):
-    """For accounts, viewers included. Fetch objects with `access.viewed` or `access.managed`."""
+    """For accounts, viewers included. A handler gets its object from `viewed` or `managed`."""
 
     # The methods that a token of scope `upload` may call here.
     upload_methods: Collection[str] = ()
@@ -81,6 +96,57 @@ class RaterView(BaseView):
     def rater(self) -> Rater:
         assert isinstance(self.request.auth, Rater)
         return self.request.auth
+
+
+def endpoint(
+    fetch: Callable[..., Model] | None = None,
+    *,
+    body: Serializer | None = None,
+    query: Serializer | None = None,
+    answer: Serializer | None = None,
+    page: Serializer | None = None,
+    status: int = 200,
+    also: dict[int, Serializer | None] | None = None,
+    **schema: Any,
+) -> Callable[[Handler], Handler]:
+    """State once what a call takes and gives, for both its handler and the schema.
+
+    The handler reads `self.query()` and `self.body()`; a body with a `file` is multipart. It returns the
+    object for `answer`, the queryset (or `self.one_page` of it) for `page`, or nothing for a 204. A response
+    of its own is sent as it is; `also` lists those by status. Other options go to `extend_schema`.
+    """
+    usual = {status: page(many=True) if page else answer} if page or answer else {204: None}
+    schema.setdefault("responses", {**usual, **(also or {})})
+    schema.setdefault("request", {"multipart/form-data": body} if body and "file" in body().fields else body)
+    if query:
+        schema["parameters"] = [query, *schema.get("parameters", ())]
+
+    def decorate(handler: Handler) -> Handler:
+        @wraps(handler)
+        def respond(view: BaseView, request: Request, **ids: Any) -> HttpResponseBase:
+            view.body_serializer, view.query_serializer = body, query
+            found = [fetch(request, pk=ids.pop("pk"))] if fetch else []
+            result = handler(view, *found, **ids)
+            if isinstance(result, HttpResponseBase):
+                return result
+            if page:
+                rows = view.one_page(result) if isinstance(result, QuerySet) else result
+                return view.get_paginated_response(page(rows, many=True, context={"request": request}).data)
+            return view.answer(answer, result, status) if answer else Response(status=204)
+
+        return extend_schema(**schema)(respond)
+
+    return decorate
+
+
+def viewed(source: access.Source[Any], **stated: Any) -> Callable[[Handler], Handler]:
+    """An `endpoint` for a project's members. In place of `pk`, its handler gets that object of `source`."""
+    return endpoint(partial(access.viewed, source=source), **stated)
+
+
+def managed(source: access.Source[Any], **stated: Any) -> Callable[[Handler], Handler]:
+    """As `viewed`, for the project's managers alone."""
+    return endpoint(partial(access.managed, source=source), **stated)
 
 
 def api_url(request: HttpRequest | Request, route: str, *args: Any) -> str:

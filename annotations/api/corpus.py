@@ -4,17 +4,14 @@ from typing import Any
 
 from django.db.models import Count, QuerySet
 from django_filters import rest_framework as filters
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations.api.base import ManagerView, UrlField
-from annotations.api.uploads import FilesSerializer, UploadSerializer, choices_named, multipart, receive
+from annotations.api.base import ManagerView, UrlField, managed, viewed
+from annotations.api.uploads import FilesSerializer, UploadSerializer, choices_named, receive
 from annotations.formats.limits import MAX_LABEL_CHARACTERS
 from annotations.models.corpus import Line, Output, Segment, SystemKind, TestSet
 from annotations.models.people import Project
-from annotations.web import access
 from annotations.workflow.uploads import housekeeping
 from annotations.workflow.uploads.choices import OUTPUT, TEST_SET, test_sets_of
 from annotations.workflow.uploads.ingest import Stored
@@ -105,7 +102,6 @@ class LineSerializer(serializers.ModelSerializer[Line]):
 
 LISTED = TestSet.objects.filter(hidden=False)
 OUTPUTS = Output.objects.filter(test_set__hidden=False).select_related("test_set")
-VIA = "test_set__project"
 
 
 def _sized(test_sets: QuerySet[TestSet]) -> QuerySet[TestSet]:
@@ -113,105 +109,94 @@ def _sized(test_sets: QuerySet[TestSet]) -> QuerySet[TestSet]:
 
 
 class TestSets(ManagerView):
-    queryset = TestSet.objects.none()
     filterset_fields = ["name", "source_language", "target_language"]
     upload_methods = ["GET"]
 
-    @extend_schema(responses=TestSetSerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    @viewed(Project, page=TestSetSerializer)
+    def get(self, project: Project) -> QuerySet[TestSet]:
         """A project's test sets."""
-        return self.page(TestSetSerializer, _sized(test_sets_of(access.viewed(request, Project, pk))))
+        return _sized(test_sets_of(project))
 
-    @extend_schema(
-        request=multipart(NewTestSetSerializer), responses={201: TestSetSerializer, 202: UploadSerializer}
+    @managed(
+        Project, body=NewTestSetSerializer, answer=TestSetSerializer, status=201, also={202: UploadSerializer}
     )
-    def post(self, request: Request, pk: int) -> Response:
+    def post(self, project: Project) -> TestSet | Response:
         """Upload a test set, with any outputs and references that its files hold. A preview answers 202."""
-        upload = receive(self, access.managed(request, Project, pk), NewTestSetSerializer, expect=TEST_SET)
+        upload = receive(self, project, expect=TEST_SET)
         if not upload.stored:
             return self.answer(UploadSerializer, upload, 202)
-        return self.answer(TestSetSerializer, _sized(LISTED).get(pk=Stored(**upload.stored).test_set), 201)
+        return _sized(LISTED).get(pk=Stored(**upload.stored).test_set)
 
 
 class OneTestSet(ManagerView):
     upload_methods = ["GET"]
 
-    @extend_schema(responses=TestSetSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @viewed(_sized(LISTED), answer=TestSetSerializer)
+    def get(self, test_set: TestSet) -> TestSet:
         """A test set."""
-        return self.answer(TestSetSerializer, access.viewed(request, _sized(LISTED), pk))
+        return test_set
 
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, pk: int) -> Response:
+    @managed(LISTED)
+    def delete(self, test_set: TestSet) -> None:
         """Delete a test set that no campaign uses, with its outputs and scores."""
-        housekeeping.delete_test_set(access.managed(request, LISTED, pk))
-        return Response(status=204)
+        housekeeping.delete_test_set(test_set)
 
 
 class TestSetSegments(ManagerView):
-    queryset = Segment.objects.none()
     filterset_fields = ["document__name", "document__domain", "external_id"]
     ordering = ["position"]
 
-    @extend_schema(responses=SegmentSerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    @viewed(LISTED, page=SegmentSerializer)
+    def get(self, test_set: TestSet) -> QuerySet[Segment]:
         """A test set's segments, in order."""
-        return self.page(
-            SegmentSerializer, access.viewed(request, LISTED, pk).segments.select_related("document")
-        )
+        return test_set.segments.select_related("document")
 
 
 class Outputs(ManagerView):
-    queryset = Output.objects.none()
     filterset_class = OutputFilter
     upload_methods = ["GET", "POST"]
 
-    @extend_schema(responses=OutputSerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    @viewed(LISTED, page=OutputSerializer)
+    def get(self, test_set: TestSet) -> QuerySet[Output]:
         """A test set's outputs and references."""
-        return self.page(OutputSerializer, OUTPUTS.filter(test_set=access.viewed(request, LISTED, pk)))
+        return OUTPUTS.filter(test_set=test_set)
 
-    @extend_schema(
-        request=multipart(NewOutputSerializer), responses={201: OutputSerializer, 202: UploadSerializer}
+    @managed(
+        LISTED, body=NewOutputSerializer, answer=OutputSerializer, status=201, also={202: UploadSerializer}
     )
-    def post(self, request: Request, pk: int) -> Response:
+    def post(self, test_set: TestSet) -> Output | Response:
         """Upload an output or a reference. The same text again gives the first. A preview answers 202."""
-        test_set = access.managed(request, LISTED, pk)
-        upload = receive(self, test_set.project, NewOutputSerializer, expect=OUTPUT, test_set=test_set.pk)
+        upload = receive(self, test_set.project, expect=OUTPUT, test_set=test_set.pk)
         if not upload.stored:
             return self.answer(UploadSerializer, upload, 202)
-        return self.answer(OutputSerializer, OUTPUTS.get(pk=Stored(**upload.stored).outputs[0]), 201)
+        return OUTPUTS.get(pk=Stored(**upload.stored).outputs[0])
 
 
 class OneOutput(ManagerView):
     upload_methods = ["GET"]
 
-    @extend_schema(responses=OutputSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @viewed(OUTPUTS, answer=OutputSerializer)
+    def get(self, output: Output) -> Output:
         """An output."""
-        return self.answer(OutputSerializer, access.viewed(request, OUTPUTS, pk, VIA))
+        return output
 
-    @extend_schema(request=OutputChangeSerializer, responses=OutputSerializer)
-    def patch(self, request: Request, pk: int) -> Response:
+    @managed(OUTPUTS, body=OutputChangeSerializer, answer=OutputSerializer)
+    def patch(self, output: Output) -> Output:
         """Say that an output's system is a machine or a human. Its text never changes."""
-        output = access.managed(request, OUTPUTS, pk, VIA)
-        changes = self.valid(OutputChangeSerializer, partial=True)
+        changes = self.body(partial=True)
         housekeeping.set_kind(output.system, changes.get("kind", output.system.kind))
-        return self.answer(OutputSerializer, output)
+        return output
 
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, pk: int) -> Response:
+    @managed(OUTPUTS)
+    def delete(self, output: Output) -> None:
         """Delete an output that no campaign uses."""
-        housekeeping.delete_output(access.managed(request, OUTPUTS, pk, VIA))
-        return Response(status=204)
+        housekeeping.delete_output(output)
 
 
 class Lines(ManagerView):
-    queryset = Line.objects.none()
     ordering = ["segment_id"]
 
-    @extend_schema(responses=LineSerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    @viewed(OUTPUTS, page=LineSerializer)
+    def get(self, output: Output) -> QuerySet[Line]:
         """An output's translations, in order. A gap has none."""
-        output = access.viewed(request, OUTPUTS, pk, VIA)
-        return self.page(LineSerializer, output.lines.select_related("segment", "translation"))
+        return output.lines.select_related("segment", "translation")

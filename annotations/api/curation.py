@@ -4,13 +4,10 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 from django_filters import rest_framework as filters
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from annotations.api.base import ManagerView, id_list
-from annotations.api.campaign_serializers import CampaignSerializer
+from annotations.api.base import ManagerView, id_list, managed, viewed
+from annotations.api.campaigns import CampaignSerializer
 from annotations.models.campaigns import Campaign, SampledSegment
 from annotations.models.corpus import Document, Segment
 from annotations.progress import workload
@@ -51,9 +48,6 @@ class ItemsSerializer(serializers.Serializer[Any]):
     items = id_list(allow_empty=False)
 
 
-ReviewRequestSerializer = serializer_for(ReviewRequest)
-
-
 class ReviewsSerializer(serializers.Serializer[Any]):
     reviewers = serializer_for(workload.Reviewer)(many=True)
 
@@ -70,76 +64,66 @@ def _segments(campaign: Campaign, data: dict[str, Any]) -> QuerySet[Segment]:
 
 
 class StoredSample(ManagerView):
-    queryset = SampledSegment.objects.none()
     filterset_class = SampleFilter
 
-    @extend_schema(responses=SampledSegmentSerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    @viewed(Campaign, page=SampledSegmentSerializer)
+    def get(self, campaign: Campaign) -> QuerySet[SampledSegment]:
         """The stored sample."""
-        sample = access.viewed(request, Campaign, pk).sample.select_related("segment")
-        return self.page(SampledSegmentSerializer, sample)
+        return campaign.sample.select_related("segment")
 
 
 class TakeOut(ManagerView):
-    @extend_schema(request=TakeOutSerializer, responses=CountSerializer)
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, body=TakeOutSerializer, answer=CountSerializer)
+    def post(self, campaign: Campaign) -> dict[str, int]:
         """Take bad segments or documents out for all outputs."""
-        campaign = access.managed(request, Campaign, pk)
-        data = self.valid(TakeOutSerializer)
+        data = self.body()
         count = curation.take_out(campaign, _segments(campaign, data), data["reason"], by=self.user)
-        return Response({"count": count})
+        return {"count": count}
 
 
 class PutBack(ManagerView):
-    @extend_schema(request=SegmentsSerializer, responses=CountSerializer)
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, body=SegmentsSerializer, answer=CountSerializer)
+    def post(self, campaign: Campaign) -> dict[str, int]:
         """Put segments or documents back, with the work that was done on them."""
-        campaign = access.managed(request, Campaign, pk)
-        segments = _segments(campaign, self.valid(SegmentsSerializer))
-        return Response({"count": curation.put_back(campaign, segments, by=self.user)})
+        segments = _segments(campaign, self.body())
+        return {"count": curation.put_back(campaign, segments, by=self.user)}
 
 
 class SendBack(ManagerView):
-    @extend_schema(request=ItemsSerializer, responses=CountSerializer)
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, body=ItemsSerializer, answer=CountSerializer)
+    def post(self, campaign: Campaign) -> dict[str, int]:
         """Ask for fresh work on reused items."""
-        campaign = access.managed(request, Campaign, pk)
-        named = self.valid(ItemsSerializer, items=campaign.items.all())["items"]
+        named = self.body(items=campaign.items.all())["items"]
         items = campaign.items.filter(pk__in=[item.pk for item in named])
-        return Response({"count": curation.send_back(campaign, items, by=self.user)})
+        return {"count": curation.send_back(campaign, items, by=self.user)}
 
 
 class TakeUp(ManagerView):
-    @extend_schema(request=None, responses=CampaignSerializer)
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, answer=CampaignSerializer)
+    def post(self, campaign: Campaign) -> Campaign:
         """Fill open items with what has been judged in other campaigns since they were planned.
 
         Corrections, reviews and exclusions of work that is already reused arrive without this call.
         """
-        campaign = access.managed(request, Campaign, pk)
         curation.take_up(campaign, by=self.user)
-        return self.answer(CampaignSerializer, campaign)
+        return campaign
 
 
 class Reviews(ManagerView):
-    @extend_schema(responses=ReviewsSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, answer=ReviewsSerializer)
+    def get(self, campaign: Campaign) -> dict[str, object]:
         """How far each reviewer has come, and how much they changed."""
-        campaign = access.managed(request, Campaign, pk)
-        return self.answer(ReviewsSerializer, {"reviewers": workload.reviewers(campaign)})
+        return {"reviewers": workload.reviewers(campaign)}
 
-    @extend_schema(request=ReviewRequestSerializer, responses=CountSerializer)
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, body=serializer_for(ReviewRequest), answer=CountSerializer)
+    def post(self, campaign: Campaign) -> dict[str, int]:
         """Ask for a second person to accept or correct finished judgements."""
-        campaign = access.managed(request, Campaign, pk)
         raters = campaign.project.raters.all()
         items = campaign.items.all()
-        asked = ReviewRequest(
-            **self.valid(ReviewRequestSerializer, items=items, reviewers=raters, raters=raters)
-        )
+        asked = ReviewRequest(**self.body(items=items, reviewers=raters, raters=raters))
         if asked.items is not None:
             items = items.filter(pk__in=[item.pk for item in asked.items])
         count = reviews.start_review(
             campaign, items, asked.reviewers, authors=asked.raters, share=asked.share, by=self.user
         )
-        return Response({"count": count})
+        return {"count": count}

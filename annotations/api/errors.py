@@ -5,18 +5,10 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
-from rest_framework import exceptions, serializers
+from rest_framework import exceptions
 from rest_framework.response import Response
 
 from annotations.web.refusals import NOT_FOUND, Refusal, refusal_for
-
-
-class ErrorSerializer(serializers.Serializer):
-    code = serializers.CharField(help_text="For programs: `invalid`, `not_found`, `unavailable` and so on.")
-    message = serializers.CharField(help_text="For people: where, what, and what would do.")
-    field = serializers.CharField(allow_null=True, help_text="The field at fault, such as `errors.0.start`.")
-    line = serializers.IntegerField(allow_null=True, help_text="The line at fault in an uploaded file.")
-    details = serializers.DictField()
 
 
 def handle(error: Exception, context: Any) -> Response | None:

@@ -5,22 +5,16 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 from django_filters import rest_framework as filters
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from annotations.api.base import ManagerView, UrlField
+from annotations.api.base import ManagerView, UrlField, managed
 from annotations.models.campaigns import Campaign
 from annotations.models.notes import GuidelineNote, Note, NoteType
 from annotations.selectors.guidelines import shown_guidelines
 from annotations.selectors.rater.payloads import Term
-from annotations.web import access
 from annotations.web.records import serializer_for
 from annotations.workflow import guidelines, notes
 from annotations.workflow.guidelines import MOST_TERMS
-
-VIA = "campaign__project"
 
 
 class InboxNoteSerializer(serializers.ModelSerializer[Note]):
@@ -74,54 +68,48 @@ class CampaignGuidelinesSerializer(serializers.Serializer[Any]):
 
 
 class Inbox(ManagerView):
-    queryset = Note.objects.none()
     filterset_class = InboxFilter
 
-    @extend_schema(responses=InboxNoteSerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, page=InboxNoteSerializer)
+    def get(self, campaign: Campaign) -> QuerySet[Note]:
         """Raters' comments, questions and skips, and the comments on returned items."""
-        listed = access.managed(request, Campaign, pk).notes.select_related("item__translation__segment")
-        return self.page(InboxNoteSerializer, listed)
+        return campaign.notes.select_related("item__translation__segment")
 
 
 class OneNote(ManagerView):
-    @extend_schema(responses=InboxNoteSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Note, answer=InboxNoteSerializer)
+    def get(self, note: Note) -> Note:
         """One note."""
-        return self.answer(InboxNoteSerializer, access.managed(request, Note, pk, via=VIA))
+        return note
 
-    @extend_schema(request=ReplySerializer, responses=InboxNoteSerializer)
-    def patch(self, request: Request, pk: int) -> Response:
+    @managed(Note, body=ReplySerializer, answer=InboxNoteSerializer)
+    def patch(self, note: Note) -> Note:
         """Answer a note, which takes it out of the inbox."""
-        note = access.managed(request, Note, pk, via=VIA)
-        data = self.valid(ReplySerializer)
+        data = self.body()
         if data["put_back"]:
             notes.put_back(note, data["answer"], by=self.user)
         else:
             notes.answer_note(note, data["answer"])
-        return self.answer(InboxNoteSerializer, note)
+        return note
 
 
 class ReturnItem(ManagerView):
-    @extend_schema(request=ReturnSerializer, responses={201: InboxNoteSerializer})
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, body=ReturnSerializer, answer=InboxNoteSerializer, status=201)
+    def post(self, campaign: Campaign) -> Note:
         """Return a judged item to its rater with a comment."""
-        campaign = access.managed(request, Campaign, pk)
-        note = notes.return_item(**self.valid(ReturnSerializer, item=campaign.items.all()), by=self.user)
-        return self.answer(InboxNoteSerializer, note, 201)
+        return notes.return_item(**self.body(item=campaign.items.all()), by=self.user)
 
 
 class Guidelines(ManagerView):
-    @extend_schema(responses=CampaignGuidelinesSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, answer=CampaignGuidelinesSerializer)
+    def get(self, campaign: Campaign) -> dict[str, object]:
         """The guidelines that raters see, their dated notes and the glossary."""
-        return self._told(access.managed(request, Campaign, pk))
+        return self._told(campaign)
 
-    @extend_schema(request=CampaignGuidelinesSerializer, responses=CampaignGuidelinesSerializer)
-    def patch(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, body=CampaignGuidelinesSerializer, answer=CampaignGuidelinesSerializer)
+    def patch(self, campaign: Campaign) -> dict[str, object]:
         """Replace the guidelines or the glossary."""
-        campaign = access.managed(request, Campaign, pk)
-        data = self.valid(CampaignGuidelinesSerializer, partial=True)
+        data = self.body(partial=True)
         with transaction.atomic():
             if "guidelines" in data:
                 guidelines.set_guidelines(campaign, data["guidelines"], by=self.user)
@@ -129,32 +117,28 @@ class Guidelines(ManagerView):
                 guidelines.set_glossary(campaign, data["glossary"], by=self.user)
         return self._told(campaign)
 
-    def _told(self, campaign: Campaign) -> Response:
-        told = {
+    def _told(self, campaign: Campaign) -> dict[str, object]:
+        return {
             "guidelines": shown_guidelines(campaign),
             "glossary": campaign.glossary,
             "notes": campaign.guideline_notes.order_by("pk"),
         }
-        return self.answer(CampaignGuidelinesSerializer, told)
 
 
 class GuidelineNotes(ManagerView):
-    @extend_schema(request=TextSerializer, responses={201: GuidelineNoteSerializer})
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, body=TextSerializer, answer=GuidelineNoteSerializer, status=201)
+    def post(self, campaign: Campaign) -> GuidelineNote:
         """Add a dated note to the guidelines."""
-        campaign = access.managed(request, Campaign, pk)
-        note = guidelines.add_guideline_note(campaign, self.valid(TextSerializer)["text"], by=self.user)
-        return self.answer(GuidelineNoteSerializer, note, 201)
+        return guidelines.add_guideline_note(campaign, self.body()["text"], by=self.user)
 
 
 class OneGuidelineNote(ManagerView):
-    @extend_schema(responses=GuidelineNoteSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(GuidelineNote, answer=GuidelineNoteSerializer)
+    def get(self, note: GuidelineNote) -> GuidelineNote:
         """One dated note on the guidelines."""
-        return self.answer(GuidelineNoteSerializer, access.managed(request, GuidelineNote, pk, via=VIA))
+        return note
 
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, pk: int) -> Response:
+    @managed(GuidelineNote)
+    def delete(self, note: GuidelineNote) -> None:
         """Remove a note from the guidelines."""
-        guidelines.remove_guideline_note(access.managed(request, GuidelineNote, pk, via=VIA), by=self.user)
-        return Response(status=204)
+        guidelines.remove_guideline_note(note, by=self.user)

@@ -1,13 +1,9 @@
 """Background work, to be polled."""
 
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from annotations.api.base import ManagerView, UrlField
+from annotations.api.base import ManagerView, UrlField, viewed
 from annotations.models.jobs import Job
-from annotations.web import access
 
 
 class JobSerializer(serializers.ModelSerializer):
@@ -20,6 +16,7 @@ class JobSerializer(serializers.ModelSerializer):
 
 
 class JobView(ManagerView):
-    @extend_schema(summary="Poll background work", responses=JobSerializer)
-    def get(self, request: Request, pk: int) -> Response:
-        return self.answer(JobSerializer, access.viewed(request, Job, pk))
+    @viewed(Job, answer=JobSerializer)
+    def get(self, job: Job) -> Job:
+        """Poll background work."""
+        return job

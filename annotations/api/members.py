@@ -1,17 +1,12 @@
 """A project's members, invitations and audit log, and its deletion."""
 
-from typing import Any
-
-from drf_spectacular.utils import extend_schema
+from django.db.models import QuerySet
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from annotations.api.base import ManagerView, UrlField
+from annotations.api.base import ManagerView, UrlField, managed
 from annotations.models.accounts import AuditEntry, Invitation
 from annotations.models.campaigns import Campaign
 from annotations.models.people import Membership, Project
-from annotations.web import access
 from annotations.workflow import audit
 from annotations.workflow.people import deletion, members
 
@@ -59,87 +54,75 @@ class DeletionSerializer(serializers.Serializer):
 
 
 class Members(ManagerView):
-    queryset = Membership.objects.none()
     filterset_fields = ["role"]
 
-    @extend_schema(responses=MemberSerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Project, page=MemberSerializer)
+    def get(self, project: Project) -> QuerySet[Membership]:
         """A project's managers and viewers."""
-        return self.page(
-            MemberSerializer, access.managed(request, Project, pk).memberships.select_related("user")
-        )
+        return project.memberships.select_related("user")
 
 
 class OneMember(ManagerView):
-    @extend_schema(responses=MemberSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Membership, answer=MemberSerializer)
+    def get(self, membership: Membership) -> Membership:
         """A member."""
-        return self.answer(MemberSerializer, access.managed(request, Membership, pk))
+        return membership
 
-    @extend_schema(request=MemberSerializer, responses=MemberSerializer)
-    def put(self, request: Request, pk: int) -> Response:
+    @managed(Membership, body=MemberSerializer, answer=MemberSerializer)
+    def put(self, membership: Membership) -> Membership:
         """Change a member's role. The last manager cannot step down."""
-        membership = access.managed(request, Membership, pk)
-        members.set_role(membership, self.valid(MemberSerializer)["role"], by=self.user)
-        return self.answer(MemberSerializer, membership)
+        members.set_role(membership, self.body()["role"], by=self.user)
+        return membership
 
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, pk: int) -> Response:
+    @managed(Membership)
+    def delete(self, membership: Membership) -> None:
         """Remove a member from the project."""
-        members.remove_member(access.managed(request, Membership, pk), by=self.user)
-        return Response(status=204)
+        members.remove_member(membership, by=self.user)
 
 
 class Invitations(ManagerView):
-    queryset = Invitation.objects.none()
-
-    @extend_schema(responses=InvitationSerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Project, page=InvitationSerializer)
+    def get(self, project: Project) -> QuerySet[Invitation]:
         """The invitations that can still be used."""
-        project = access.managed(request, Project, pk)
-        return self.page(InvitationSerializer, members.open_invitations().filter(project=project))
+        return members.open_invitations().filter(project=project)
 
-    @extend_schema(request=InvitationSerializer, responses={201: NewInvitationSerializer})
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Project, body=InvitationSerializer, answer=NewInvitationSerializer, status=201)
+    def post(self, project: Project) -> Invitation:
         """Make a link that lets one colleague join, within 14 days."""
-        project = access.managed(request, Project, pk)
-        invitation = members.invite(project, self.valid(InvitationSerializer)["role"], by=self.user)
-        return self.answer(NewInvitationSerializer, invitation, 201)
+        return members.invite(project, self.body()["role"], by=self.user)
 
 
 class OneInvitation(ManagerView):
-    @extend_schema(responses=InvitationSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Invitation, answer=InvitationSerializer)
+    def get(self, invitation: Invitation) -> Invitation:
         """An invitation."""
-        return self.answer(InvitationSerializer, access.managed(request, Invitation, pk))
+        return invitation
 
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, pk: int) -> Response:
+    @managed(Invitation)
+    def delete(self, invitation: Invitation) -> None:
         """Withdraw an invitation."""
-        members.withdraw(access.managed(request, Invitation, pk), by=self.user)
-        return Response(status=204)
+        members.withdraw(invitation, by=self.user)
 
 
 class History(ManagerView):
-    queryset = AuditEntry.objects.none()
     ordering = ["-id"]
-    owner: Any = Project
 
-    @extend_schema(responses=AuditEntrySerializer(many=True))
-    def get(self, request: Any, pk: int) -> Response:
+    @managed(Project, page=AuditEntrySerializer)
+    def get(self, project: Project) -> list[AuditEntry]:
         """Who changed what and when, the latest first."""
-        entries = access.managed(request, self.owner, pk).audit_entries.select_related("user")
-        return self.page(AuditEntrySerializer, entries, lambda rows: audit.with_names(request.project, rows))
+        return audit.with_names(project, self.one_page(project.audit_entries.select_related("user")))
 
 
 class CampaignHistory(History):
-    owner = Campaign
+    @managed(Campaign, page=AuditEntrySerializer)
+    def get(self, campaign: Campaign) -> list[AuditEntry]:
+        """Who changed what and when, the latest first."""
+        entries = self.one_page(campaign.audit_entries.select_related("user"))
+        return audit.with_names(campaign.project, entries)
 
 
 class Deletion(ManagerView):
-    @extend_schema(request=DeletionSerializer, responses={204: None})
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Project, body=DeletionSerializer)
+    def post(self, project: Project) -> None:
         """Delete a project with all its texts and judgements, for good."""
-        project = access.managed(request, Project, pk)
-        deletion.delete_project(project, self.valid(DeletionSerializer)["name"], by=self.user)
-        return Response(status=204)
+        deletion.delete_project(project, self.body()["name"], by=self.user)

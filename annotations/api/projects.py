@@ -1,10 +1,8 @@
-from drf_spectacular.utils import extend_schema
+from django.db.models import QuerySet
 from rest_framework import serializers
 from rest_framework.exceptions import PermissionDenied
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from annotations.api.base import ManagerView, UrlField
+from annotations.api.base import ManagerView, UrlField, endpoint, managed, viewed
 from annotations.models.people import Project
 from annotations.web import access
 from annotations.workflow.people.members import create_project, rename_project
@@ -19,36 +17,33 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
 
 
 class Projects(ManagerView):
-    queryset = Project.objects.none()
     filterset_fields = ["name"]
     upload_methods = ["GET"]
 
-    @extend_schema(responses=ProjectSerializer(many=True))
-    def get(self, request: Request) -> Response:
+    @endpoint(page=ProjectSerializer)
+    def get(self) -> QuerySet[Project]:
         """The caller's projects."""
-        return self.page(ProjectSerializer, access.projects(request))
+        return access.projects(self.request)
 
-    @extend_schema(request=ProjectSerializer, responses={201: ProjectSerializer})
-    def post(self, request: Request) -> Response:
+    @endpoint(body=ProjectSerializer, answer=ProjectSerializer, status=201)
+    def post(self) -> Project:
         """Make a project, with the caller as its manager."""
-        if getattr(request.auth, "project_id", None):
+        if getattr(self.request.auth, "project_id", None):
             raise PermissionDenied("This token is limited to one project.")
-        project = create_project(self.valid(ProjectSerializer)["name"], by=self.user)
-        return self.answer(ProjectSerializer, project, 201)
+        return create_project(self.body()["name"], by=self.user)
 
 
 class OneProject(ManagerView):
     upload_methods = ["GET"]
 
-    @extend_schema(responses=ProjectSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @viewed(Project, answer=ProjectSerializer)
+    def get(self, project: Project) -> Project:
         """A project."""
-        return self.answer(ProjectSerializer, access.viewed(request, Project, pk))
+        return project
 
-    @extend_schema(request=ProjectSerializer, responses=ProjectSerializer)
-    def patch(self, request: Request, pk: int) -> Response:
+    @managed(Project, body=ProjectSerializer, answer=ProjectSerializer)
+    def patch(self, project: Project) -> Project:
         """Rename a project."""
-        project = access.managed(request, Project, pk)
-        if name := self.valid(ProjectSerializer, partial=True).get("name"):
+        if name := self.body(partial=True).get("name"):
             rename_project(project, name, by=self.user)
-        return self.answer(ProjectSerializer, project)
+        return project

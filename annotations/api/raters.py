@@ -2,15 +2,12 @@
 
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from django.db.models import QuerySet
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from annotations.api.auth import may_write
-from annotations.api.base import ManagerView, UrlField
+from annotations.api.base import ManagerView, UrlField, managed
 from annotations.models.people import Project, Rater
-from annotations.web import access
 from annotations.web.inputs import NewRaters
 from annotations.web.records import serializer_for
 from annotations.workflow.people import raters
@@ -34,74 +31,64 @@ class RaterSerializer(serializers.ModelSerializer[Rater]):
         return rater.token if may_write(self.context["request"]) else None
 
 
-NewRatersSerializer = serializer_for(NewRaters)
-
-
 class MadeRatersSerializer(serializers.Serializer[Any]):
     results = RaterSerializer(many=True)
 
 
 class ProjectRaters(ManagerView):
-    queryset = Rater.objects.none()
     filterset_fields = ["name", "group", "worker_id"]
 
-    @extend_schema(responses=RaterSerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Project, page=RaterSerializer)
+    def get(self, project: Project) -> QuerySet[Rater]:
         """List a project's raters."""
-        return self.page(RaterSerializer, access.managed(request, Project, pk).raters.all())
+        return project.raters.all()
 
-    @extend_schema(request=RaterSerializer, responses={201: RaterSerializer})
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Project, body=RaterSerializer, answer=RaterSerializer, status=201)
+    def post(self, project: Project) -> Rater:
         """Add a rater."""
-        project = access.managed(request, Project, pk)
-        data = self.valid(RaterSerializer)
+        data = self.body()
         [rater] = raters.add_raters(project, [data["name"]], data.get("group", ""))
-        return self.answer(RaterSerializer, rater, 201)
+        return rater
 
 
 class RatersInBulk(ManagerView):
-    @extend_schema(request=NewRatersSerializer, responses={201: MadeRatersSerializer})
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Project, body=serializer_for(NewRaters), answer=MadeRatersSerializer, status=201)
+    def post(self, project: Project) -> dict[str, object]:
         """Add many raters."""
-        project = access.managed(request, Project, pk)
-        made = raters.add_raters(project, **self.valid(NewRatersSerializer))
-        return self.answer(MadeRatersSerializer, {"results": made}, 201)
+        made = raters.add_raters(project, **self.body())
+        return {"results": made}
 
 
 class OneRater(ManagerView):
-    @extend_schema(responses=RaterSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Rater, answer=RaterSerializer)
+    def get(self, rater: Rater) -> Rater:
         """Get a rater."""
-        return self.answer(RaterSerializer, access.managed(request, Rater, pk))
+        return rater
 
-    @extend_schema(request=RaterSerializer, responses=RaterSerializer)
-    def patch(self, request: Request, pk: int) -> Response:
+    @managed(Rater, body=RaterSerializer, answer=RaterSerializer)
+    def patch(self, rater: Rater) -> Rater:
         """Change a rater's name or group."""
-        rater = access.managed(request, Rater, pk)
         data: dict[str, Any] = {"name": rater.name, "group": rater.group}
-        raters.change_rater(rater, **data | self.valid(RaterSerializer, partial=True), by=self.user)
-        return self.answer(RaterSerializer, rater)
+        raters.change_rater(rater, **data | self.body(partial=True), by=self.user)
+        return rater
 
 
 class RaterLink(ManagerView):
-    @extend_schema(request=None, responses=RaterSerializer)
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Rater, answer=RaterSerializer)
+    def post(self, rater: Rater) -> Rater:
         """Give a rater a new link and token."""
-        rater = access.managed(request, Rater, pk)
         raters.renew_link(rater, by=self.user)
-        return self.answer(RaterSerializer, rater)
+        return rater
 
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, pk: int) -> Response:
+    @managed(Rater)
+    def delete(self, rater: Rater) -> None:
         """Revoke a rater's link and token."""
-        raters.revoke_link(access.managed(request, Rater, pk), by=self.user)
-        return Response(status=204)
+        raters.revoke_link(rater, by=self.user)
 
 
 class AnonymousRater(ManagerView):
-    @extend_schema(request=None, responses=RaterSerializer)
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Rater, answer=RaterSerializer)
+    def post(self, rater: Rater) -> Rater:
         """Forget a rater's name, worker id and link."""
-        rater = access.managed(request, Rater, pk)
         raters.make_anonymous(rater, by=self.user)
-        return self.answer(RaterSerializer, rater)
+        return rater

@@ -5,17 +5,15 @@ from typing import Any, cast
 
 from django.http import Http404
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from annotations.api.base import RaterView
+from annotations.api.base import RaterView, endpoint
 from annotations.api.paging import Cursor
 from annotations.errors import Conflict
 from annotations.masks import unmask
-from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Kind
 from annotations.models.work import Item
 from annotations.protocols import PROTOCOLS
@@ -83,50 +81,43 @@ class PostEditSerializer(serializers.Serializer):
     post_edit = serializers.CharField(allow_blank=True, trim_whitespace=False)
 
 
-DraftSerializer = serializer_for(Draft)
-
-
 def _body(request: Request) -> Mapping[str, object]:
     """The parser lets only objects through."""
     return cast(Mapping[str, object], request.data)
 
 
 class AllWork(RaterView):
-    queryset = Campaign.objects.none()
-
-    @extend_schema(responses=serializer_for(OwnWork)(many=True))
-    def get(self, request: Request) -> Response:
+    @endpoint(page=serializer_for(OwnWork))
+    def get(self) -> Response:
         """The rater's campaigns, with their tasks in each."""
-        campaigns = self.paginate_queryset(campaigns_of(self.rater)) or []
+        campaigns = self.one_page(campaigns_of(self.rater))
         return self.get_paginated_response(
             [RaterInCampaign(campaign, self.rater).shown() for campaign in campaigns]
         )
 
 
 class CampaignWork(RaterView):
-    @extend_schema(responses=serializer_for(OwnWork))
-    def get(self, request: Request, pk: int) -> Response:
+    @endpoint(answer=serializer_for(OwnWork))
+    def get(self, pk: int) -> Response:
         """Where the rater stands in a campaign, their tasks and the guidelines."""
         return Response(RaterInCampaign.of(self.rater, pk).shown())
 
 
 class Items(RaterView):
-    queryset = Item.objects.none()
-
-    @extend_schema(parameters=[ItemQuerySerializer], responses=serializer_for(OwnItem)(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    @endpoint(query=ItemQuerySerializer, page=serializer_for(OwnItem))
+    def get(self, pk: int) -> Response:
         """The rater's items in a campaign, in the order in which to do them."""
         work = RaterInCampaign.of(self.rater, pk)
-        asked = self.query(ItemQuerySerializer)
+        asked = self.query()
         after = unmask(asked["cursor"]) if "cursor" in asked else None
         items, more = item_page(work, asked["state"], after, min(asked["limit"], Cursor.max_page_size))
-        following = more and replace_query_param(request.build_absolute_uri(), "cursor", items[-1]["id"])
+        following = more and replace_query_param(self.request.build_absolute_uri(), "cursor", items[-1]["id"])
         return Response({"next": following or None, "results": items})
 
 
 class NextTask(RaterView):
-    @extend_schema(request=None, responses={201: serializer_for(OwnTask)})
-    def post(self, request: Request, pk: int) -> Response:
+    @endpoint(answer=serializer_for(OwnTask), status=201)
+    def post(self, pk: int) -> Response:
         """The rater's first unfinished task, or else a new one from the pool."""
         work = RaterInCampaign.of(self.rater, pk)
         if task := take_next(work.campaign, self.rater):
@@ -135,8 +126,8 @@ class NextTask(RaterView):
 
 
 class OneTask(RaterView):
-    @extend_schema(responses=serializer_for(OwnTask))
-    def get(self, request: Request, pk: int) -> Response:
+    @endpoint(answer=serializer_for(OwnTask))
+    def get(self, pk: int) -> Response:
         """A whole document, with the rater's items in it."""
         work, task = RaterInCampaign.with_task(self.rater, pk)
         if not work.may_open(task):
@@ -145,36 +136,35 @@ class OneTask(RaterView):
 
 
 class ItemJudgement(RaterView):
-    @extend_schema(request=NewJudgementSerializer, responses=serializer_for(Saved))
-    def put(self, request: Request, pk: int) -> Response:
+    @endpoint(body=SaveSerializer, request=NewJudgementSerializer, answer=serializer_for(Saved))
+    def put(self, pk: int) -> Response:
         """Save or correct a judgement. A stale save gets 409, with the stored judgement in `details`."""
-        sent = self.valid(SaveSerializer)
-        judgement = save_judgement(self.rater, pk, _body(request), uuid=sent.pop("id"), **sent)
+        sent = self.body()
+        judgement = save_judgement(self.rater, pk, _body(self.request), uuid=sent.pop("id"), **sent)
         lesson = feedback(Item.objects.get(pk=pk)) if judgement.kind == Kind.PRACTICE else None
         return Response(Saved(id=judgement.uuid, body=judgement.body, feedback=lesson))
 
 
 class ItemDraft(RaterView):
-    @extend_schema(request=DraftSerializer, responses={204: None})
-    def put(self, request: Request, pk: int) -> Response:
+    @endpoint(body=serializer_for(Draft))
+    def put(self, pk: int) -> None:
         """Keep unconfirmed work. It counts in no score, and the next save of the item ends it."""
         item = get_object_or_404(own_items(self.rater).select_related("judgement"), pk=pk)
-        keep_draft(item, **self.valid(DraftSerializer))
-        return Response(status=204)
+        keep_draft(item, **self.body())
 
 
 class ItemNotes(RaterView):
-    @extend_schema(request=NewOwnNoteSerializer, responses={201: serializer_for(OwnNote)})
-    def post(self, request: Request, pk: int) -> Response:
+    @endpoint(body=NewOwnNoteSerializer, answer=serializer_for(OwnNote), status=201)
+    def post(self, pk: int) -> Response:
         """Comment on an item, ask the manager about it, or skip it with a reason."""
         item = get_object_or_404(own_items(self.rater), pk=pk)
-        note = add_note(self.rater, item, **self.valid(NewOwnNoteSerializer))
+        note = add_note(self.rater, item, **self.body())
         return Response(shown_note(note), 201)
 
 
 class ItemEdits(RaterView):
-    @extend_schema(request=PostEditSerializer, responses={200: serializer_for(TrackedEdits), 202: None})
-    def post(self, request: Request, pk: int) -> Response:
+    @endpoint(body=PostEditSerializer, answer=serializer_for(TrackedEdits), also={202: None})
+    def post(self, pk: int) -> Response:
         """The edits that a post-edit would count as; nothing is stored. 202 while the engine starts up."""
         item = get_object_or_404(
             own_items(self.rater).select_related("campaign", "translation__segment"), pk=pk
@@ -183,6 +173,6 @@ class ItemEdits(RaterView):
         if not question or item.kind == Kind.SCRATCH:
             raise Conflict("no_edits", "This item is not post-edited, so it has no edits.")
         translation = item.translation
-        body = question.clean(_body(request), translation.segment.source, translation.text, None)
+        body = question.clean(_body(self.request), translation.segment.source, translation.text, None)
         tracked = tracked_edits(item.campaign, translation.text, body["post_edit"])
         return Response(tracked, 200 if tracked else 202)

@@ -3,11 +3,15 @@
 import sys
 from typing import Any
 
+from django.db.models import QuerySet
 from drf_spectacular.openapi import AutoSchema
+from rest_framework.serializers import ModelSerializer
 
 from annotations.api.auth import IsRater
-from annotations.api.errors import ErrorSerializer
+from annotations.web.records import serializer_for
+from annotations.web.refusals import Refusal
 
+ErrorSerializer = serializer_for(Refusal, "Error", only="code message field line details", required=True)
 REFUSALS = {
     "400": "The request is invalid, and nothing was stored.",
     "401": "The token is missing, unknown or expired.",
@@ -22,6 +26,8 @@ REFUSALS = {
 
 
 class Schema(AutoSchema):
+    view: Any
+
     def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
         operation = super().get_operation(*args, **kwargs)
         if operation is None:
@@ -49,6 +55,15 @@ class Schema(AutoSchema):
     def get_description(self) -> str:  # type: ignore[override]
         """A method without a docstring would otherwise get that of a base class."""
         return super().get_description() if getattr(self.view, self.method.lower()).__doc__ else ""
+
+    def get_filter_backends(self) -> list[Any]:
+        """A list's filters are described from the model of its rows."""
+        responses: Any = self.get_response_serializers()
+        row = getattr(responses.get(200) if isinstance(responses, dict) else responses, "child", None)
+        if not isinstance(row, ModelSerializer):
+            return []
+        self.view.queryset = QuerySet(row.Meta.model).none()
+        return super().get_filter_backends()
 
     def get_tags(self) -> list[str]:
         """Calls are grouped by the module of their view."""

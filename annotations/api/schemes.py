@@ -2,15 +2,13 @@
 
 from typing import Any
 
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from annotations.api.base import ManagerView, UrlField
+from annotations.api.base import ManagerView, UrlField, managed, viewed
 from annotations.models.people import Project
 from annotations.models.schemes import Category, Scheme
-from annotations.web import access
 from annotations.web.records import serializer_for
 from annotations.workflow import schemes
 
@@ -40,38 +38,33 @@ class SchemeSerializer(serializers.ModelSerializer):
 
 
 class Schemes(ManagerView):
-    queryset = Scheme.objects.none()
-
-    @extend_schema(responses=SchemeSerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    @viewed(Project, page=SchemeSerializer)
+    def get(self, project: Project) -> QuerySet[Scheme]:
         """The presets and the project's own schemes."""
-        listed = schemes.project_schemes(access.viewed(request, Project, pk))
-        return self.page(SchemeSerializer, listed.prefetch_related("campaigns"))
+        listed = schemes.project_schemes(project)
+        return listed.prefetch_related("campaigns")
 
-    @extend_schema(request=NewSchemeSerializer, responses={201: SchemeSerializer})
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Project, body=NewSchemeSerializer, answer=SchemeSerializer, status=201)
+    def post(self, project: Project) -> Scheme:
         """Copy a scheme, with any changes."""
-        project = access.managed(request, Project, pk)
-        changes = self.valid(NewSchemeSerializer, copy_of=project.schemes.all())
+        changes = self.body(copy_of=project.schemes.all())
         original = changes.pop("copy_of", None) or schemes.preset_scheme(project)
-        return self.answer(SchemeSerializer, schemes.copy_scheme(original, changes, by=self.user), 201)
+        return schemes.copy_scheme(original, changes, by=self.user)
 
 
 class OneScheme(ManagerView):
-    @extend_schema(responses=SchemeSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @viewed(Scheme, answer=SchemeSerializer)
+    def get(self, scheme: Scheme) -> Scheme:
         """A scheme's categories, severities and guidelines."""
-        return self.answer(SchemeSerializer, access.viewed(request, Scheme, pk))
+        return scheme
 
-    @extend_schema(request=SchemeChangeSerializer, responses=SchemeSerializer)
-    def patch(self, request: Request, pk: int) -> Response:
+    @managed(Scheme, body=SchemeChangeSerializer, answer=SchemeSerializer)
+    def patch(self, scheme: Scheme) -> Scheme:
         """Change a scheme. A preset, or one that a campaign uses, takes only a new name and guidelines."""
-        scheme = access.managed(request, Scheme, pk)
-        schemes.change_scheme(scheme, self.valid(SchemeChangeSerializer), by=self.user)
-        return self.answer(SchemeSerializer, scheme)
+        schemes.change_scheme(scheme, self.body(), by=self.user)
+        return scheme
 
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, pk: int) -> Response:
+    @managed(Scheme)
+    def delete(self, scheme: Scheme) -> None:
         """Delete a copy that no campaign uses."""
-        schemes.delete_scheme(access.managed(request, Scheme, pk), by=self.user)
-        return Response(status=204)
+        schemes.delete_scheme(scheme, by=self.user)

@@ -3,23 +3,21 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from annotations.api.auth import may_write
-from annotations.api.base import ManagerView, api_url, id_list
+from annotations.api.base import ManagerView, api_url, id_list, managed
 from annotations.api.raters import RaterSerializer
 from annotations.models.campaigns import Campaign, Participant
 from annotations.models.quality import Crowd
 from annotations.progress.pay import Period
 from annotations.progress.raters import SHOWN_FIGURES, CampaignProgress, Progress, campaign_progress
 from annotations.results.present.pay import pay_table
-from annotations.web import access
 from annotations.web.downloads import figure_file
 from annotations.web.inputs import Move
 from annotations.web.records import serializer_for
@@ -31,8 +29,6 @@ RaterProgressSerializer = serializer_for(Progress, "RaterProgress", only=SHOWN_F
 OverallProgressSerializer = serializer_for(
     CampaignProgress, "OverallProgress", only="total in_pool current error", required=True
 )
-MoveSerializer = serializer_for(Move)
-PeriodSerializer = serializer_for(Period)
 
 
 class ParticipantSerializer(serializers.ModelSerializer[Participant]):
@@ -97,39 +93,33 @@ def _participant(campaign: Campaign, rater_pk: int) -> Participant:
 
 
 class Participants(ManagerView):
-    queryset = Participant.objects.none()
     filterset_fields = ["removed", "left_out", "stage"]
 
-    @extend_schema(responses=ParticipantSerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, page=ParticipantSerializer)
+    def get(self, campaign: Campaign) -> QuerySet[Participant]:
         """A campaign's raters, each with their link and progress."""
-        campaign = access.managed(request, Campaign, pk)
-        return self.page(ParticipantSerializer, campaign.participants.select_related("rater"))
+        return campaign.participants.select_related("rater")
 
-    @extend_schema(request=EnrolSerializer, responses={201: EnrolledSerializer})
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, body=EnrolSerializer, answer=EnrolledSerializer, status=201)
+    def post(self, campaign: Campaign) -> dict[str, object]:
         """Add raters of the project. Where work is assigned in advance, move some to them afterwards."""
-        campaign = access.managed(request, Campaign, pk)
-        raters = self.valid(EnrolSerializer, raters=campaign.project.raters.all())["raters"]
+        raters = self.body(raters=campaign.project.raters.all())["raters"]
         staffing.add_raters(campaign, raters, by=self.user)
         added = campaign.participants.filter(rater__in=raters).select_related("rater").order_by("pk")
-        return self.answer(EnrolledSerializer, {"results": added}, 201)
+        return {"results": added}
 
 
 class OneParticipant(ManagerView):
-    @extend_schema(responses=ParticipantSerializer)
-    def get(self, request: Request, pk: int, rater_pk: int) -> Response:
+    @managed(Campaign, answer=ParticipantSerializer)
+    def get(self, campaign: Campaign, rater_pk: int) -> Participant:
         """One rater's stage and progress in a campaign."""
-        return self.answer(
-            ParticipantSerializer, _participant(access.managed(request, Campaign, pk), rater_pk)
-        )
+        return _participant(campaign, rater_pk)
 
-    @extend_schema(request=ParticipantSerializer, responses=ParticipantSerializer)
-    def patch(self, request: Request, pk: int, rater_pk: int) -> Response:
+    @managed(Campaign, body=ParticipantSerializer, answer=ParticipantSerializer)
+    def patch(self, campaign: Campaign, rater_pk: int) -> Participant:
         """Set `removed` to end a rater's work, or `left_out` to stop it counting. Both can be undone."""
-        campaign = access.managed(request, Campaign, pk)
         participant = _participant(campaign, rater_pk)
-        data = self.valid(ParticipantSerializer, partial=True)
+        data = self.body(partial=True)
         changes = {(name, value) for name, value in data.items() if value != getattr(participant, name)}
         with transaction.atomic():
             if ("removed", True) in changes:
@@ -140,62 +130,56 @@ class OneParticipant(ManagerView):
                 staffing.add_raters(campaign, [participant.rater], by=self.user)
             if ("left_out", True) in changes:
                 staffing.leave_out(campaign, participant.rater, by=self.user)
-        return self.answer(ParticipantSerializer, _participant(campaign, rater_pk))
+        return _participant(campaign, rater_pk)
 
 
 class MoveWork(ManagerView):
-    @extend_schema(request=MoveSerializer, responses=MovedSerializer)
-    def post(self, request: Request, pk: int, rater_pk: int) -> Response:
+    @managed(Campaign, body=serializer_for(Move), answer=MovedSerializer)
+    def post(self, campaign: Campaign, rater_pk: int) -> dict[str, int]:
         """Move a rater's unfinished work to another rater of the campaign."""
-        campaign = access.managed(request, Campaign, pk)
         source = _participant(campaign, rater_pk).rater
-        move = self.valid(MoveSerializer, target=campaign.project.raters.all())
-        return Response({"count": staffing.move_work(campaign, source, **move, by=self.user)})
+        move = self.body(target=campaign.project.raters.all())
+        return {"count": staffing.move_work(campaign, source, **move, by=self.user)}
 
 
 class Excuse(ManagerView):
-    @extend_schema(request=None, responses=ParticipantSerializer)
-    def post(self, request: Request, pk: int, rater_pk: int) -> Response:
+    @managed(Campaign, answer=ParticipantSerializer)
+    def post(self, campaign: Campaign, rater_pk: int) -> Participant:
         """Let a rater work without the practice and the test, or in spite of failing it."""
-        campaign = access.managed(request, Campaign, pk)
         stages.excuse(campaign, _participant(campaign, rater_pk).rater, by=self.user)
-        return self.answer(ParticipantSerializer, _participant(campaign, rater_pk))
+        return _participant(campaign, rater_pk)
 
 
 class OverallProgress(ManagerView):
-    @extend_schema(responses=OverallProgressSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, answer=OverallProgressSerializer)
+    def get(self, campaign: Campaign) -> CampaignProgress:
         """A campaign's time, speed and expected end."""
-        return self.answer(
-            OverallProgressSerializer, campaign_progress(access.managed(request, Campaign, pk))
-        )
+        return campaign_progress(campaign)
 
 
 class WordsAndHours(ManagerView):
-    @extend_schema(parameters=[PeriodSerializer], responses={(200, "text/csv"): OpenApiTypes.STR})
-    def get(self, request: Request, pk: int) -> HttpResponse:
+    @managed(Campaign, query=serializer_for(Period), responses={(200, "text/csv"): OpenApiTypes.STR})
+    def get(self, campaign: Campaign) -> HttpResponse:
         """Each rater's words and hours, for paying them."""
-        campaign = access.managed(request, Campaign, pk)
-        table = pay_table(campaign, Period(**self.query(PeriodSerializer)))
+        table = pay_table(campaign, Period(**self.query()))
         return figure_file([table], f"{table.key}.csv")
 
 
 class CrowdLink(ManagerView):
-    @extend_schema(responses=CrowdSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, answer=CrowdSerializer)
+    def get(self, campaign: Campaign) -> Crowd:
         """The open link for a crowd, and its terms."""
-        return self.answer(CrowdSerializer, Crowd.of(access.managed(request, Campaign, pk)))
+        return Crowd.of(campaign)
 
-    @extend_schema(request=CrowdSerializer, responses=CrowdSerializer)
-    def put(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, body=CrowdSerializer, answer=CrowdSerializer)
+    def put(self, campaign: Campaign) -> Crowd:
         """Open the link, or change its terms. The campaign's work must be in a pool."""
-        crowd = Crowd.of(access.managed(request, Campaign, pk))
-        vars(crowd).update(self.valid(CrowdSerializer))
+        crowd = Crowd.of(campaign)
+        vars(crowd).update(self.body())
         crowds.open_crowd(crowd, by=self.user)
-        return self.answer(CrowdSerializer, crowd)
+        return crowd
 
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, pk: int) -> Response:
+    @managed(Campaign)
+    def delete(self, campaign: Campaign) -> None:
         """Close the link. Workers who are in can finish."""
-        crowds.close_crowd(access.managed(request, Campaign, pk), by=self.user)
-        return Response(status=204)
+        crowds.close_crowd(campaign, by=self.user)

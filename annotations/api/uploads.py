@@ -3,12 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from django.db.models import QuerySet
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from annotations.api.base import ManagerView, Serializer, UrlField
+from annotations.api.base import ManagerView, UrlField, managed
 from annotations.formats.records import Role
 from annotations.models.corpus import SystemKind
 from annotations.models.people import Project
@@ -29,10 +27,6 @@ FILE_FIELDS = {
     "translation": Role.OUTPUT,
     "post_edit": Role.POST_EDIT,
 }
-
-
-def multipart(serializer: Serializer) -> dict[str, Serializer]:
-    return {"multipart/form-data": serializer}
 
 
 def choices_named(only: str) -> Any:
@@ -96,8 +90,8 @@ class UploadSerializer(serializers.ModelSerializer[Upload]):
         return Stored(**upload.stored).outputs if upload.stored else []
 
 
-def receive(view: ManagerView, project: Project, serializer: Serializer, **fixed: Any) -> Upload:
-    data = view.valid(serializer)
+def receive(view: ManagerView, project: Project, **fixed: Any) -> Upload:
+    data = view.body()
     files = []
     for name, role in FILE_FIELDS.items():
         sent = data.pop(name, [])
@@ -119,51 +113,44 @@ def _check_ids(project: Project, data: dict[str, Any]) -> None:
 
 
 class Uploads(ManagerView):
-    queryset = Upload.objects.none()
-
-    @extend_schema(responses=UploadSerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Project, page=UploadSerializer)
+    def get(self, project: Project) -> QuerySet[Upload]:
         """A project's uploads and imports."""
-        return self.page(UploadSerializer, access.managed(request, Project, pk).uploads.all())
+        return project.uploads.all()
 
-    @extend_schema(request=multipart(NewUploadSerializer), responses={201: UploadSerializer})
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Project, body=NewUploadSerializer, answer=UploadSerializer, status=201)
+    def post(self, project: Project) -> Upload:
         """Upload any files together, as the upload page does: a test set, outputs, judgements and scores."""
-        return self.answer(
-            UploadSerializer, receive(self, access.managed(request, Project, pk), NewUploadSerializer), 201
-        )
+        return receive(self, project)
 
 
 class Imports(ManagerView):
-    @extend_schema(request=multipart(NewImportSerializer), responses={201: UploadSerializer})
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Project, body=NewImportSerializer, answer=UploadSerializer, status=201)
+    def post(self, project: Project) -> Upload:
         """Import judgements made elsewhere as a campaign. While `state` is `working`, poll `url`."""
-        upload = receive(self, access.managed(request, Project, pk), NewImportSerializer, expect=JUDGEMENTS)
-        return self.answer(UploadSerializer, upload, 201)
+        return receive(self, project, expect=JUDGEMENTS)
 
 
 class OneUpload(ManagerView):
     upload_methods = ["GET"]
 
-    @extend_schema(responses=UploadSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Upload, answer=UploadSerializer)
+    def get(self, upload: Upload) -> Upload:
         """An upload: how far it is, its preview, or what it has stored."""
-        return self.answer(UploadSerializer, access.managed(request, Upload, pk))
+        return upload
 
-    @extend_schema(request=RevisionSerializer, responses=UploadSerializer)
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Upload, body=RevisionSerializer, answer=UploadSerializer)
+    def post(self, upload: Upload) -> Upload:
         """Store a previewed upload, with any changes to how it is read. With `preview`, only show them."""
-        upload = access.managed(request, Upload, pk)
-        data = self.valid(RevisionSerializer)
+        data = self.body()
         preview = data.pop("preview")
         _check_ids(upload.project, data)
         receiving.revise(
             upload, replace(UploadChoices(**upload.choices), **data), by=self.user, preview=preview
         )
-        return self.answer(UploadSerializer, upload)
+        return upload
 
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, pk: int) -> Response:
+    @managed(Upload)
+    def delete(self, upload: Upload) -> None:
         """Throw away an upload that has not been stored."""
-        receiving.discard(access.managed(request, Upload, pk))
-        return Response(status=204)
+        receiving.discard(upload)

@@ -9,10 +9,16 @@ from django.db.models import Model, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
+from annotations.models.corpus import Output
+from annotations.models.notes import GuidelineNote, Note
 from annotations.models.people import RATER_SALT, MemberRole, Project, Rater, User
+from annotations.models.quality import KnownAnswer
+from annotations.models.scores import ScoreSet
+from annotations.models.work import Item
 from scoring.errors import InputError
 
 M = TypeVar("M", bound=Model)
+Source = type[M] | QuerySet[M]
 
 
 def projects(request: Any) -> QuerySet[Project]:
@@ -24,16 +30,21 @@ def projects(request: Any) -> QuerySet[Project]:
     return found.filter(pk=only) if only else found
 
 
-def viewed(request: Any, source: type[M] | QuerySet[M], pk: int, via: str = "project") -> M:
-    """An object of one of the caller's projects, else 404. `via` leads from the object to its project.
+def _project_of(found: Any) -> Project:
+    if isinstance(found, Output | ScoreSet):
+        return found.test_set.project
+    if isinstance(found, Item | KnownAnswer | Note | GuidelineNote):
+        return found.campaign.project
+    return found if isinstance(found, Project) else found.project
+
+
+def viewed(request: Any, source: Source[M], pk: int, via: str = "") -> M:
+    """An object of one of the caller's projects, else 404.
 
     Sets `request.project` and `request.manages`, which the navigation reads.
     """
     found = get_object_or_404(source, pk=pk)
-    project: Any = found
-    if not isinstance(found, Project):
-        for step in via.split("__"):
-            project = getattr(project, step)
+    project = _project_of(found)
     role = projects(request).filter(pk=project.pk).values_list("memberships__role", flat=True).first()
     if role is None:
         raise Http404
@@ -42,7 +53,7 @@ def viewed(request: Any, source: type[M] | QuerySet[M], pk: int, via: str = "pro
     return found
 
 
-def managed(request: Any, source: type[M] | QuerySet[M], pk: int, via: str = "project") -> M:
+def managed(request: Any, source: Source[M], pk: int, via: str = "") -> M:
     """As `viewed`, and 403 for a viewer."""
     found = viewed(request, source, pk, via)
     if not request.manages:

@@ -3,9 +3,10 @@
 import logging
 from dataclasses import dataclass
 from dataclasses import field as default
-from typing import Any
+from typing import Annotated, Any
 
 from django.db import DataError
+from msgspec import Meta
 
 from annotations.db import DATABASE_TROUBLE
 from annotations.errors import Conflict
@@ -17,10 +18,10 @@ log = logging.getLogger(__name__)
 @dataclass
 class Refusal:
     status: int
-    code: str
-    message: str
-    field: str | None = None
-    line: int | None = None
+    code: Annotated[str, Meta(description="For programs: `invalid`, `not_found`, `unavailable` and so on.")]
+    message: Annotated[str, Meta(description="For people: where, what, and what would do.")]
+    field: Annotated[str | None, Meta(description="The field at fault, such as `errors.0.start`.")] = None
+    line: Annotated[int | None, Meta(description="The line at fault in an uploaded file.")] = None
     details: dict[str, Any] = default(default_factory=dict)
 
     @property
