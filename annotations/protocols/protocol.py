@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 from annotations.formats.records import Body
 from annotations.models.campaigns import Reuse, Shows
@@ -62,19 +62,3 @@ class Protocol:
         return cast(
             Body, {name: value for name, value in body.items() if name in self.fields or name in also}
         )
-
-    @property
-    def measure(self) -> str:
-        return {"post_edit": "edits"}.get(self.scored.field, self.scored.field)
-
-    @property
-    def edits_text(self) -> bool:
-        return "post_edit" in self.fields
-
-    @property
-    def marks_spans(self) -> bool:
-        return "errors" in self.fields
-
-    @property
-    def scale(self) -> Any:
-        return next(((q.low, q.high) for q in self.questions if hasattr(q, "low")), None)  # type: ignore[attr-defined]
