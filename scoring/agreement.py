@@ -12,12 +12,12 @@ from scoring.arrays import (
     Ints,
     codes,
     defined,
+    denoised,
     deviations,
     divide,
     joint,
     mean_of_defined,
     means,
-    settled,
     sums,
 )
 from scoring.correlation import kendall_by, pearson_by
@@ -130,7 +130,7 @@ def disagreements(ratings: Ratings, limit: int) -> list[Disagreement]:
     """The units whose ratings lie furthest apart."""
     averaged = ratings.segment_means()
     low, high = extremes(ratings)
-    gap = settled(high - low)
+    gap = denoised(high - low)
     return [
         Disagreement(int(averaged.system[n]), int(averaged.segment[n]), float(low[n]), float(high[n]))
         for n in np.argsort(-gap, kind="stable")[:limit]

@@ -17,7 +17,7 @@ def divide(top: ArrayLike, bottom: ArrayLike) -> Floats:
         return np.where(np.equal(bottom, 0), np.nan, np.true_divide(top, bottom))
 
 
-def settled(sums: ArrayLike) -> Floats:
+def denoised(sums: ArrayLike) -> Floats:
     """Without the last bits, which depend on the order of adding: what ties in exact arithmetic ties here."""
     return np.round(np.asarray(sums, dtype=float), 9) + 0.0
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from scoring import resampling
 from scoring.agreement import binned_agreement
-from scoring.arrays import Floats, Ints, Mask, defined, divide, mean_of_defined, settled
+from scoring.arrays import Floats, Ints, Mask, defined, denoised, divide, mean_of_defined
 from scoring.correlation import kendall, kendall_by, pearson, pearson_by
 from scoring.mqm import MQM_BINS
 
@@ -39,7 +39,7 @@ class Scores:
             missing = np.isnan(other.segments)
             rated &= ~missing | missing.all(axis=1, keepdims=True)
         size = np.where(rated, 1 if self.sizes is None else self.sizes, 0)
-        mean = divide(settled((np.nan_to_num(self.segments) * size).sum(1)), size.sum(1))
+        mean = divide(denoised((np.nan_to_num(self.segments) * size).sum(1)), size.sum(1))
         return np.where(np.isnan(self.systems), mean, self.systems)
 
 
@@ -71,7 +71,7 @@ def soft_pairwise_accuracy(human: Floats, metric: Floats) -> float | None:
         if differences.size:
             rows = resampling.in_blocks(np.nan_to_num(np.vstack(list(differences)).T))
             # A trial's difference reaches the observed one when what it swapped adds up to no more than 0.
-            human_p, metric_p = np.split((settled(resampling.swapped_sums(rows, DRAWS)) <= 0).mean(0), 2)
+            human_p, metric_p = np.split((denoised(resampling.swapped_sums(rows, DRAWS)) <= 0).mean(0), 2)
             gaps.append(np.abs(human_p - metric_p))
     return 1 - float(np.concatenate(gaps).mean()) if gaps else None
 
@@ -222,7 +222,7 @@ def between_schemes(first: Floats, second: Floats) -> dict[str, SchemeFigures]:
     x, y = shared(first, second)
 
     def figures(x: Floats, y: Floats) -> SchemeFigures:
-        raw, kappa = binned_agreement(np.zeros(len(x), np.int64), settled(x), settled(y), 1, MQM_BINS)
+        raw, kappa = binned_agreement(np.zeros(len(x), np.int64), denoised(x), denoised(y), 1, MQM_BINS)
         return SchemeFigures(len(x), pearson(x, y), kendall(x, y), defined(raw[0]), defined(kappa[0]))
 
     chosen = {"all": np.ones(len(x), bool), "either": (x > 0) | (y > 0), "both": (x > 0) & (y > 0)}

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Meta
 
 from scoring import resampling
-from scoring.arrays import Floats, Ints, Mask, codes, defined, divide, settled, sums
+from scoring.arrays import Floats, Ints, Mask, codes, defined, denoised, divide, sums
 from scoring.ratings import Ratings, SegmentMeans
 
 MAJOR_WEIGHTS = range(1, 11)
@@ -105,7 +105,7 @@ class _Shared:
 
 
 def _scores(value: Floats, size: Floats) -> Floats:
-    return divide(settled(value.sum(0)), settled(size.sum(0)))
+    return divide(denoised(value.sum(0)), denoised(size.sum(0)))
 
 
 def rank(
@@ -249,7 +249,7 @@ def weight_stability(ratings: Ratings, majors: Floats, *, systems: int) -> list[
         value = rest + weight * major
         score = _scores(value, size)
         order = np.argsort(score)
-        drawn = divide(settled(drawn_rest + weight * drawn_major), settled(drawn_size))
+        drawn = divide(denoised(drawn_rest + weight * drawn_major), denoised(drawn_size))
         same = (np.sign(np.diff(drawn[:, order])) == np.sign(np.diff(score[order]))).all(axis=1)
         separated = (resampling.p_values(value, size) < resampling.LEVEL).sum() // 2
         return Stability(weight, float(same.mean()), int(separated))

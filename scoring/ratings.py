@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scoring.arrays import Floats, Ints, Mask, codes, defined, divide, joint, means, settled, sums
+from scoring.arrays import Floats, Ints, Mask, codes, defined, denoised, divide, joint, means, sums
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class SegmentMeans:
     of_rating: Ints
 
     def scores(self, systems: int) -> Floats:
-        value, size = (settled(sums(self.system, column, systems)) for column in (self.value, self.size))
+        value, size = (denoised(sums(self.system, column, systems)) for column in (self.value, self.size))
         return divide(value, size)
 
 
@@ -121,7 +121,7 @@ class Ratings:
         own, group = self.where(rows), rater[rows]
         residual = self.value - own.rates_by(group, count)[rater] * self.size
         variance = divide(sums(group, residual[rows] ** 2, count), np.bincount(group, minlength=count) - 1)
-        deviation = divide(settled(np.sqrt(variance)), means(group, own.size, count))
+        deviation = divide(denoised(np.sqrt(variance)), means(group, own.size, count))
         return self.with_values(np.nan_to_num(divide(residual, deviation[rater])))
 
     def scaled(self) -> "Ratings":

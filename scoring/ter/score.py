@@ -67,7 +67,7 @@ class Counts:
         return {name: getattr(self, name) for name in names}
 
 
-class Segments:
+class SegmentCounts:
     """A sequence of each segment's `Counts`, which also has each count as an array."""
 
     def __init__(self, rows: Ints, weighted_edits: Floats | None) -> None:
@@ -104,7 +104,7 @@ class Score(Counts):
 
     signature: str
     weighted_signature: str | None
-    segments: Segments
+    segments: SegmentCounts
     # How often each (operation, tokens before, tokens after) occurs; empty unless asked for.
     frequent_edits: Counter[tuple[str, str, str]]
 
@@ -132,7 +132,7 @@ def score(
             weighted_edits[batch] = pricing.weighted_edits(traced)
         if frequent:
             frequent_edits.update(_edits(traced))
-    return _total(Segments(rows, weighted_edits if weighted else None), settings, frequent_edits)
+    return _total(SegmentCounts(rows, weighted_edits if weighted else None), settings, frequent_edits)
 
 
 def combine(parts: Sequence[Score], settings: Settings) -> Score:
@@ -140,10 +140,12 @@ def combine(parts: Sequence[Score], settings: Settings) -> Score:
     rows = np.concatenate([part.segments.rows for part in parts])
     weights = [part.segments.weighted_edits for part in parts if part.segments.weighted_edits is not None]
     frequent_edits = sum((part.frequent_edits for part in parts), Counter[tuple[str, str, str]]())
-    return _total(Segments(rows, np.concatenate(weights) if weights else None), settings, frequent_edits)
+    return _total(SegmentCounts(rows, np.concatenate(weights) if weights else None), settings, frequent_edits)
 
 
-def _total(segments: Segments, settings: Settings, frequent_edits: Counter[tuple[str, str, str]]) -> Score:
+def _total(
+    segments: SegmentCounts, settings: Settings, frequent_edits: Counter[tuple[str, str, str]]
+) -> Score:
     weights = segments.weighted_edits
     sums: list[Any] = [*segments.rows.sum(axis=0).tolist(), None if weights is None else float(weights.sum())]
     return Score(

@@ -12,7 +12,7 @@ from annotations.models.corpus import Document, Output, SystemKind
 from annotations.results.explorer.search import among, holding
 from annotations.results.figures.drawing import OPERATIONS
 from annotations.results.scores.scored_items import ScoredItems
-from scoring.arrays import Floats, Mask, divide, settled, sums
+from scoring.arrays import Floats, Mask, denoised, divide, sums
 from scoring.mqm import in_category
 from scoring.text import clean
 
@@ -99,10 +99,10 @@ def _conditions(
     if query.group:
         yield among(items.own_rater, campaign.project.raters.filter(group=query.group))
     if query.min_score is not None:
-        yield settled(divide(items.value, items.size)) >= settled(query.min_score)
+        yield denoised(divide(items.value, items.size)) >= denoised(query.min_score)
     if query.max_score is not None:
         # An empty translation left empty has no HTER, yet it is unedited.
-        yield (settled(divide(items.value, items.size)) <= settled(query.max_score)) | (
+        yield (denoised(divide(items.value, items.size)) <= denoised(query.max_score)) | (
             items.value + items.size == 0
         )
     if query.min_words is not None:
@@ -143,4 +143,4 @@ def findings(items: ScoredItems, query: ExplorerQuery) -> Iterator[Finding]:
     )[items.error_kind]
     rows, count = items.error_row[asked], len(items.item)
     weights = items.kind_weights[items.error_kind[asked]]
-    yield Finding("errors", np.bincount(rows, minlength=count) > 0, settled(sums(rows, weights, count)))
+    yield Finding("errors", np.bincount(rows, minlength=count) > 0, denoised(sums(rows, weights, count)))

@@ -14,7 +14,7 @@ from annotations.results.explorer.filters import ExplorerQuery, findings, in_sco
 from annotations.results.scores.inputs import compared_versions
 from annotations.results.scores.scored_items import ScoredItems
 from scoring.agreement import extremes
-from scoring.arrays import Floats, Ints, Mask, defined, divide, settled, sums
+from scoring.arrays import Floats, Ints, Mask, defined, denoised, divide, sums
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Matches:
         self._shown = shown[scope]
         self._ratings = items.ratings(system).with_values(value).where(scope)
         self._means = self._ratings.segment_means()
-        self._rates = settled(divide(self._means.value, self._means.size))
+        self._rates = denoised(divide(self._means.value, self._means.size))
         self._results, self._keys = self._pairs() if query.versus else self._translations()
 
     def _on_both_sides(self, scope: Mask, system: Ints) -> Mask:
@@ -99,7 +99,7 @@ class Matches:
         listed, keys = self._with_shown(), np.zeros(len(self._rates))
         if self.query.sort == "disagreement":
             low, high = extremes(self._ratings)
-            keys = settled(low - high)
+            keys = denoised(low - high)
             listed &= keys < 0
         elif self.query.sort in ("best", "worst"):
             keys = self._rates * self._sign * (1 if self.query.sort == "best" else -1)

@@ -13,7 +13,7 @@ from annotations.results.scores.measured import MeasuredJudgements
 from annotations.results.scores.measures import Measure
 from annotations.results.scores.scored_items import ScoredItems, score_items
 from annotations.results.scores.snapshot import Snapshot
-from scoring.arrays import Floats, Ints, Mask, divide, settled, sums
+from scoring.arrays import Floats, Ints, Mask, denoised, divide, sums
 from scoring.ratings import Ratings
 from scoring.resampling import SEED
 
@@ -96,7 +96,7 @@ class ReportInputs:
     ) -> Floats:
         """Sums after averaging each segment over its raters: by version, or else by `group`."""
         group = self.ratings.system if group is None else group
-        return settled(sums(group, self.share * values, self.count if groups is None else groups))
+        return denoised(sums(group, self.share * values, self.count if groups is None else groups))
 
     def scores(self, group: Ints, groups: int, rows: Mask | bool = True) -> Floats:
         value, size = (

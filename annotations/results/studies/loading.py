@@ -19,7 +19,7 @@ from annotations.results.scores.scored_items import load_scored_items, scored_re
 from annotations.results.stored import read_report
 from annotations.results.studies.sources import ScoreSource
 from scoring import bleu
-from scoring.arrays import Floats, Ints, divide, settled
+from scoring.arrays import Floats, Ints, denoised, divide
 from scoring.metaeval import Scores
 
 _BUILT_IN = {"bleu": (bleu.bleu, bleu.segment_bleu), "chrf": (bleu.chrf, bleu.segment_chrf)}
@@ -81,7 +81,7 @@ def _campaign(source: ScoreSource) -> LoadedScores:
         members = campaign.project.raters.filter(group=source.group).values_list("pk", flat=True)
         ratings = ratings.where(np.isin(items.own_rater, list(members)))
     means = ratings.segment_means()
-    rates = settled(divide(means.value, means.size))
+    rates = denoised(divide(means.value, means.size))
     complete = [pk for n, one in enumerate(report.versions) if one.complete for pk in report.outputs(n)]
     outputs = [
         ScoredOutput(

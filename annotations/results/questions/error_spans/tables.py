@@ -10,7 +10,7 @@ from annotations.results.figures.svg import Chart
 from annotations.results.figures.tables import Cell, Column, Table
 from annotations.results.schema import required
 from annotations.results.stored import StoredReport
-from scoring.arrays import Mask, defined, divide, settled
+from scoring.arrays import Mask, defined, denoised, divide
 from scoring.mqm import in_category, top_category
 
 SEVERE = ("major", "critical")
@@ -157,7 +157,7 @@ class ErrorTables:
         points = np.array(self.data.shared_rates) * self.data.weights
         rows: list[list[Any]] = [[report.name(system)] for system in report.order]
         for _, mask, filters in parts:
-            scores = settled(points[:, mask].sum(1))
+            scores = denoised(points[:, mask].sum(1))
             for row, system, rank in zip(rows, report.order, report.ranks(scores), strict=True):
                 row += [Cell(float(scores[system]), report.link(system, **filters)), Cell(rank, css="muted")]
         columns = [

@@ -12,7 +12,7 @@ from annotations.results.figures.svg import Chart
 from annotations.results.figures.tables import Column, Table
 from annotations.results.schema import assembled, from_json, required
 from annotations.results.stored import StoredReport
-from scoring.arrays import settled
+from scoring.arrays import denoised
 from scoring.mqm import UNIT, Weights
 from scoring.ranking import Stability
 
@@ -34,7 +34,7 @@ def reweighed(report: StoredReport | None, weights: Weights) -> list[Reweighed]:
         return []
     errors = required(report.data.errors)
     points = np.array([weights.units(*kind) for kind in errors.kinds]) / UNIT
-    scores, shared = (settled(np.array(rates) @ points) for rates in (errors.rates, errors.shared_rates))
+    scores, shared = (denoised(np.array(rates) @ points) for rates in (errors.rates, errors.shared_rates))
     return [
         assembled(
             Reweighed, report.versions[n], report.standings[n], new_score=float(scores[n]), new_rank=rank
