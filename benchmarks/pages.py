@@ -65,7 +65,7 @@ def judge_in_bulk(campaign, items, random):
 def addresses(campaign, rater):
     """(kind, route, address) for each route whose ids this campaign can supply."""
     from annotations.masks import mask
-    from annotations.urls import AREAS
+    from annotations.urls import api, pages
 
     output = campaign.campaign_outputs.first().output
     ids = {
@@ -78,13 +78,12 @@ def addresses(campaign, rater):
         "rate": rater.pk,
         "tasks": mask(rater.items.open().first().task_id),
     }
-    for area in AREAS:
-        for kind, prefix, routes in (("page", "/", area.pages), ("API", "/api/v1/", area.api)):
-            for route in routes:
-                shown = re.sub(r"<[^>]+>", "{}", str(route.pattern))
-                path = re.sub(r"([\w-]+)/\{\}", lambda part: f"{part[1]}/{ids.get(part[1], '{}')}", shown)
-                if "{}" not in path:
-                    yield kind, shown or "/", prefix + path
+    for kind, prefix, routes in (("page", "/", pages.urlpatterns), ("API", "/api/v1/", api.urlpatterns)):
+        for route in routes:
+            shown = re.sub(r"<[^>]+>", "{}", str(route.pattern))
+            path = re.sub(r"([\w-]+)/\{\}", lambda part: f"{part[1]}/{ids.get(part[1], '{}')}", shown)
+            if "{}" not in path:
+                yield kind, shown or "/", prefix + path
 
 
 def time_reads(installation, campaign):

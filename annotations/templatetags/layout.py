@@ -1,11 +1,14 @@
-"""Navigation and number formats that every page shares."""
+"""Navigation, and the formats of numbers and times, that every page shares."""
 
+from datetime import datetime, timedelta
 from math import ceil
 from typing import Any
 
 from django import template
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.html import format_html
+from django.utils.timesince import timeuntil
 
 from annotations.results.figures.numbers import number, percent
 
@@ -27,3 +30,20 @@ def tab(context: Any, label: str, route: str, pk: int, current: str = "", count:
 @register.filter
 def hours(value: float) -> str:
     return f"{value:,.1f} h" if value >= 1 else f"{ceil(value * 60)} min"
+
+
+@register.filter
+def duration(seconds: float) -> str:
+    """A dash where no time was recorded."""
+    if not seconds:
+        return "–"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    if hours:
+        return f"{hours:,} h {minutes:02} min"
+    return f"{minutes} min" if seconds >= 60 else f"{seconds:.0f} s"
+
+
+@register.filter
+def wait(moment: datetime) -> str:
+    """In one unit, as an estimate is no more exact than that."""
+    return f"in {timeuntil(max(moment, timezone.now() + timedelta(seconds=90)), depth=1)}"

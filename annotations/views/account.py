@@ -3,16 +3,16 @@
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotations.models.accounts import TokenScope
 from annotations.models.people import Project, User
+from annotations.views.forms import done
 from annotations.views.sign_in import NewPasswordForm, PlainPasswordHelp
 from annotations.web import access
 from annotations.workflow.people.accounts import make_token
@@ -61,12 +61,10 @@ def account(request: Any) -> HttpResponse:
     mail_form = MailForm(sent.get("mail"), instance=user)
     if password_form.is_valid():
         update_session_auth_hash(request, password_form.save())
-        messages.success(request, "Your password is changed, and your other browsers are signed out.")
-        return redirect("account")
+        return done(request, "Your password is changed, and your other browsers are signed out.")
     if mail_form.is_valid():
         mail_form.save()
-        messages.success(request, "Your address is saved.")
-        return redirect("account")
+        return done(request, "Your address is saved.")
     context: dict[str, Any] = {
         "token_form": token_form,
         "password_form": password_form,
@@ -83,5 +81,4 @@ def account(request: Any) -> HttpResponse:
 def revoke_token(request: Any, pk: int) -> HttpResponse:
     token = get_object_or_404(request.user.tokens, pk=pk)
     token.delete()
-    messages.success(request, f"The token “{token}” no longer works.")
-    return redirect("account")
+    return done(request, f"The token “{token}” no longer works.", "account")

@@ -3,13 +3,12 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 
 from annotations.models.campaigns import Campaign
 from annotations.protocols import PROTOCOLS
 from annotations.views.forms import errors_as_messages
-from annotations.web import access
+from annotations.views.pages import Page, form_page
 from annotations.web.record_forms import RecordForm
 from annotations.workflow import campaigns, curation
 
@@ -25,8 +24,8 @@ class RenameForm(RecordForm):
     only = "name"
 
 
-def settings(request: Any, pk: int) -> HttpResponse:
-    campaign = access.managed(request, Campaign, pk)
+@form_page(Campaign, "campaigns/settings.html")
+def settings(request: Any, campaign: Campaign) -> Page:
     form = RenameForm(request.POST if "name" in request.POST else None, initial={"name": campaign.name})
     if request.method == "POST" and not form.errors:
         with errors_as_messages(request):
@@ -37,6 +36,5 @@ def settings(request: Any, pk: int) -> HttpResponse:
                 messages.success(request, STATE_NOTICES[state])
             elif "reusable" in request.POST:
                 curation.allow_reuse(campaign, request.POST["reusable"] == "yes", by=request.user)
-        return redirect("campaign-settings", pk)
-    context = {"campaign": campaign, "form": form, "protocol": PROTOCOLS[campaign.protocol]}
-    return render(request, "campaigns/settings.html", context)
+        return redirect(request.path)
+    return {"form": form, "protocol": PROTOCOLS[campaign.protocol]}

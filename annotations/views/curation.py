@@ -3,20 +3,16 @@
 from typing import Any
 
 from django import forms
-from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, Q, QuerySet, Sum
-from django.http import HttpResponse, QueryDict
-from django.shortcuts import redirect, render
+from django.http import QueryDict
 from django.template.defaultfilters import pluralize
-from django.views.decorators.http import require_POST
 
 from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Segment
 from annotations.models.work import Item
 from annotations.progress import workload
-from annotations.views.forms import errors_as_messages, errors_on, go_back
-from annotations.web import access
+from annotations.views.forms import done, errors_on, posted
+from annotations.views.pages import Page, button, form_page, page_of, plain_page
 from annotations.web.inputs import ReviewRequest
 from annotations.web.record_forms import PercentField, RecordForm
 from annotations.workflow import curation, reviews
@@ -34,49 +30,36 @@ def _segments(data: QueryDict) -> QuerySet[Segment]:
     return Segment.objects.filter(Q(pk__in=_ids(data, "segment")) | Q(document__in=_ids(data, "document")))
 
 
-def sample(request: Any, pk: int) -> HttpResponse:
-    campaign = access.managed(request, Campaign, pk)
+@plain_page(Campaign, "campaigns/sample.html")
+def sample(request: Any, campaign: Campaign) -> Page:
     out = campaign.sample.exclude(taken_out="")
-    context = {
-        "campaign": campaign,
+    return {
         "totals": campaign.sample.aggregate(
             segments=Count("pk"), words=Sum("segment__words"), out=Count("pk", filter=~Q(taken_out=""))
         ),
         "taken_out": out.select_related("segment__document").order_by("segment")[:SHOWN],
-        "page": Paginator(workload.sampled_documents(campaign), SHOWN).get_page(request.GET.get("page")),
+        "page": page_of(request, workload.sampled_documents(campaign), SHOWN),
     }
-    return render(request, "campaigns/sample.html", context)
 
 
-@require_POST
-def take_out(request: Any, pk: int) -> HttpResponse:
-    campaign = access.managed(request, Campaign, pk)
-    with errors_as_messages(request):
-        reason = request.POST.get("reason", "").replace("\0", "").strip()[:300]
-        count = curation.take_out(campaign, _segments(request.POST), reason, by=request.user)
-        messages.success(
-            request, f"Took {count:,} segment{pluralize(count)} out. You can undo that in Settings, Sample."
-        )
-    return go_back(request, "campaign-sample", pk)
+@button(Campaign, "campaign-sample")
+def take_out(request: Any, campaign: Campaign) -> str:
+    reason = request.POST.get("reason", "").replace("\0", "").strip()[:300]
+    count = curation.take_out(campaign, _segments(request.POST), reason, by=request.user)
+    return f"Took {count:,} segment{pluralize(count)} out. You can undo that in Settings, Sample."
 
 
-@require_POST
-def put_back(request: Any, pk: int) -> HttpResponse:
-    campaign = access.managed(request, Campaign, pk)
-    with errors_as_messages(request):
-        count = curation.put_back(campaign, _segments(request.POST), by=request.user)
-        messages.success(request, f"Put {count:,} segment{pluralize(count)} back.")
-    return go_back(request, "campaign-sample", pk)
+@button(Campaign, "campaign-sample")
+def put_back(request: Any, campaign: Campaign) -> str:
+    count = curation.put_back(campaign, _segments(request.POST), by=request.user)
+    return f"Put {count:,} segment{pluralize(count)} back."
 
 
-@require_POST
-def send_back(request: Any, pk: int) -> HttpResponse:
-    campaign = access.managed(request, Campaign, pk)
-    with errors_as_messages(request):
-        items = campaign.items.filter(pk__in=_ids(request.POST, "items"))
-        count = curation.send_back(campaign, items, by=request.user)
-        messages.success(request, f"Sent {count:,} item{pluralize(count)} back for fresh work.")
-    return go_back(request, "campaign-outputs", pk)
+@button(Campaign, "campaign-outputs")
+def send_back(request: Any, campaign: Campaign) -> str:
+    items = campaign.items.filter(pk__in=_ids(request.POST, "items"))
+    count = curation.send_back(campaign, items, by=request.user)
+    return f"Sent {count:,} item{pluralize(count)} back for fresh work."
 
 
 class ReviewForm(RecordForm):
@@ -102,12 +85,10 @@ def _named_items(campaign: Campaign, query: QueryDict) -> QuerySet[Item] | None:
     return campaign.items.scored().filter(**conditions) if conditions else None
 
 
-def campaign_reviews(request: Any, pk: int) -> HttpResponse:
-    campaign = access.managed(request, Campaign, pk)
+@form_page(Campaign, "campaigns/reviews.html")
+def campaign_reviews(request: Any, campaign: Campaign) -> Page:
     named = _named_items(campaign, request.GET)
-    form = ReviewForm(
-        campaign, request.POST if request.method == "POST" else None, narrowed=named is not None
-    )
+    form = ReviewForm(campaign, posted(request), narrowed=named is not None)
     if form.is_valid():
         data = form.cleaned_data
         with errors_on(form):
@@ -119,14 +100,11 @@ def campaign_reviews(request: Any, pk: int) -> HttpResponse:
                 share=data.get("share", 1),
                 by=request.user,
             )
-            messages.success(
+            return done(
                 request, f"Asked for {count:,} review{pluralize(count)}, at the reviewers' usual links."
             )
-            return redirect("campaign-reviews", pk)
-    context = {
-        "campaign": campaign,
+    return {
         "form": form,
         "named": None if named is None else named.count(),
         "reviewers": workload.reviewers(campaign),
     }
-    return render(request, "campaigns/reviews.html", context)

@@ -2,20 +2,14 @@
 
 from typing import Any
 
-from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, Exists, OuterRef, Prefetch, Q, Sum
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
 
 from annotations.formats.inline import labelled
 from annotations.languages import direction
 from annotations.models.campaigns import CampaignOutput
 from annotations.models.corpus import Output, SystemKind, TestSet
 from annotations.models.people import Project
-from annotations.views.forms import errors_as_messages
-from annotations.web import access
+from annotations.views.pages import Page, button, page_of, plain_page
 from annotations.workflow.uploads import housekeeping
 from annotations.workflow.uploads.choices import test_sets_of
 
@@ -23,26 +17,25 @@ SEGMENTS_PER_PAGE = 50
 LISTED = TestSet.objects.filter(hidden=False)
 
 
-def project_files(request: HttpRequest, pk: int) -> HttpResponse:
-    project = access.viewed(request, Project, pk)
+@plain_page(Project, "files/project.html", viewers=True)
+def project_files(request: Any, project: Project) -> Page:
     outputs = Output.objects.order_by("version__system__name", "pk")
     test_sets = (
         test_sets_of(project).annotate(size=Count("segments")).prefetch_related(Prefetch("outputs", outputs))
     )
     waiting = project.uploads.filter(stored__isnull=True).defer("preview")
-    context = {"test_sets": test_sets.order_by("-pk"), "waiting": waiting.order_by("-pk")[:5]}
-    return render(request, "files/project.html", context)
+    return {"test_sets": test_sets.order_by("-pk"), "waiting": waiting.order_by("-pk")[:5]}
 
 
-def one_test_set(request: HttpRequest, pk: int) -> HttpResponse:
-    test_set = access.viewed(request, LISTED, pk)
+@plain_page(LISTED, "files/test_set.html", viewers=True, tab="project-files")
+def one_test_set(request: Any, test_set: TestSet) -> Page:
     used = Exists(CampaignOutput.objects.filter(output=OuterRef("pk")))
     outputs = list(test_set.outputs.annotate(used=used).order_by("version__system__name", "pk"))
     shown = next(
         (one for one in outputs if str(one.pk) == request.GET.get("output")), next(iter(outputs), None)
     )
     segments = test_set.segments.select_related("document").order_by("position")
-    page = Paginator(segments, SEGMENTS_PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, segments, SEGMENTS_PER_PAGE)
     lines = shown.lines.filter(segment__in=list(page)).select_related("translation") if shown else ()
     by_segment = {line.segment_id: line for line in lines}
     rows: list[dict[str, Any]] = []
@@ -56,9 +49,7 @@ def one_test_set(request: HttpRequest, pk: int) -> HttpResponse:
                 "set_aside": segment.set_aside or (line and line.set_aside),
             }
         )
-    context = {
-        "tab": "project-files",
-        "test_set": test_set,
+    return {
         "outputs": outputs,
         "in_use": any(output.used for output in outputs),
         "shown": shown,
@@ -71,26 +62,20 @@ def one_test_set(request: HttpRequest, pk: int) -> HttpResponse:
             context=Count("pk", filter=~Q(set_aside="")),
         ),
     }
-    return render(request, "files/test_set.html", context)
 
 
-@require_POST
-def delete_test_set(request: HttpRequest, pk: int) -> HttpResponse:
-    test_set = access.managed(request, LISTED, pk)
-    with errors_as_messages(request):
-        housekeeping.delete_test_set(test_set)
-        messages.success(request, f"Deleted {test_set.name}.")
-    return redirect("project-files", test_set.project_id)
+@button(LISTED, "project-files", "project_id")
+def delete_test_set(request: Any, test_set: TestSet) -> str:
+    housekeeping.delete_test_set(test_set)
+    return f"Deleted {test_set.name}."
 
 
-@require_POST
-def change_output(request: HttpRequest, pk: int) -> HttpResponse:
-    output = access.managed(request, Output.objects.filter(test_set__hidden=False), pk, "test_set__project")
-    with errors_as_messages(request):
-        if (kind := request.POST.get("kind")) in SystemKind.values:
-            housekeeping.set_kind(output.system, kind)
-            messages.success(request, f"{output.system.name} now counts as a {kind} system.")
-        elif "delete" in request.POST:
-            housekeeping.delete_output(output)
-            messages.success(request, f"Deleted {output}.")
-    return redirect("test-set", output.test_set_id)
+@button(Output.objects.filter(test_set__hidden=False), "test-set", "test_set_id")
+def change_output(request: Any, output: Output) -> str | None:
+    if (kind := request.POST.get("kind")) in SystemKind.values:
+        housekeeping.set_kind(output.system, kind)
+        return f"{output.system.name} now counts as a {kind} system."
+    if "delete" in request.POST:
+        housekeeping.delete_output(output)
+        return f"Deleted {output}."
+    return None

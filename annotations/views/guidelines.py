@@ -3,18 +3,14 @@
 from typing import Any
 
 from django import forms
-from django.contrib import messages
-from django.http import HttpResponse
-from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
-from django.views.decorators.http import require_http_methods, require_POST
 
 from annotations.models.campaigns import Campaign
 from annotations.models.notes import GuidelineNote
 from annotations.models.people import User
 from annotations.selectors.guidelines import shown_guidelines
-from annotations.views.actions import ActionForm, carried_out, offer
-from annotations.web import access
+from annotations.views.forms import ActionForm, carried_out, offer
+from annotations.views.pages import Page, button, form_page
 from annotations.workflow import guidelines
 
 PARTS = ["source", "target", "note"]
@@ -70,17 +66,14 @@ def _parts(line: str) -> list[str]:
     return line.split(separator, len(PARTS) - 1)
 
 
-@require_http_methods(["GET", "POST"])
-def campaign_guidelines(request: Any, pk: int) -> HttpResponse:
-    campaign = access.managed(request, Campaign, pk)
+@form_page(Campaign, "raters/guidelines.html")
+def campaign_guidelines(request: Any, campaign: Campaign) -> Page:
     offered = offer(request, campaign, guidelines=GuidelinesForm, note=NoteForm, glossary=GlossaryForm)
-    context = {"campaign": campaign, "forms": offered, "notes": campaign.guideline_notes.order_by("-pk")}
-    return carried_out(request, offered) or render(request, "raters/guidelines.html", context)
+    notes = campaign.guideline_notes.order_by("-pk")
+    return carried_out(request, offered) or {"forms": offered, "notes": notes}
 
 
-@require_POST
-def remove_note(request: Any, pk: int) -> HttpResponse:
-    note = access.managed(request, GuidelineNote, pk, via="campaign__project")
+@button(GuidelineNote, "campaign-guidelines", "campaign_id")
+def remove_note(request: Any, note: GuidelineNote) -> str:
     guidelines.remove_guideline_note(note, by=request.user)
-    messages.success(request, "The note is removed.")
-    return redirect("campaign-guidelines", note.campaign_id)
+    return "The note is removed."

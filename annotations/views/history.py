@@ -2,35 +2,27 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
-from django.http import HttpResponse
-from django.shortcuts import render
 
 from annotations.models.accounts import AuditEntry
 from annotations.models.campaigns import Campaign
 from annotations.models.people import Project
-from annotations.web import access
+from annotations.views.pages import Page, page_of, plain_page
 from annotations.workflow.audit import with_names
 
-PER_PAGE = 50
+ENTRIES_ON_A_PAGE = 50
 
 
-def project_history(request: Any, pk: int) -> HttpResponse:
-    entries = access.managed(request, Project, pk).audit_entries.select_related("campaign")
-    return render(
-        request, "accounts/project_history.html", _page(request, entries) | {"tab": "project-settings"}
-    )
+@plain_page(Project, "accounts/project_history.html", tab="project-settings")
+def project_history(request: Any, project: Project) -> Page:
+    return _history(request, project.audit_entries.select_related("campaign"))
 
 
-def campaign_history(request: Any, pk: int) -> HttpResponse:
-    campaign = access.managed(request, Campaign, pk)
-    context = _page(request, campaign.audit_entries.all()) | {"campaign": campaign}
-    return render(request, "accounts/campaign_history.html", context)
+@plain_page(Campaign, "accounts/campaign_history.html")
+def campaign_history(request: Any, campaign: Campaign) -> Page:
+    return _history(request, campaign.audit_entries.all())
 
 
-def _page(request: Any, entries: QuerySet[AuditEntry]) -> dict[str, Any]:
-    page = Paginator(entries.select_related("user").order_by("-pk"), PER_PAGE).get_page(
-        request.GET.get("page")
-    )
+def _history(request: Any, entries: QuerySet[AuditEntry]) -> Page:
+    page = page_of(request, entries.select_related("user").order_by("-pk"), ENTRIES_ON_A_PAGE)
     return {"page": page, "entries": with_names(request.project, page)}

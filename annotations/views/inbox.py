@@ -4,16 +4,12 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
-from django.http import HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from annotations.models.campaigns import Campaign
 from annotations.models.notes import Note, NoteType
 from annotations.models.work import Item
-from annotations.views.forms import errors_as_messages, errors_on, go_back
-from annotations.web import access
+from annotations.views.forms import errors_on, go_back
+from annotations.views.pages import Page, button, form_page, page_of, plain_page
 from annotations.workflow import guidelines, notes
 
 NOTES_ON_A_PAGE = 20
@@ -34,9 +30,8 @@ class ReturnForm(forms.Form):
     )
 
 
-@require_safe
-def inbox(request: Any, pk: int) -> HttpResponse:
-    campaign = access.managed(request, Campaign, pk)
+@plain_page(Campaign, "raters/inbox.html")
+def inbox(request: Any, campaign: Campaign) -> Page:
     form = InboxFilterForm(request.GET)
     form.is_valid()
     asked = form.cleaned_data
@@ -45,40 +40,30 @@ def inbox(request: Any, pk: int) -> HttpResponse:
     listed = listed.select_related(
         "rater", "item__translation__segment", "item__judgement", "item__output__version__system"
     )
-    page = Paginator(listed, NOTES_ON_A_PAGE).get_page(request.GET.get("page"))
-    return render(
-        request, "raters/inbox.html", {"campaign": campaign, "form": form, "page": page, "nothing": {}}
-    )
+    page = page_of(request, listed, NOTES_ON_A_PAGE)
+    return {"form": form, "page": page, "nothing": {}}
 
 
-@require_POST
-def reply(request: Any, pk: int) -> HttpResponse:
-    note = access.managed(request, Note, pk, via="campaign__project")
+@button(Note, "campaign-inbox", "campaign_id")
+def reply(request: Any, note: Note) -> str:
     text, action = request.POST.get("answer", ""), request.POST.get("action")
-    with errors_as_messages(request):
-        if action == "put-back":
-            notes.put_back(note, text, by=request.user)
-            messages.success(request, f"The item is open again for {note.rater}.")
-        elif action == "everyone":
-            guidelines.add_guideline_note(note.campaign, text, by=request.user)
-            notes.answer_note(note, text)
-            messages.success(request, "Answered, and added to the guidelines for every rater.")
-        else:
-            notes.answer_note(note, text)
-            messages.success(
-                request, f"{note.rater} sees your answer beside the item." if text else "Marked as read."
-            )
-    return go_back(request, "campaign-inbox", note.campaign_id)
+    if action == "put-back":
+        notes.put_back(note, text, by=request.user)
+        return f"The item is open again for {note.rater}."
+    if action == "everyone":
+        guidelines.add_guideline_note(note.campaign, text, by=request.user)
+        notes.answer_note(note, text)
+        return "Answered, and added to the guidelines for every rater."
+    notes.answer_note(note, text)
+    return f"{note.rater} sees your answer beside the item." if text else "Marked as read."
 
 
-@require_http_methods(["GET", "POST"])
-def return_item(request: Any, pk: int) -> HttpResponse:
-    item = access.managed(request, Item.objects.filter(judgement__isnull=False), pk, via="campaign__project")
+@form_page(Item.objects.filter(judgement__isnull=False), "raters/return.html", tab="campaign-segments")
+def return_item(request: Any, item: Item) -> Page:
     form = ReturnForm(request.POST or None)
     if form.is_valid():
         with errors_on(form):
             notes.return_item(item, form.cleaned_data["text"], by=request.user)
             messages.success(request, f"Returned to {item.rater}.")
             return go_back(request, "campaign-inbox", item.campaign_id)
-    context = {"tab": "campaign-segments", "campaign": item.campaign, "item": item, "form": form}
-    return render(request, "raters/return.html", context)
+    return {"campaign": item.campaign, "form": form}

@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from annotations.models.corpus import Output, SystemKind
 from annotations.models.people import Project
 from annotations.protocols import PROTOCOLS
-from annotations.views.forms import errors_on
+from annotations.views.forms import errors_on, posted
 from annotations.web import access
 from annotations.web.record_forms import PercentField, RecordForm
 from annotations.workflow import campaigns
@@ -76,9 +76,7 @@ class SetupForm(RecordForm):
 
 def new_campaign(request: Any, pk: int) -> HttpResponse:
     project = access.managed(request, Project, pk)
-    form = SetupForm(
-        project, request.POST if request.method == "POST" else None, request.GET.getlist("outputs")
-    )
+    form = SetupForm(project, posted(request), request.GET.getlist("outputs"))
     cost = None
     if form.is_valid():
         with errors_on(form):

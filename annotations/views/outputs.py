@@ -4,18 +4,14 @@ from functools import partial
 from typing import Any
 
 from django import forms
-from django.contrib import messages
-from django.http import HttpResponse
-from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
 
 from annotations.models.campaigns import Campaign, Reuse
 from annotations.models.corpus import Output
 from annotations.progress.workload import with_progress
 from annotations.results.compute.estimate import has_estimates
 from annotations.selectors.reuse_keys import language_key
-from annotations.views.forms import errors_as_messages, errors_on
-from annotations.web import access
+from annotations.views.forms import done, errors_on
+from annotations.views.pages import Page, button, form_page
 from annotations.web.record_forms import RecordForm
 from annotations.workflow import campaigns, curation
 from annotations.workflow.planning.cost import Cost
@@ -51,9 +47,9 @@ class AddOutputForm(RecordForm):
         self.choose_among(output=self.addable, reuse_from=campaign.project.campaigns.all())
 
 
-def outputs(request: Any, pk: int) -> HttpResponse:
+@form_page(Campaign, "campaigns/outputs.html", viewers=True)
+def outputs(request: Any, campaign: Campaign) -> Page:
     posted = request.method == "POST"
-    campaign = (access.managed if posted else access.viewed)(request, Campaign, pk)
     form = AddOutputForm(campaign, request.POST if posted else request.GET)
     cost = None
     if request.manages and form.is_valid():
@@ -61,18 +57,16 @@ def outputs(request: Any, pk: int) -> HttpResponse:
         with errors_on(form):
             if posted:
                 cost = Cost(**campaigns.add_output(campaign, output, reuse_from, by=request.user).cost)
-                messages.success(
+                return done(
                     request,
                     f"Added {output}: {cost.reused:,} reused, {cost.to_do:,} left to do."
                     + (f" {cost.shared:,} wait on an identical text." if cost.shared else ""),
                 )
-                return redirect("campaign-outputs", pk)
             cost = campaigns.preview_output(campaign, output, reuse_from)
     listed = campaign.campaign_outputs.select_related("output__version__system", "output__test_set")
     campaign_outputs = with_progress(campaign, list(listed.order_by("pk")))
     shares_work = request.manages and campaign.reuse != Reuse.OFF and not campaign.imported
-    context = {
-        "campaign": campaign,
+    return {
         "campaign_outputs": campaign_outputs,
         "several_test_sets": len({added.output.test_set_id for added in campaign_outputs}) > 1,
         "has_estimates": has_estimates(campaign),
@@ -82,15 +76,9 @@ def outputs(request: Any, pk: int) -> HttpResponse:
         "can_take_up": shares_work
         and campaign.project.campaigns.filter(protocol=campaign.protocol).count() > 1,
     }
-    return render(request, "campaigns/outputs.html", context)
 
 
-@require_POST
-def take_up(request: Any, pk: int) -> HttpResponse:
-    campaign = access.managed(request, Campaign, pk)
-    with errors_as_messages(request):
-        curation.take_up(campaign, by=request.user)
-        messages.success(
-            request, f"Up to date: {campaign.items_reused:,} reused, {campaign.items_to_do:,} left to do."
-        )
-    return redirect("campaign-outputs", pk)
+@button(Campaign, "campaign-outputs")
+def take_up(request: Any, campaign: Campaign) -> str:
+    curation.take_up(campaign, by=request.user)
+    return f"Up to date: {campaign.items_reused:,} reused, {campaign.items_to_do:,} left to do."

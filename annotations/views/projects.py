@@ -1,17 +1,25 @@
-"""The list of projects, and a project's campaigns."""
+"""The list of projects, a project's campaigns and settings, and accepting an invitation."""
 
 from typing import Any
 
 from django import forms
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from annotations.models.people import Project
+from annotations.models.accounts import Invitation
+from annotations.models.people import MemberRole, Membership, Project
 from annotations.protocols import PROTOCOLS
+from annotations.views.forms import done, errors_on, posted
+from annotations.views.pages import Page, button, form_page, plain_page
+from annotations.views.sign_in import PASSWORD_BACKEND, NewAccountForm
 from annotations.web import access
 from annotations.workflow.campaigns import outputs_of
+from annotations.workflow.people import deletion, members
 from annotations.workflow.people.members import create_project
+from scoring.errors import InputError
 
 
 class ProjectForm(forms.Form):
@@ -19,7 +27,7 @@ class ProjectForm(forms.Form):
 
 
 def home(request: Any) -> HttpResponse:
-    form = ProjectForm(request.POST if request.method == "POST" else None)
+    form = ProjectForm(posted(request))
     form.fields[
         "name"
     ].help_text = "A project holds test sets, systems and raters. Work is reused anywhere within it."
@@ -29,8 +37,80 @@ def home(request: Any) -> HttpResponse:
     return render(request, "projects/home.html", {"form": form, "projects": projects})
 
 
-def project(request: HttpRequest, pk: int) -> HttpResponse:
-    project = access.viewed(request, Project, pk)
+@plain_page(Project, "projects/project.html", viewers=True)
+def project(request: Any, project: Project) -> Page:
     campaigns = [(campaign, PROTOCOLS[campaign.protocol]) for campaign in project.campaigns.order_by("-pk")]
-    context = {"project": project, "campaigns": campaigns, "has_outputs": outputs_of(project).exists()}
-    return render(request, "projects/project.html", context)
+    return {"campaigns": campaigns, "has_outputs": outputs_of(project).exists()}
+
+
+@form_page(Project, "accounts/project_settings.html")
+def project_settings(request: Any, project: Project) -> Page:
+    form = ProjectForm(posted(request), initial={"name": project.name})
+    if form.is_valid():
+        members.rename_project(project, form.cleaned_data["name"], by=request.user)
+        return redirect(request.path)
+    invitations = members.open_invitations().filter(project=project).order_by("pk")
+    return {
+        "form": form,
+        "memberships": project.memberships.select_related("user").order_by("role", "user__username"),
+        "invitations": [(each, request.build_absolute_uri(each.get_absolute_url())) for each in invitations],
+    }
+
+
+def _role(request: HttpRequest) -> str:
+    role = request.POST.get("role", "")
+    if role not in MemberRole.values:
+        raise InputError("Choose manager or viewer.", field="role")
+    return role
+
+
+@button(Project, "project-settings")
+def invite(request: Any, project: Project) -> None:
+    members.invite(project, _role(request), by=request.user)
+
+
+@button(Invitation, "project-settings", "project_id")
+def withdraw_invitation(request: Any, invitation: Invitation) -> None:
+    members.withdraw(invitation, by=request.user)
+
+
+@button(Membership, "project-settings", "project_id")
+def change_member(request: Any, membership: Membership) -> HttpResponse | None:
+    if "remove" in request.POST:
+        members.remove_member(membership, by=request.user)
+    else:
+        members.set_role(membership, _role(request), by=request.user)
+    return redirect("home") if membership.user_id == request.user.pk else None
+
+
+@form_page(Project, "accounts/delete_project.html", tab="project-settings")
+def delete_project(request: Any, project: Project) -> Page:
+    form = ProjectForm(posted(request))
+    form.fields["name"].label = "Type the project's name to confirm"
+    if form.is_valid():
+        with errors_on(form):
+            deletion.delete_project(project, form.cleaned_data["name"], by=request.user)
+            return done(request, f"{project.name} has been deleted.", "home")
+    return {
+        "form": form,
+    }
+
+
+@login_not_required
+def invitation(request: Any, token: str) -> HttpResponse:
+    """Only a POST accepts, so that a mail program's preview of the link does not use it up."""
+    found = members.invitation_for(token)
+    if found is None:
+        return render(request, "accounts/invitation.html", status=404)
+    if request.user.is_authenticated:
+        if request.method == "POST":
+            members.accept(found, request.user)
+            return redirect(found.project)
+        return render(request, "accounts/invitation.html", {"invitation": found})
+    form = NewAccountForm(request.POST or None)
+    if form.is_valid():
+        user = form.save(commit=False)
+        members.accept(found, user)
+        login(request, user, PASSWORD_BACKEND)
+        return redirect(found.project)
+    return render(request, "accounts/invitation.html", {"invitation": found, "form": form})

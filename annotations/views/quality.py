@@ -19,8 +19,7 @@ from annotations.models.work import Item
 from annotations.progress.workload import with_outcomes
 from annotations.protocols import PROTOCOLS
 from annotations.protocols.error_spans import ErrorSpans
-from annotations.views.actions import ActionForm, carried_out, offer
-from annotations.views.forms import errors_as_messages, errors_on, go_back
+from annotations.views.forms import ActionForm, carried_out, errors_as_messages, errors_on, go_back, offer
 from annotations.web import access
 from annotations.workflow.quality_control import (
     generated_checks,

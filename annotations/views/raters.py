@@ -4,21 +4,17 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
-from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Prefetch
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import HttpRequest
 from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from annotations.formats.spreadsheet import as_text
 from annotations.models.campaigns import Participant
 from annotations.models.people import Project, Rater
 from annotations.results.figures.tables import Column, Table
-from annotations.views.forms import errors_on
-from annotations.web import access
+from annotations.views.forms import done, errors_on
+from annotations.views.pages import Page, form_page, page_of
 from annotations.web.downloads import figure_file
 from annotations.web.inputs import NewRaters
 from annotations.web.record_forms import RecordForm
@@ -51,52 +47,43 @@ class RaterForm(RecordForm):
 
 
 @never_cache
-@require_http_methods(["GET", "POST"])
-def project_raters(request: HttpRequest, pk: int) -> HttpResponse:
-    project = access.managed(request, Project, pk)
+@form_page(Project, "raters/project.html")
+def project_raters(request: Any, project: Project) -> Page:
     if "download" in request.GET:
         return figure_file([links_table(request, project.raters.order_by("pk"))], request.GET["download"])
     form = NewRatersForm(request.POST or None)
     if form.is_valid():
         with errors_on(form):
             made = form.add_to(project)
-            messages.success(request, f"Added {len(made)} rater{pluralize(made)}. Send each their own link.")
-            return redirect("project-raters", pk)
+            return done(request, f"Added {len(made)} rater{pluralize(made)}. Send each their own link.")
     participants = Prefetch(
         "participations", Participant.objects.select_related("campaign").order_by("-campaign")
     )
     listed = project.raters.order_by("-pk").prefetch_related(participants)
     if wanted := request.GET.get("q"):
         listed = listed.filter(name__icontains=wanted) | listed.filter(group__iexact=wanted)
-    page = Paginator(listed, RATERS_ON_A_PAGE).get_page(request.GET.get("page"))
-    context = {"form": form, "page": page, "groups": groups(project), **links_context(request, page)}
-    return render(request, "raters/project.html", context)
+    page = page_of(request, listed, RATERS_ON_A_PAGE)
+    return {"form": form, "page": page, "groups": groups(project), **links_context(request, page)}
 
 
 @never_cache
-@require_http_methods(["GET", "POST"])
-def rater(request: Any, pk: int) -> HttpResponse:
-    rater = access.managed(request, Rater, pk)
+@form_page(Rater, "raters/rater.html", tab="project-raters")
+def rater(request: Any, rater: Rater) -> Page:
     if request.POST.get("action") in LINK_ACTIONS:
         verb, said = LINK_ACTIONS[request.POST["action"]]
         verb(rater, by=request.user)
-        messages.success(request, said)
-        return redirect("rater", pk)
+        return done(request, said)
     form = RaterForm(request.POST or None, initial={"name": rater.name, "group": rater.group})
     if form.is_valid():
         with errors_on(form):
             raters.change_rater(rater, **form.cleaned_data, by=request.user)
-            messages.success(request, "Saved.")
-            return redirect("rater", pk)
-    context = {
-        "tab": "project-raters",
-        "rater": rater,
+            return done(request, "Saved.")
+    return {
         "link": raters.rater_link(request, rater),
         "form": form,
         "groups": groups(rater.project),
         "participants": rater.participations.select_related("campaign").order_by("-campaign"),
     }
-    return render(request, "raters/rater.html", context)
 
 
 def groups(project: Project) -> list[str]:

@@ -3,15 +3,12 @@
 from typing import Any, cast
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from annotations.models.people import Project
 from annotations.models.schemes import MOST_CATEGORIES, MOST_SEVERITIES, Category, Scheme
-from annotations.views.forms import errors_as_messages, errors_on
-from annotations.web import access
+from annotations.views.forms import done, errors_on, posted
+from annotations.views.pages import Page, button, form_page, plain_page
 from annotations.web.record_forms import RecordForm
 from annotations.workflow import schemes
 from scoring.mqm import load_weights
@@ -61,16 +58,15 @@ CategoryRows = forms.formset_factory(CategoryForm, extra=BLANK_CATEGORIES, max_n
 SeverityRows = forms.formset_factory(SeverityForm, extra=MOST_SEVERITIES, max_num=MOST_SEVERITIES)
 
 
-@require_safe
-def scheme_list(request: Any, pk: int) -> HttpResponse:
-    listed = schemes.project_schemes(access.managed(request, Project, pk)).prefetch_related("campaigns")
-    return render(request, "schemes/list.html", {"schemes": listed})
+@plain_page(Project, "schemes/list.html")
+def scheme_list(request: Any, project: Project) -> Page:
+    listed = schemes.project_schemes(project).prefetch_related("campaigns")
+    return {"schemes": listed}
 
 
-@require_http_methods(["GET", "POST"])
-def scheme_page(request: Any, pk: int) -> HttpResponse:
-    scheme = access.managed(request, Scheme, pk)
-    sent = request.POST if request.method == "POST" else None
+@form_page(Scheme, "schemes/scheme.html", tab="project-schemes")
+def scheme_page(request: Any, scheme: Scheme) -> Page:
+    sent = posted(request)
     severities = schemes.weighted_severities(scheme)
     form = SchemeForm(sent, initial=vars(scheme))
     tables: dict[str, Any] = {}
@@ -86,30 +82,24 @@ def scheme_page(request: Any, pk: int) -> HttpResponse:
             changes[name] = [table.form.record(**row) for row in table.cleaned_data if row.get("name")]
         with errors_on(form):
             schemes.change_scheme(scheme, cast(schemes.SchemeChange, changes), by=request.user)
-            messages.success(request, "The scheme is saved.")
-            return redirect("scheme", pk)
+            return done(request, "The scheme is saved.")
         scheme.refresh_from_db()
-    context = {
-        "tab": "project-schemes",
-        "scheme": scheme,
+    return {
         "form": form,
         "tables": tables,
         "severities": list(zip(tables.get("severities") or severities, HELD_KEYS, strict=False)),
         "exceptions": [rule for rule in load_weights(scheme.weights).rules if rule.category],
     }
-    return render(request, "schemes/scheme.html", context)
 
 
-@require_POST
-def copy(request: Any, pk: int) -> HttpResponse:
-    scheme = schemes.copy_scheme(access.managed(request, Scheme, pk), {}, by=request.user)
-    messages.success(request, "This is your copy. Change it, then choose it for a new campaign.")
-    return redirect("scheme", scheme.pk)
+@button(Scheme, "project-schemes", "project_id")
+def copy(request: Any, original: Scheme) -> HttpResponse:
+    scheme = schemes.copy_scheme(original, {}, by=request.user)
+    return done(
+        request, "This is your copy. Change it, then choose it for a new campaign.", "scheme", scheme.pk
+    )
 
 
-@require_POST
-def delete(request: Any, pk: int) -> HttpResponse:
-    scheme = access.managed(request, Scheme, pk)
-    with errors_as_messages(request):
-        schemes.delete_scheme(scheme, by=request.user)
-    return redirect("project-schemes", scheme.project_id)
+@button(Scheme, "project-schemes", "project_id")
+def delete(request: Any, scheme: Scheme) -> None:
+    schemes.delete_scheme(scheme, by=request.user)

@@ -5,14 +5,11 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
 
 from annotations.models.campaigns import Assignment, Campaign
 from annotations.models.people import Rater, User
@@ -20,10 +17,16 @@ from annotations.models.quality import Crowd, Rules
 from annotations.progress.pay import Period, status
 from annotations.progress.raters import campaign_progress
 from annotations.results.present.pay import pay_table
-from annotations.views.actions import ActionForm, carried_out, offer
-from annotations.views.forms import errors_as_messages, errors_on
+from annotations.views.forms import (
+    ActionForm,
+    carried_out,
+    done,
+    errors_as_messages,
+    errors_on,
+    offer,
+)
+from annotations.views.pages import Page, form_page, page_of, plain_page
 from annotations.views.raters import RATERS_ON_A_PAGE, NewRatersForm, groups, links_context, links_table
-from annotations.web import access
 from annotations.web.downloads import download, figure_file
 from annotations.web.inputs import Move
 from annotations.web.record_forms import PercentField, RecordForm
@@ -127,33 +130,27 @@ class PeriodForm(RecordForm):
 
 
 @never_cache
-@require_http_methods(["GET", "POST"])
-def campaign_raters(request: Any, pk: int) -> HttpResponse:
-    campaign = access.managed(request, Campaign, pk)
+@form_page(Campaign, "raters/campaign.html")
+def campaign_raters(request: Any, campaign: Campaign) -> Page:
     if "download" in request.GET:
         return figure_file([links_table(request, _present(campaign).order_by("pk"))], request.GET["download"])
     if request.POST.get("action") == "close-crowd":
         crowds.close_crowd(campaign, by=request.user)
-        messages.success(request, "The crowd link is closed. Workers who are in can finish.")
-        return redirect("campaign-raters", pk)
+        return done(request, "The crowd link is closed. Workers who are in can finish.")
     offered = offer(request, campaign, add=AddForm, move=MoveForm, crowd=CrowdForm)
-    if done := carried_out(request, offered):
-        return done
-    context = {
-        "campaign": campaign,
+    return carried_out(request, offered) or {
         "forms": offered,
         "groups": groups(campaign.project),
         "crowd_link": crowds.crowd_link(request, Crowd.of(campaign)),
         "workers": crowds.workers(campaign),
         **_by_rater(request, campaign),
     }
-    return render(request, "raters/campaign.html", context)
 
 
 def _by_rater(request: Any, campaign: Campaign) -> dict[str, Any]:
     progress = campaign_progress(campaign)
     listed = campaign.participants.select_related("rater").order_by("left_out", "removed", "pk")
-    page = Paginator(listed, RATERS_ON_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, listed, RATERS_ON_A_PAGE)
     rows = [
         (
             participant.rater,
@@ -168,44 +165,36 @@ def _by_rater(request: Any, campaign: Campaign) -> dict[str, Any]:
 
 
 @never_cache
-@require_http_methods(["GET", "POST"])
-def participant_page(request: Any, pk: int, rater_pk: int) -> HttpResponse:
-    campaign = access.managed(request, Campaign, pk)
+@form_page(Campaign, "raters/participant.html", tab="campaign-raters")
+def participant_page(request: Any, campaign: Campaign, rater_pk: int) -> Page:
     participant = get_object_or_404(campaign.participants.select_related("rater"), rater=rater_pk)
     if request.POST.get("action") in STAFFING:
         verb, said = STAFFING[request.POST["action"]]
         with errors_as_messages(request):
             verb(campaign, participant.rater, by=request.user)
             messages.success(request, said)
-        return redirect("participant", pk, rater_pk)
+        return redirect(request.path)
     answers = (
         grades.graded(campaign)
         .filter(rater=participant.rater)
         .select_related("known", "judgement__translation__segment")
     )
-    context = {
-        "tab": "campaign-raters",
-        "campaign": campaign,
+    return {
         "participant": participant,
         "rater": participant.rater,
         "status": status(participant),
         "link": rater_link(request, participant.rater),
         "figures": campaign_progress(campaign).raters[rater_pk],
         "rules": Rules.of(campaign),
-        "page": Paginator(answers.order_by("passed", "pk"), ANSWERS_ON_A_PAGE).get_page(
-            request.GET.get("page")
-        ),
+        "page": page_of(request, answers.order_by("passed", "pk"), ANSWERS_ON_A_PAGE),
     }
-    return render(request, "raters/participant.html", context)
 
 
-@require_safe
-def campaign_pay(request: Any, pk: int) -> HttpResponse:
-    campaign = access.managed(request, Campaign, pk)
+@plain_page(Campaign, "raters/pay.html", tab="campaign-raters")
+def campaign_pay(request: Any, campaign: Campaign) -> Page:
     form = PeriodForm(request.GET)
     tables = []
     if form.is_valid():
         with errors_on(form):
             tables.append(pay_table(campaign, form.as_record()))
-    context = {"tab": "campaign-raters", "campaign": campaign, "form": form, "tables": tables}
-    return download(request, tables) or render(request, "raters/pay.html", context)
+    return download(request, tables) or {"form": form, "tables": tables}

@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 from typing import Any
-from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -20,8 +19,8 @@ from annotations.models.corpus import Output, SystemKind
 from annotations.models.people import Project
 from annotations.models.uploads import Upload
 from annotations.protocols import PROTOCOLS
-from annotations.views.forms import errors_as_messages, errors_on
-from annotations.web import access
+from annotations.views.forms import errors_as_messages, errors_on, posted
+from annotations.views.pages import Page, form_page
 from annotations.web.record_fields import fields_of
 from annotations.web.record_forms import RecordForm, form_field
 from annotations.workflow.schemes import project_schemes
@@ -125,8 +124,8 @@ def _dropped(request: Any) -> list[File]:
     ]
 
 
-def drop(request: Any, pk: int) -> HttpResponse:
-    project = access.managed(request, Project, pk)
+@form_page(Project, "files/drop.html", tab="project-files")
+def drop(request: Any, project: Project) -> Page:
     asked = {name: value for name, value in request.GET.items() if value.isdecimal() and len(value) < 19}
     campaign = project.campaigns.filter(pk=asked.get("campaign", 0)).first()
     test_set = test_sets_of(project).filter(pk=asked.get("test_set", 0)).first()
@@ -138,22 +137,15 @@ def drop(request: Any, pk: int) -> HttpResponse:
             return redirect(
                 receiving.receive(project, _dropped(request), choices, by=request.user, preview=True)
             )
-    context = {
-        "tab": "project-files",
-        "for_campaign": campaign,
-        "test_set": test_set,
-        "limit": limits.MAX_UPLOAD_BYTES,
-    }
-    return render(request, "files/drop.html", context)
+    return {"for_campaign": campaign, "test_set": test_set, "limit": limits.MAX_UPLOAD_BYTES}
 
 
-def preview(request: Any, pk: int) -> HttpResponse:
-    upload = access.managed(request, Upload, pk)
-    posted = request.POST if request.method == "POST" else None
+@form_page(Upload, "files/preview.html", tab="project-files")
+def preview(request: Any, upload: Upload) -> Page:
     action = request.POST.get("action")
     if action == "discard" or request.FILES:
         return _replace_files(request, upload)
-    form = ChoicesForm(upload, posted)
+    form = ChoicesForm(upload, posted(request))
     if form.is_valid():
         with errors_on(form):
             receiving.revise(upload, form.choices(), by=request.user, preview=action not in ("store", "more"))
@@ -165,9 +157,7 @@ def preview(request: Any, pk: int) -> HttpResponse:
     found = upload.preview or {}
     columns = found.get("columns")
     may_be_text = not columns or any(column["format"] in LIKE_TEXT for column in columns)
-    context = {
-        "tab": "project-files",
-        "upload": upload,
+    return {
         "preview": found,
         "form": form,
         "may_be_text": may_be_text,
@@ -175,7 +165,6 @@ def preview(request: Any, pk: int) -> HttpResponse:
         "languages": common_languages(),
         "limit": limits.MAX_UPLOAD_BYTES,
     }
-    return render(request, "files/preview.html", context)
 
 
 def _go(request: Any, url: str) -> HttpResponse:
@@ -247,4 +236,4 @@ def _running(outputs: list[Output]) -> Campaign | None:
 
 
 def _url(route: str, pk: int, **query: list[int]) -> str:
-    return f"{reverse(route, args=[pk])}?{urlencode(query, doseq=True)}".rstrip("?")
+    return reverse(route, args=[pk], query=query)

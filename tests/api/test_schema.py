@@ -26,7 +26,7 @@ from annotations.masks import mask
 from annotations.models.jobs import Job
 from annotations.models.scores import Study
 from annotations.models.work import Item
-from annotations.urls import AREAS
+from annotations.urls import api as api_urls
 from annotations.workflow.people.accounts import make_token
 from tests.api.sound_requests import sound_case, sound_requests
 from tests.factories.api import api_client
@@ -48,7 +48,7 @@ def test_schema_is_valid_and_describes_every_route_without_guessing():
     schema = SchemaGenerator().get_schema(public=True)
     validate_schema(schema)
     assert not GENERATOR_STATS
-    assert len(schema["paths"]) == sum(route.name != "schema" for area in AREAS for route in area.api)
+    assert len(schema["paths"]) == sum(route.name != "schema" for route in api_urls.urlpatterns)
     calls = [call for path in schema["paths"].values() for call in path.values()]
     assert [call["operationId"] for call in calls if not call["summary"]] == []
 
