@@ -59,9 +59,6 @@ class Invitation(models.Model):
     class Meta:
         constraints = [one_of("role", MemberRole)]
 
-    def __str__(self) -> str:
-        return f"Invitation as {self.role}"
-
     def get_absolute_url(self) -> str:
         return reverse("invitation", args=[Signer(salt=INVITATION_SALT, sep=".").sign(self.secret)])
 
@@ -72,6 +69,3 @@ class AuditEntry(models.Model):
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     action = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return self.action

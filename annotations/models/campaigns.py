@@ -129,9 +129,6 @@ class CampaignOutput(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "output"], name="one_entry_per_output")]
 
-    def __str__(self) -> str:
-        return str(self.output)
-
 
 class ParticipantQuerySet(models.QuerySet["Participant"]):
     def active(self) -> Self:
@@ -160,9 +157,6 @@ class Participant(models.Model):
             models.UniqueConstraint(fields=["campaign", "rater"], name="one_place_per_rater"),
         ]
 
-    def __str__(self) -> str:
-        return str(self.rater)
-
 
 class SampledSegment(models.Model):
     """The stored sample. Every output of the segment's test set is judged on it."""
@@ -176,6 +170,3 @@ class SampledSegment(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "segment"], name="sampled_once")]
-
-    def __str__(self) -> str:
-        return f"Segment {self.segment_id}"

@@ -37,9 +37,6 @@ class Document(models.Model):
     # Segments uploaded without documents are cut into batches of work. They are not neighbours.
     is_batch = models.BooleanField(default=False)
 
-    def __str__(self) -> str:
-        return self.name
-
 
 class Segment(models.Model):
     test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="segments")
@@ -49,7 +46,7 @@ class Segment(models.Model):
     # The id that the uploaded file gave it.
     external_id = models.CharField(max_length=300, blank=True)
     source = models.TextField(blank=True)
-    # CampaignOutput n is the tag at code point `scoring.text.FIRST_TAG + n`: {"label": ..., "markup": ...}.
+    # Entry n is the tag at code point `scoring.text.FIRST_TAG + n`: {"label": ..., "markup": ...}.
     tags = models.JSONField(default=list)
     words = models.PositiveIntegerField()
     # `annotations.db.digest(source)`, to find the same source in other test sets.
@@ -60,9 +57,6 @@ class Segment(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["test_set", "position"], name="one_segment_per_place")]
         indexes = [models.Index(fields=["digest"])]
-
-    def __str__(self) -> str:
-        return self.source
 
 
 class Translation(models.Model):
@@ -76,9 +70,6 @@ class Translation(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["segment", "digest"], name="one_translation_per_text")]
-
-    def __str__(self) -> str:
-        return self.text
 
 
 class System(models.Model):
@@ -152,6 +143,3 @@ class Line(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["output", "segment"], name="one_line_per_segment")]
-
-    def __str__(self) -> str:
-        return f"Output {self.output_id}, segment {self.segment_id}"

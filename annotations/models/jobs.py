@@ -49,9 +49,6 @@ class Job(models.Model):
     class Meta:
         constraints = [one_of("state", JobState)]
 
-    def __str__(self) -> str:
-        return f"Job {self.pk}"
-
 
 class Refresh(models.Model):
     """How the refreshing of one campaign's report is going."""
@@ -66,9 +63,6 @@ class Refresh(models.Model):
     # For the manager; empty unless the last refresh failed.
     error = models.TextField(blank=True)
 
-    def __str__(self) -> str:
-        return f"Refresh of campaign {self.campaign_id}"
-
 
 class Heartbeat(models.Model):
     """A worker's sign of life, for the status page."""
@@ -76,6 +70,3 @@ class Heartbeat(models.Model):
     worker = models.CharField(max_length=300, primary_key=True)
     queue = models.CharField(max_length=20)
     seen_at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return self.worker

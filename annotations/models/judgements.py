@@ -62,9 +62,6 @@ class Judgement(models.Model):
         constraints = [one_of("kind", Kind), one_of("origin", Origin)]
         indexes = [models.Index(fields=["text_key"]), *map(sparse_index, ["prefilled_from", "original"])]
 
-    def __str__(self) -> str:
-        return str(self.uuid)
-
     def follow(self, earlier: "Judgement") -> None:
         """Make this new judgement the correction of an earlier one.
 

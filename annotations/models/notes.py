@@ -47,9 +47,6 @@ class Note(models.Model):
     class Meta:
         constraints = [one_of("type", NoteType)]
 
-    def __str__(self) -> str:
-        return self.text
-
 
 class GuidelineNote(models.Model):
     """A dated clarification of a campaign's guidelines."""
@@ -57,6 +54,3 @@ class GuidelineNote(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="guideline_notes")
     text = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return self.text

@@ -39,6 +39,10 @@ class Project(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("project", args=[self.pk])
 
+    def lock(self) -> None:
+        """Until the transaction ends, nobody else names a rater, stores an upload or removes a manager."""
+        Project.objects.select_for_update(no_key=True).get(pk=self.pk)
+
 
 class Membership(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
@@ -50,9 +54,6 @@ class Membership(models.Model):
             one_of("role", MemberRole),
             models.UniqueConstraint(fields=["project", "user"], name="one_role_per_project"),
         ]
-
-    def __str__(self) -> str:
-        return f"{self.user} ({self.role})"
 
 
 class Rater(models.Model):

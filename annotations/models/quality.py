@@ -44,14 +44,20 @@ class KnownAnswer(models.Model):
     class Meta:
         constraints = [one_of("kind", KNOWN_KINDS)]
 
-    def __str__(self) -> str:
-        return f"{self.kind}: {self.translation}"
 
-
-class Rules(models.Model):
-    """A campaign without a row has the defaults."""
-
+class OnePerCampaign(models.Model):
     campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def of(cls, campaign: Campaign) -> Self:
+        """A campaign without a row has the defaults."""
+        return cls._base_manager.filter(campaign=campaign).first() or cls(campaign=campaign)
+
+
+class Rules(OnePerCampaign):
     pass_mark = models.PositiveSmallIntegerField(
         default=70,
         validators=[MaxValueValidator(100)],
@@ -68,18 +74,10 @@ class Rules(models.Model):
         help_text="Extra documents with checks for every 100 of a rater's own, rounded up.",
     )
 
-    def __str__(self) -> str:
-        return f"Rules of campaign {self.pk}"
 
-    @classmethod
-    def of(cls, campaign: Campaign) -> "Rules":
-        return cls.objects.filter(campaign=campaign).first() or cls(campaign=campaign)
-
-
-class Crowd(models.Model):
+class Crowd(OnePerCampaign):
     """One link that makes a rater for each worker."""
 
-    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
     # Signed into the link. Empty while the link is closed.
     secret = models.CharField(max_length=40, blank=True)
     group = models.CharField(max_length=100, default="crowd", help_text="Reports can filter on it.")
@@ -102,22 +100,14 @@ class Crowd(models.Model):
         help_text="Shown to a worker who has finished. Empty gives each worker a code of their own.",
     )
 
-    def __str__(self) -> str:
-        return f"Crowd of campaign {self.pk}"
-
-    @classmethod
-    def of(cls, campaign: Campaign) -> "Crowd":
-        return cls.objects.filter(campaign=campaign).first() or cls(campaign=campaign)
-
     @property
     def key(self) -> str | None:
         return Signer(salt=CROWD_SALT, sep=".").sign(f"{self.pk}.{self.secret}") if self.secret else None
 
 
-class Tally(models.Model):
+class Tally(OnePerCampaign):
     """Figures by rater that take too long to count while a page waits. They can be rebuilt."""
 
-    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
     # The campaign's revision when the counting began.
     revision = models.PositiveBigIntegerField(default=0)
     # The rows of `progress.tallies.count_items` and `count_effort`.
@@ -126,6 +116,3 @@ class Tally(models.Model):
 
     # Not stored: why the last attempt at a newer count failed.
     error = ""
-
-    def __str__(self) -> str:
-        return f"Tally of campaign {self.pk}"

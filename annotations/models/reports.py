@@ -31,9 +31,6 @@ class Report(models.Model):
             models.UniqueConstraint(fields=["campaign"], condition=Q(final=False), name="one_running_report")
         ]
 
-    def __str__(self) -> str:
-        return f"Report on campaign {self.campaign_id} at revision {self.revision}"
-
 
 class StoredScores(models.Model):
     """The score of each of a campaign's judgements, as the arrays of `results.scores`."""
@@ -51,9 +48,6 @@ class StoredScores(models.Model):
     # `MeasuredJudgements`, which spares the next refresh reading and measuring each judgement again.
     measured = models.BinaryField()
 
-    def __str__(self) -> str:
-        return f"Scores of campaign {self.campaign_id} at revision {self.revision}"
-
 
 class MetricCache(models.Model):
     """What BLEU and chrF count in each segment of an output. The key stands for the references."""
@@ -65,6 +59,3 @@ class MetricCache(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["output", "key"], name="one_metric_cache_per_key")]
-
-    def __str__(self) -> str:
-        return f"BLEU and chrF of output {self.output_id}"

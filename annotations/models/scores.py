@@ -60,9 +60,6 @@ class SystemScores(models.Model):
             models.UniqueConstraint(fields=["score_set", "system", "version"], name="scores_once_per_system")
         ]
 
-    def __str__(self) -> str:
-        return self.system
-
 
 class Study(models.Model):
     """Metrics, protocols or groups of raters, each set against one source of human scores."""

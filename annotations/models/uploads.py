@@ -36,9 +36,6 @@ class Upload(models.Model):
 
     objects = UploadManager()
 
-    def __str__(self) -> str:
-        return f"Upload {self.pk}"
-
     def get_absolute_url(self) -> str:
         return reverse("upload", args=[self.pk])
 
@@ -64,6 +61,3 @@ class UploadedFile(models.Model):
     # A `formats.records.Role`, where the sender said what the file holds.
     role = models.CharField(max_length=10, blank=True)
     data = models.BinaryField()
-
-    def __str__(self) -> str:
-        return self.name

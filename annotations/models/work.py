@@ -33,9 +33,6 @@ class Task(models.Model):
     class Meta:
         constraints = [one_of("kind", Kind)]
 
-    def __str__(self) -> str:
-        return f"Task {self.pk}"
-
 
 class ItemState(models.TextChoices):
     # It has no rater yet: an identical text is being judged, or the item has been taken out.
@@ -156,9 +153,6 @@ class Item(models.Model):
         ]
         indexes = [models.Index(fields=["campaign", "text_key"]), *map(sparse_index, ["reviews", "review"])]
 
-    def __str__(self) -> str:
-        return f"Item {self.pk}"
-
     @property
     def reused(self) -> bool:
         return self.state == ItemState.REUSED
@@ -182,6 +176,3 @@ class Recheck(models.Model):
     text_key = models.CharField(max_length=32)
     # The campaign is closed, and would count other work here if it were reopened.
     until_reopened = models.BooleanField(default=False)
-
-    def __str__(self) -> str:
-        return f"Recheck in campaign {self.campaign_id}"
