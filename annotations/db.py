@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from hashlib import blake2b
+from itertools import chain
 from typing import Any, TypeVar
 
 from django.db import InterfaceError, OperationalError, connection, models
@@ -33,6 +34,11 @@ def chunks(values: Iterable[T]) -> Iterator[list[T]]:
     """Pieces that fit in an `IN (...)`."""
     listed = list(values)
     return (listed[start : start + CHUNK] for start in range(0, len(listed), CHUNK))
+
+
+def rows_with(rows: models.QuerySet[Any, T], field: str, values: Iterable[object]) -> Iterator[T]:
+    """The rows whose `field` has one of any number of values. They are read chunk by chunk."""
+    return chain.from_iterable(rows.filter(**{f"{field}__in": some}) for some in chunks(values))
 
 
 def insert_rows(

@@ -1,7 +1,7 @@
 """Locks on background work that end with the process that holds them, however it ends."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import filelock
@@ -10,11 +10,9 @@ from django.db import connection
 from annotations.db import DATABASE_TROUBLE, digest
 
 
-@contextmanager
-def exclusively(name: str) -> Iterator[bool]:
+def exclusively(name: str) -> AbstractContextManager[bool]:
     """Never waits: gives False where someone else holds `name`."""
-    with (_advisory_lock if connection.vendor == "postgresql" else _file_lock)(name) as won:
-        yield won
+    return _advisory_lock(name) if connection.vendor == "postgresql" else _file_lock(name)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from msgspec import Meta
 
 from annotations.models.campaigns import Campaign, Participant
 from annotations.models.notes import NoteType
+from annotations.models.quality import Tally
 from annotations.progress.effort import RaterEffort, count_effort
 from annotations.progress.tallies import effort_so_far
 from scoring.errors import InputError
@@ -30,9 +31,10 @@ def paid_effort(campaign: Campaign, period: Period) -> list[RaterEffort]:
     within = Q(
         created_at__range=(datetime.combine(since, time.min, UTC), datetime.combine(until, time.max, UTC))
     )
-    saves = (
-        effort_so_far(campaign) if period == Period() else count_effort(campaign.judgements.filter(within))
-    )
+    if period == Period():
+        saves = effort_so_far(campaign, Tally.of(campaign))
+    else:
+        saves = count_effort(campaign.judgements.filter(within))
     skips = campaign.notes.filter(within, seconds__gt=0).values("rater").annotate(seconds=Sum("seconds"))
     return saves + [RaterEffort(kind=NoteType.SKIP, **row) for row in skips]
 

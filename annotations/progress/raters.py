@@ -14,7 +14,7 @@ from annotations.models.campaigns import Campaign
 from annotations.models.judgements import WORK_KINDS
 from annotations.models.notes import NoteType
 from annotations.progress.effort import Effort, RaterEffort, by_rater, total_effort
-from annotations.progress.tallies import ItemCounts, tally_of
+from annotations.progress.tallies import tally_of
 from annotations.selectors.reports import is_current
 
 # Fewer items than this say nothing about a pace.
@@ -30,7 +30,15 @@ SHOWN_FIGURES = (
 
 
 @dataclass
-class Progress(ItemCounts):
+class Progress:
+    judged: Annotated[int, Meta(description="Items judged for this campaign, without reused ones.")] = 0
+    reused: int = 0
+    to_do: int = 0
+    words_to_do: int = 0
+    checks: Annotated[int, Meta(description="Attention checks answered.")] = 0
+    failed_checks: int = 0
+    test_items: int = 0
+    test_right: int = 0
     flags: Annotated[int, Meta(description="Items skipped.")] = 0
     comments: Annotated[int, Meta(description="Comments and questions.")] = 0
     # Without practice, test and checks.

@@ -1,13 +1,13 @@
 """Count items and effort by rater: on the spot for a small campaign, by a worker for a large one."""
 
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping
+from dataclasses import asdict, replace
 from datetime import timedelta
 from itertools import chain
-from typing import Annotated, Any
+from typing import Any
 
 from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
-from msgspec import Meta
 
 from annotations.models.campaigns import Campaign
 from annotations.models.jobs import Job, JobName, JobState
@@ -22,29 +22,11 @@ COUNTED_AT_ONCE = 15_000
 RETRY_AFTER = timedelta(minutes=1)
 
 
-@dataclass
-class ItemCounts:
-    judged: Annotated[int, Meta(description="Items judged for this campaign, without reused ones.")] = 0
-    reused: int = 0
-    to_do: int = 0
-    words_to_do: int = 0
-    checks: Annotated[int, Meta(description="Attention checks answered.")] = 0
-    failed_checks: int = 0
-    test_items: int = 0
-    test_right: int = 0
-
-
-@dataclass
-class RaterCounts(ItemCounts):
-    # None for the pool.
-    rater: int | None = None
-
-
 def tally_of(campaign: Campaign) -> Tally:
     """The latest figures. Where their revision is behind the campaign's, newer ones are on their way."""
     if campaign.items_wanted <= COUNTED_AT_ONCE:
         return _counted(campaign, Tally(campaign=campaign))
-    tally = _stored(campaign)
+    tally = Tally.of(campaign)
     if tally.revision != campaign.revision:
         job = jobs.find_job(JobName.COUNT_PROGRESS, campaign.project, campaign_id=campaign.pk)
         if job and job.error and timezone.now() - job.created_at < RETRY_AFTER:
@@ -56,7 +38,7 @@ def tally_of(campaign: Campaign) -> Tally:
 
 def recount(job: Job, campaign_id: int) -> None:
     campaign = Campaign.objects.get(pk=campaign_id)
-    tally = _counted(campaign, _stored(campaign))
+    tally = _counted(campaign, Tally.of(campaign))
     Tally.objects.get_or_create(campaign=campaign)
     older = Tally.objects.filter(campaign=campaign, revision__lt=tally.revision)
     older.update(revision=tally.revision, items=tally.items, effort=tally.effort)
@@ -64,12 +46,21 @@ def recount(job: Job, campaign_id: int) -> None:
     Job.objects.filter(digest=job.digest, pk__lt=job.pk).delete()
 
 
-def effort_so_far(campaign: Campaign) -> list[RaterEffort]:
-    """Exact at any size, with no wait for a worker."""
-    return _caught_up(campaign, _stored(campaign))
+def effort_so_far(campaign: Campaign, earlier: Tally) -> list[RaterEffort]:
+    """Exact at any size, with no wait for a worker: it adds the saves since the `earlier` tally.
+
+    Judgements never change, and one campaign's are stored under its lock, so in the order of their ids.
+    """
+    parts = {(row["rater"], row["kind"]): RaterEffort(**row) for row in earlier.effort}
+    newest = max((part.newest for part in parts.values()), default=0)
+    for part in count_effort(campaign.judgements.filter(pk__gt=newest)):
+        before = parts.get((part.rater, part.kind))
+        parts[part.rater, part.kind] = replace(part, **vars(total_effort([before, part]))) if before else part
+    return list(parts.values())
 
 
-def count_items(campaign: Campaign) -> list[RaterCounts]:
+def count_items(campaign: Campaign) -> list[Mapping[str, object]]:
+    """Rows that add up. Each has a `rater`, None for the pool, and some of the counts of a `Progress`."""
     live = campaign.items.live().values("rater").order_by()
     work: QuerySet[Any, Any] = live.filter(kind__in=WORK_KINDS)
     tested, checked = Q(kind=Kind.TEST), Q(kind=Kind.CHECK)
@@ -88,27 +79,9 @@ def count_items(campaign: Campaign) -> list[RaterCounts]:
             failed_checks=Count("pk", filter=checked & Q(passed=False)),
         ),
     ]
-    counted: dict[int | None, RaterCounts] = {}
-    for row in chain(*parts):
-        counted[row["rater"]] = replace(counted.get(row["rater"], RaterCounts()), **row)
-    return list(counted.values())
-
-
-def _stored(campaign: Campaign) -> Tally:
-    return Tally.objects.filter(campaign=campaign).first() or Tally(campaign=campaign)
+    return list(chain(*parts))
 
 
 def _counted(campaign: Campaign, earlier: Tally) -> Tally:
-    effort = [asdict(part) for part in _caught_up(campaign, earlier)]
-    items = [asdict(counts) for counts in count_items(campaign)]
-    return Tally(campaign=campaign, revision=campaign.revision, items=items, effort=effort)
-
-
-def _caught_up(campaign: Campaign, earlier: Tally) -> list[RaterEffort]:
-    """Judgements never change, and one campaign's are stored under its lock, so in the order of their ids."""
-    parts = {(row["rater"], row["kind"]): RaterEffort(**row) for row in earlier.effort}
-    newest = max((part.newest for part in parts.values()), default=0)
-    for part in count_effort(campaign.judgements.filter(pk__gt=newest)):
-        before = parts.get((part.rater, part.kind))
-        parts[part.rater, part.kind] = replace(part, **vars(total_effort([before, part]))) if before else part
-    return list(parts.values())
+    effort = [asdict(part) for part in effort_so_far(campaign, earlier)]
+    return Tally(campaign=campaign, revision=campaign.revision, items=count_items(campaign), effort=effort)

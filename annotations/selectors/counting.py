@@ -16,7 +16,7 @@ from typing import NamedTuple
 from django.db.models import F, QuerySet
 from django.db.models.functions import Coalesce
 
-from annotations.db import chunks
+from annotations.db import rows_with
 from annotations.models.campaigns import Campaign, Participant
 from annotations.models.judgements import WORK_KINDS, Judgement, Kind
 from annotations.models.work import Item
@@ -95,10 +95,8 @@ def miscounted(campaign: Campaign, items: QuerySet[Item]) -> Iterator[tuple[Judg
 
 def saves_of(first_saves: Collection[int]) -> dict[int, int]:
     """Every save of these pieces of work, with the first save that it belongs to."""
-    saves = {pk: pk for pk in first_saves}
-    for some in chunks(first_saves):
-        saves.update(Judgement.objects.filter(original__in=some).values_list("pk", "original"))
-    return saves
+    corrections = rows_with(Judgement.objects.values_list("pk", "original"), "original", first_saves)
+    return {pk: pk for pk in first_saves} | dict(corrections)
 
 
 def _load(items: QuerySet[Item]) -> list[JudgedItem]:
@@ -118,9 +116,8 @@ def _reviews_of(first_saves: Collection[int]) -> dict[int, list[Review]]:
     finished = Item.objects.filter(judgement__isnull=False).values_list(
         "reviews__judgement", "pk", "campaign", "judgement", "rater"
     )
-    for some in chunks(saves):
-        for reviewed, pk, campaign, judgement, rater in finished.filter(reviews__judgement__in=some):
-            found[saves[reviewed]].append(Review(pk, campaign, judgement, rater))
+    for reviewed, pk, campaign, judgement, rater in rows_with(finished, "reviews__judgement", saves):
+        found[saves[reviewed]].append(Review(pk, campaign, judgement, rater))
     return found
 
 

@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.db.models.functions import Coalesce
 from rapidfuzz.distance import Indel
 
-from annotations.db import chunks
+from annotations.db import rows_with
 from annotations.models.campaigns import Campaign, CampaignOutput, Reuse
 from annotations.models.judgements import Kind
 from annotations.models.work import Item, Task
@@ -36,12 +36,10 @@ def post_edits_of(added: CampaignOutput, source_digests: Iterable[str]) -> dict[
     )
     judgements = reusable_judgements(reuse_sources(campaign)).filter(earlier).order_by("-pk")
     columns = ["translation__segment__digest", "uuid", "translation__text", "translation__tags"]
-    counting = Coalesce("made_for__review__body", "body")
+    rows = judgements.values_list(*columns, Coalesce("made_for__review__body", "body"))
     found = defaultdict(list)
-    for digests in chunks(set(source_digests)):
-        rows = judgements.filter(translation__segment__digest__in=digests).values_list(*columns, counting)
-        for digest, uuid, text, tags, body in rows:
-            found[digest].append(EarlierPostEdit(uuid, text, body["post_edit"], tags))
+    for digest, uuid, text, tags, body in rows_with(rows, "translation__segment__digest", {*source_digests}):
+        found[digest].append(EarlierPostEdit(uuid, text, body["post_edit"], tags))
     return found
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotations.db import chunks
+from annotations.db import rows_with
 from annotations.models.campaigns import Campaign, Participant, Reuse
 from annotations.models.judgements import Judgement, Kind, Origin
 from annotations.models.work import ItemState
@@ -76,8 +76,7 @@ def find_candidates(
     if campaign.pk:
         found = found.exclude(rater__in=campaign.participants.filter(left_out=True).values("rater"))
     candidates = defaultdict(list)
-    for some in chunks(keys):
-        rows = found.filter(text_key__in=some).order_by().values_list(f"{campaign.reuse}_key", "pk", "rater")
-        for key, pk, rater in rows:
-            candidates[key].append(ReuseCandidate(pk, rater))
+    rows = found.order_by().values_list(f"{campaign.reuse}_key", "pk", "rater")
+    for key, pk, rater in rows_with(rows, "text_key", keys):
+        candidates[key].append(ReuseCandidate(pk, rater))
     return {key: sorted(listed, reverse=True) for key, listed in candidates.items()}

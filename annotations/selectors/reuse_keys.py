@@ -50,12 +50,7 @@ def keyed_lines(
     campaign: Campaign, output: Output, references: Collection[int] | None = None
 ) -> list[KeyedLine]:
     """The lines of `output` that can be judged, in order. `references` defaults to the campaign's."""
-    setting = digest(
-        language_key(campaign),
-        campaign.protocol,
-        str(campaign.scheme_id),
-        campaign.shows,
-    )
+    setting = digest(language_key(campaign), campaign.protocol, str(campaign.scheme_id), campaign.shows)
     shown: dict[int, str] = {}
     if campaign.shows != Shows.SOURCE:
         reference_lines = Line.objects.filter(

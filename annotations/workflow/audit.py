@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from annotations.db import chunks
+from annotations.db import rows_with
 from annotations.models.accounts import AuditEntry
 from annotations.models.people import Project, User
 
@@ -23,9 +23,7 @@ def with_names(project: Project, entries: Iterable[AuditEntry]) -> list[AuditEnt
         int(number) for entry in entries for number in NUMBER.findall(" ".join(RATERS.findall(entry.action)))
     }
     names = {
-        f"#{pk}": name
-        for chunk in chunks(numbers)
-        for pk, name in project.raters.filter(pk__in=chunk).values_list("pk", "name")
+        f"#{pk}": name for pk, name in rows_with(project.raters.values_list("pk", "name"), "pk", numbers)
     }
     for entry in entries:
         entry.action = RATERS.sub(

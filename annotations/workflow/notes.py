@@ -80,14 +80,8 @@ def return_item(item: Item, text: str, *, by: User | None) -> Note:
             raise Conflict("rater_gone", "Its rater has left the campaign. Start a review of it instead.")
         item.state = ItemState.RETURNED
         item.save(update_fields=["state"])
-        return Note.objects.create(
-            uuid=uuid4(),
-            campaign=campaign,
-            item=item,
-            rater=item.rater,
-            type=NoteType.RETURN,
-            text=text,
-            handled=True,
+        return campaign.notes.create(
+            uuid=uuid4(), item=item, rater=item.rater, type=NoteType.RETURN, text=text, handled=True
         )
 
 

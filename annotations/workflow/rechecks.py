@@ -9,12 +9,12 @@ from collections.abc import Collection, Iterable
 
 from django.db import transaction
 
-from annotations.db import chunks, insert_rows
+from annotations.db import chunks, insert_rows, rows_with
 from annotations.models.campaigns import Campaign, CampaignState, Reuse
 from annotations.models.judgements import Kind
 from annotations.models.work import Item, ItemState, Recheck
 from annotations.selectors.counting import FIRST_SAVE, saves_of
-from annotations.workflow.counting import miscounted_keys, with_keys
+from annotations.workflow.counting import miscounted_keys
 from annotations.workflow.planning.placing import replan
 from annotations.workflow.revisions import changing
 
@@ -108,14 +108,8 @@ def _held_elsewhere(campaign: Campaign, keys: Iterable[str]) -> list[tuple[int, 
     others = Campaign.objects.filter(project=campaign.project_id, protocol=campaign.protocol)
     if not others.exclude(pk=campaign.pk).exclude(reuse=Reuse.OFF).exists():
         return []
-    first_saves: set[int] = set()
-    for items in with_keys(campaign, keys):
-        first_saves.update(
-            items.filter(kind=Kind.WORK, judgement__isnull=False).values_list(FIRST_SAVE, flat=True)
-        )
+    judged = campaign.items.filter(kind=Kind.WORK, judgement__isnull=False)
+    first_saves = set(rows_with(judged.values_list(FIRST_SAVE, flat=True), "text_key", set(keys)))
     reused = Item.objects.filter(state=ItemState.REUSED).exclude(campaign=campaign).order_by("segment")
-    return [
-        place
-        for some in chunks(sorted(saves_of(first_saves)))
-        for place in reused.filter(judgement__in=some).values_list("campaign", "text_key")
-    ]
+    places = reused.values_list("campaign", "text_key")
+    return list(rows_with(places, "judgement", sorted(saves_of(first_saves))))

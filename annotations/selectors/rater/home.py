@@ -24,11 +24,6 @@ class ListedDocument(NamedTuple):
     counts: TaskCounts
 
 
-class LinkedNote(NamedTuple):
-    note: Note
-    url: str
-
-
 class CampaignCard:
     def __init__(self, work: RaterInCampaign) -> None:
         campaign, counts = work.campaign, list(work.counts.values())
@@ -57,14 +52,14 @@ def overview(rater: Rater) -> list[CampaignCard]:
     return sorted(cards, key=lambda card: not card.can_work)
 
 
-def _messages(work: RaterInCampaign) -> list[LinkedNote]:
-    """Items that are still returned, and the latest answers."""
+def _messages(work: RaterInCampaign) -> list[tuple[Note, str]]:
+    """Items that are still returned, and the latest answers, each with the link to its segment."""
     notes = work.rater.notes.filter(item__in=work.items, campaign=work.campaign).select_related("item")
     from_manager = Q(type=NoteType.RETURN, item__in=work.items.returned()) | ~Q(answer="")
     returned_first = notes.filter(from_manager).order_by(
         Case(When(type=NoteType.RETURN, then=0), default=1), "-pk"
     )
     return [
-        LinkedNote(note, f"{task_url(note.item.task_id or 0, work.rater.pk)}#{mask(note.item_id)}")
+        (note, f"{task_url(note.item.task_id or 0, work.rater.pk)}#{mask(note.item_id)}")
         for note in returned_first[:MESSAGES_LISTED]
     ]

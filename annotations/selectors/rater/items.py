@@ -9,7 +9,7 @@ from django.db.models import Q
 from annotations.masks import mask
 from annotations.models.campaigns import Campaign, Shows
 from annotations.models.corpus import Line, Segment, Translation
-from annotations.models.judgements import Judgement, Kind
+from annotations.models.judgements import Kind
 from annotations.models.notes import Note
 from annotations.models.work import Item, ItemQuerySet, ItemState
 from annotations.protocols import PROTOCOLS
@@ -18,7 +18,6 @@ from annotations.selectors.rater.payloads import (
     ItemSoFar,
     JudgementBody,
     OwnItem,
-    OwnJudgement,
     OwnNote,
     PracticeFeedback,
     SegmentTexts,
@@ -73,10 +72,6 @@ class ShownTexts:
         }
 
 
-def shown_judgement(judgement: Judgement | None) -> OwnJudgement | None:
-    return {"id": judgement.uuid, "body": judgement.body} if judgement else None
-
-
 def items_so_far(work: RaterInCampaign, items: Sequence[Item]) -> dict[int, ItemSoFar]:
     """By item id: what the rater has made of it so far, and what has been said about it."""
     notes = defaultdict(list)
@@ -86,7 +81,7 @@ def items_so_far(work: RaterInCampaign, items: Sequence[Item]) -> dict[int, Item
     return {
         item.pk: {
             "id": mask(item.pk),
-            "judgement": shown_judgement(item.judgement),
+            "judgement": {"id": item.judgement.uuid, "body": item.judgement.body} if item.judgement else None,
             "draft": draft_of(item),
             "reviewing": _under_review(work.campaign, item),
             "returned": item.returned,

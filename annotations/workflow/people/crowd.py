@@ -58,7 +58,7 @@ def join(crowd: Crowd, worker_id: str, known: Rater | None) -> Rater:
     Worker ids are no secret, so an id alone never leads to a rater who exists.
     """
     project = crowd.campaign.project
-    raters.lock_names(project)
+    project.lock()
     campaign = lock(crowd.pk)
     if known and (known.project_id != project.pk or not known.worker_id):
         known = None

@@ -87,7 +87,8 @@ def remove_member(membership: Membership, *, by: User) -> None:
 
 def _stand_down(membership: Membership) -> None:
     """Another manager must remain. The member's invitations end, or they could let themselves back in."""
-    project = Project.objects.select_for_update(no_key=True).get(pk=membership.project_id)
+    project = membership.project
+    project.lock()
     if not project.memberships.filter(role=MemberRole.MANAGER).exclude(pk=membership.pk).exists():
         raise Conflict("last_manager", "A project needs a manager. Make someone else a manager first.")
     project.invitations.filter(created_by=membership.user_id).delete()

@@ -23,7 +23,7 @@ def add_raters(project: Project, names: Sequence[str], group: str = "", count: i
     if not 0 < len(names) + count <= MOST_AT_ONCE:
         raise InputError(f"Name or count from 1 to {MOST_AT_ONCE:,} raters.", field="names")
     with transaction.atomic():
-        lock_names(project)
+        project.lock()
         names = _unused(project, [*names, *numbered_names(project, count, besides=[*map(_one_line, names)])])
         group = _spelling(project, group)
         return Rater.objects.bulk_create(
@@ -48,12 +48,10 @@ def numbered_names(
 def change_rater(rater: Rater, *, name: str, group: str, by: User | None) -> None:
     """All their work moves to the new group with them: in reports, in exports and for reuse."""
     with transaction.atomic():
-        lock_names(rater.project)
+        rater.project.lock()
         [name] = _unused(rater.project, [name], but=rater)
         before = rater.group
-        rater.name, rater.group = name, _spelling(rater.project, group)
-        rater.save(update_fields=["name", "group"])
-        _record(rater, "Changed the name or group of", by)
+        _change(rater, "Changed the name or group of", by, name=name, group=_spelling(rater.project, group))
         if rater.group != before:
             has_work = Exists(rater.items.filter(campaign=OuterRef("pk")))
             mark_reports_stale(rater.project.campaigns.filter(has_work))
@@ -64,35 +62,22 @@ def rater_link(request: HttpRequest, rater: Rater) -> str | None:
     return request.build_absolute_uri(reverse("rater-link", args=[token])) if token else None
 
 
-@transaction.atomic
 def revoke_link(rater: Rater, *, by: User | None) -> None:
     """The link and the token stop working. The rater's work stays where it is."""
-    rater.secret = ""
-    rater.save(update_fields=["secret"])
-    _record(rater, "Revoked the link of", by)
+    _change(rater, "Revoked the link of", by, secret="")
 
 
-@transaction.atomic
 def renew_link(rater: Rater, *, by: User | None) -> None:
     """A new link and token in place of any earlier ones."""
-    rater.secret = new_secret()
-    rater.save(update_fields=["secret"])
-    _record(rater, "Made a new link for", by)
+    _change(rater, "Made a new link for", by, secret=new_secret())
 
 
 @transaction.atomic
 def make_anonymous(rater: Rater, *, by: User | None) -> None:
     """Forget the rater's name, worker id and link. Their judgements still count."""
-    lock_names(rater.project)
+    rater.project.lock()
     [name] = numbered_names(rater.project, 1, "Anonymous")
-    rater.name, rater.worker_id, rater.secret = name, "", ""
-    rater.save(update_fields=["name", "worker_id", "secret"])
-    _record(rater, "Made anonymous", by)
-
-
-def lock_names(project: Project) -> None:
-    """Until the transaction ends, nobody else names a rater of this project."""
-    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    _change(rater, "Made anonymous", by, name=name, worker_id="", secret="")
 
 
 def _one_line(text: str) -> str:
@@ -120,6 +105,9 @@ def _spelling(project: Project, group: str) -> str:
     return next((name for name in known if name.casefold() == group.casefold()), group)
 
 
-def _record(rater: Rater, action: str, by: User | None) -> None:
-    """By number, so that the log keeps no name of a rater who is later made anonymous."""
+@transaction.atomic
+def _change(rater: Rater, action: str, by: User | None, **fields: str) -> None:
+    """The log names them by number, so that it keeps no name of a rater who is later made anonymous."""
+    Rater.objects.filter(pk=rater.pk).update(**fields)
+    rater.refresh_from_db(fields=list(fields))
     audit.record(rater.project, f"{action} rater #{rater.pk}", by=by)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from django.db.models import OuterRef, QuerySet, Subquery, Sum
 
-from annotations.db import chunks
+from annotations.db import chunks, rows_with
 from annotations.models.campaigns import Assignment, Campaign
 from annotations.models.work import Item, ItemState, Task
 from annotations.selectors.reuse import find_candidates, reuse_sources, working_groups
@@ -136,7 +136,6 @@ def _replacements(campaign: Campaign, items: Collection[PlannedItem]) -> list[Pl
 def _lines(campaign: Campaign, items: Collection[PlannedItem]) -> list[tuple[list[PlannedItem], int]]:
     """Each line of ordinary work with the number of judgements that it needs. An import needs none."""
     work = [] if campaign.imported else [item for item in items if item.kind == WORK]
-    needed: dict[int, int] = {}
-    for ids in chunks({item.segment_id for item in work}):
-        needed.update(campaign.sample.filter(segment__in=ids).values_list("segment", "slots"))
+    sample = campaign.sample.values_list("segment", "slots")
+    needed = dict(rows_with(sample, "segment", {item.segment_id for item in work}))
     return [(slots, needed[slots[0].segment_id]) for slots in planned_items.by_line(work).values()]

@@ -1,7 +1,7 @@
 """Turn outputs into a campaign's items. A plan is made without writing, so its cost can be shown first."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
 from django.db.models import Q
 
@@ -128,17 +128,9 @@ def _draw(
     plan.drawn |= sample.slots
     for segment in sample.scratch:
         key = scratch_key(segment.pk)
-        plan.scratch.append(
-            PlannedItem(
-                segment_id=segment.pk,
-                translation_id=0,
-                document_id=segment.document_id,
-                words=segment.words,
-                text_key=key,
-                context_key=key,
-                kind=Kind.SCRATCH,
-            )
-        )
+        # It gets its empty translation when the plan is carried out.
+        line = KeyedLine(segment.pk, 0, segment.document_id, segment.words, text_key=key, context_key=key)
+        plan.scratch.append(replace(PlannedItem.for_line(line, output_id=None, slot=0), kind=Kind.SCRATCH))
     return sample.slots
 
 

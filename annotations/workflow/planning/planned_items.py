@@ -7,12 +7,11 @@ from operator import attrgetter
 
 from django.db.models import F, Q
 
-from annotations.db import insert_rows, update_rows
+from annotations.db import insert_rows, rows_with, update_rows
 from annotations.models.campaigns import Campaign, Reuse
 from annotations.models.judgements import WORK_KINDS, Kind
 from annotations.models.work import Item, ItemState
 from annotations.selectors.reuse_keys import KeyedLine
-from annotations.workflow.counting import with_keys
 
 # Looking a member up in its enumeration would take longer than the rest of these items' work.
 WAITING, TO_DO, REUSED = ItemState.WAITING.value, ItemState.TO_DO.value, ItemState.REUSED.value
@@ -125,11 +124,8 @@ def load(campaign: Campaign, text_keys: Iterable[str], *only: Q) -> list[Planned
     """The campaign's items with these keys. The slots of a line share their key, so lines come whole."""
     names = ["id", *_FIXED, *_PLACEMENT, "no_reuse", "taken_out", "left_out"]
     of_segment = {"document_id": F("segment__document"), "words": F("segment__words")}
-    loaded = [
-        PlannedItem(**row)
-        for items in with_keys(campaign, text_keys)
-        for row in items.filter(*only, kind__in=WORK_KINDS).values(*names, **of_segment)
-    ]
+    rows = campaign.items.filter(*only, kind__in=WORK_KINDS).values(*names, **of_segment)
+    loaded = [PlannedItem(**row) for row in rows_with(rows, "text_key", set(text_keys))]
     return sorted(loaded, key=attrgetter("id"))
 
 

@@ -56,11 +56,8 @@ def _share_among_identical(group: Sequence[PlannedItem], earlier: list[ReuseCand
             if item.no_reuse:
                 item.conflicting_items = conflicts_of(item, group)
             elif candidate := next((one for one in candidates if one.rater_id not in raters), None):
-                item.state, item.judgement_id, item.rater_id = (
-                    REUSED,
-                    candidate.judgement_id,
-                    candidate.rater_id,
-                )
+                item.state = REUSED
+                item.judgement_id, item.rater_id = candidate.judgement_id, candidate.rater_id
                 raters.add(candidate.rater_id)
                 continue
             elif awaited := next((other for other in to_wait_for if other.rater_id not in raters), None):

@@ -25,17 +25,15 @@ def with_guesses(project: Project, parsed: ParsedUpload, choices: UploadChoices)
         test_sets = test_sets.filter(pk__in=rated.values("test_set"))
     fitting = [one for one in test_sets[:NEWEST_TEST_SETS] if _fits(one, one.size, parsed, choices)]
     columns = [column for _, column in parsed.columns() if column.role in (None, Role.OUTPUT)]
-    if not choices.campaign or len(columns) != 1:
-        return replace(choices, test_set=fitting[0].pk if fitting else None)
-    # One output for a running campaign. With the wrong number of lines it is still meant for it.
-    has_source = any(sheet.having(Role.SOURCE) for sheet in parsed.sheets)
-    earlier = rated.filter(test_set__in=fitting) if fitting or has_source else rated
-    if closest := _closest(
-        columns[0], list(earlier.filter(version__system__kind=SystemKind.MACHINE).order_by("-pk")[:20])
-    ):
-        named = project.systems.filter(name=columns[0].name).exists()
-        chosen = {} if named else {columns[0].key: ColumnChoice(name=closest.system.name)}
-        return replace(choices, test_set=closest.test_set_id, columns=chosen)
+    if choices.campaign and len(columns) == 1:
+        # One output for a running campaign. With the wrong number of lines it is still meant for it.
+        has_source = any(sheet.having(Role.SOURCE) for sheet in parsed.sheets)
+        earlier = rated.filter(test_set__in=fitting) if fitting or has_source else rated
+        machines = earlier.filter(version__system__kind=SystemKind.MACHINE).order_by("-pk")
+        if closest := _closest(columns[0], list(machines[:20])):
+            named = project.systems.filter(name=columns[0].name).exists()
+            chosen = {} if named else {columns[0].key: ColumnChoice(name=closest.system.name)}
+            return replace(choices, test_set=closest.test_set_id, columns=chosen)
     return replace(choices, test_set=fitting[0].pk if fitting else None)
 
 

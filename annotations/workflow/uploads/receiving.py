@@ -209,7 +209,7 @@ def _preview(upload: Upload, files: list[File], progress: Progress | None = None
 @transaction.atomic
 def _store(upload: Upload, prepared: ingest.Prepared, by: User | None) -> None:
     # One project's uploads take turns, so that a double click or a retry stores nothing twice.
-    Project.objects.select_for_update(no_key=True).get(pk=upload.project_id)
+    upload.project.lock()
     same = upload.project.uploads.filter(digest=upload.digest, stored__isnull=False)
     earlier = next((one.stored for one in same if one.choices == upload.choices and _still_there(one)), None)
     upload.stored = earlier or asdict(ingest.store(upload, prepared, by=by))
