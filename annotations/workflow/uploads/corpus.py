@@ -39,7 +39,6 @@ def store_test_set(
     segments: Sequence[SourceSegment],
     *,
     upload: Upload | None = None,
-    hidden: bool = False,
 ) -> TestSet:
     if not segments:
         raise InputError("A test set needs at least one segment.", field="file")
@@ -49,7 +48,6 @@ def store_test_set(
         source_language=clean_tag(source_language, "source_language"),
         target_language=clean_tag(target_language, "target_language"),
         upload=upload,
-        hidden=hidden,
     )
     documents = list(_documents(segments))
     insert_rows(
@@ -113,8 +111,8 @@ def store_output(
     cells = [ParsedCell(clean(text)) if isinstance(text, str) else text for text in texts]
     whole = output_digest(cells)
     # A project's uploads take turns, so that they agree on versions and shared translations.
-    Project.objects.select_for_update(no_key=True).get(pk=test_set.project_id)
-    system = _system(test_set.project_id, clean(system_name), kind)
+    test_set.project.lock()
+    system = _system(test_set.project, clean(system_name), kind)
     chosen = version_for(system, test_set, whole, version)
     if earlier := chosen.pk and chosen.outputs.filter(test_set=test_set).first():
         if earlier.digest == whole:
@@ -137,11 +135,9 @@ def _cell_digest(cell: ParsedCell) -> str:
     return digest(cell.text, json.dumps(cell.tags)) if cell.tags else digest(cell.text)
 
 
-def _system(project_id: int, name: str, kind: str | None) -> System:
+def _system(project: Project, name: str, kind: str | None) -> System:
     usual = SystemKind.HUMAN if is_reference(name) else SystemKind.MACHINE
-    system, _ = System.objects.get_or_create(
-        project_id=project_id, name=name, defaults={"kind": kind or usual}
-    )
+    system, _ = project.systems.get_or_create(name=name, defaults={"kind": kind or usual})
     if kind and kind != system.kind:
         raise Conflict(
             "other_kind",
