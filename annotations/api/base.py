@@ -45,33 +45,18 @@ class BaseView(GenericAPIView):
         bound.is_valid(raise_exception=True)
         return access.with_chosen(bound.validated_data, **among)
 
+    def query(self) -> dict[str, Any]:
+        """The same for the parameters in its address."""
+        bound = self.query_serializer(data=self.request.query_params)
+        bound.is_valid(raise_exception=True)
+        return bound.validated_data
+
     def one_page(self, listed: QuerySet[Any]) -> list[Any]:
         """The rows asked for, after the view's `filterset_class` or `filterset_fields`."""
         return list(self.paginate_queryset(self.filter_queryset(listed)) or ())
 
-    def valid(self, serializer: Serializer, *, partial: bool = False, **among: QuerySet[Any]) -> Any:
-        """The request's body as the serializer cleans it, else 400. For `among`, see `access.with_chosen`."""
-        bound = serializer(data=self.request.data, partial=partial, context=self.get_serializer_context())
-        bound.is_valid(raise_exception=True)
-        return access.with_chosen(bound.validated_data, **among)
-
-    def query(self, serializer: Any = None) -> dict[str, Any]:
-        """The same for the parameters in its address."""
-        bound = (serializer or self.query_serializer)(data=self.request.query_params)
-        bound.is_valid(raise_exception=True)
-        return bound.validated_data
-
     def answer(self, serializer: Serializer, instance: Any, status: int = 200) -> Response:
         return Response(serializer(instance, context=self.get_serializer_context()).data, status)
-
-    def page(
-        self, serializer: Serializer, queryset: QuerySet[Any], prepare: Callable[[Any], Any] = list
-    ) -> Response:
-        """One page of a list, after the view's `filterset_class` or `filterset_fields`."""
-        rows = prepare(self.paginate_queryset(self.filter_queryset(queryset)))
-        return self.get_paginated_response(
-            serializer(rows, many=True, context=self.get_serializer_context()).data
-        )
 
 
 class ManagerView(BaseView):
@@ -105,6 +90,7 @@ def endpoint(
     query: Serializer | None = None,
     answer: Serializer | None = None,
     page: Serializer | None = None,
+    media_types: Collection[str] = (),
     status: int = 200,
     also: dict[int, Serializer | None] | None = None,
     **schema: Any,
@@ -113,10 +99,13 @@ def endpoint(
 
     The handler reads `self.query()` and `self.body()`; a body with a `file` is multipart. It returns the
     object for `answer`, the queryset (or `self.one_page` of it) for `page`, or nothing for a 204. A response
-    of its own is sent as it is; `also` lists those by status. Other options go to `extend_schema`.
+    of its own is sent as it is: `also` lists those by status, and `media_types` those of a file. Other
+    options go to `extend_schema`.
     """
-    usual = {status: page(many=True) if page else answer} if page or answer else {204: None}
-    schema.setdefault("responses", {**usual, **(also or {})})
+    responses: dict[Any, Any] = {(200, media_type): OpenApiTypes.BINARY for media_type in media_types}
+    if page or answer:
+        responses = {status: page(many=True) if page else answer, **(also or {})}
+    schema.setdefault("responses", responses or {204: None})
     schema.setdefault("request", {"multipart/form-data": body} if body and "file" in body().fields else body)
     if query:
         schema["parameters"] = [query, *schema.get("parameters", ())]

@@ -14,6 +14,7 @@ from annotations.models.campaigns import Campaign, CampaignOutput, CampaignState
 from annotations.models.people import Project
 from annotations.progress.workload import with_progress
 from annotations.results.compute.estimate import has_estimates
+from annotations.results.schema import Estimate
 from annotations.web.records import serializer_for
 from annotations.workflow import campaigns, curation
 from annotations.workflow.campaigns import CampaignSetup, OutputToAdd
@@ -69,16 +70,6 @@ class CampaignChangeSerializer(serializers.Serializer[Any]):
     )
 
 
-class EstimateSerializer(serializers.Serializer[Any]):
-    """Provisional HTER. It tends to be too high, and enters no ranking."""
-
-    hter = serializers.FloatField(allow_null=True)
-    segments = serializers.IntegerField()
-    exact = serializers.IntegerField(help_text="Segments whose own post-edit was reused.")
-    estimated = serializers.IntegerField(help_text="Segments scored against a post-edit of another text.")
-    signature = serializers.CharField()
-
-
 @extend_schema_serializer(component_name="Entry")
 class CampaignOutputSerializer(serializers.ModelSerializer[CampaignOutput]):
     """An output in a campaign. `cost` is what it needed when it was added."""
@@ -91,7 +82,7 @@ class CampaignOutputSerializer(serializers.ModelSerializer[CampaignOutput]):
     test_set = serializers.IntegerField(source="output.test_set_id")
     progress = ProgressSerializer()
     cost = serializers.SerializerMethodField()
-    estimate = EstimateSerializer(allow_null=True)
+    estimate = serializer_for(Estimate)(allow_null=True)
 
     class Meta:
         model = CampaignOutput

@@ -3,20 +3,17 @@
 from typing import Any
 
 from django import forms
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from annotations.api.base import ManagerView
+from annotations.api.base import ManagerView, viewed
 from annotations.api.paging import Cursor
 from annotations.models.campaigns import Campaign
 from annotations.results.explorer.cards import cards_of
 from annotations.results.explorer.matches import FilteredScore, Matches
 from annotations.results.scores.scored_items import load_scored_items, scored_revision
 from annotations.selectors.reports import is_current
-from annotations.web import access
 from annotations.web.explorer_query import IdsField, QueryFields, QueryForm
 from annotations.web.records import serializer_for
 from scoring.errors import InputError
@@ -75,12 +72,11 @@ def _parameters() -> list[Any]:
 
 
 class CampaignSegments(ManagerView):
-    @extend_schema(parameters=[*_parameters(), PlaceSerializer], responses=ExplorerPageSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @viewed(Campaign, query=PlaceSerializer, parameters=_parameters(), answer=ExplorerPageSerializer)
+    def get(self, campaign: Campaign) -> dict[str, object]:
         """Judged translations, with each system's score under the filter."""
-        campaign = access.viewed(request, Campaign, pk)
-        place = self.query(PlaceSerializer)
-        form = QueryForm(request.query_params, campaign)
+        place = self.query()
+        form = QueryForm(self.request.query_params, campaign)
         for name, messages in form.errors.items():
             raise InputError(f"{name}: {messages[0]}", field=name)
 
@@ -91,11 +87,11 @@ class CampaignSegments(ManagerView):
             start = place["cursor"]
             stop = start + place["limit"]
             page = {
-                "next": replace_query_param(request.build_absolute_uri(), "cursor", stop)
+                "next": replace_query_param(self.request.build_absolute_uri(), "cursor", stop)
                 if stop < len(matches)
                 else None,
                 "count": len(matches),
                 "systems": matches.scores(),
                 "results": cards_of(items, matches[start:stop]),
             }
-        return self.answer(ExplorerPageSerializer, page | {"current": current})
+        return page | {"current": current}

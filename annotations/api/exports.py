@@ -1,17 +1,13 @@
 """A campaign's judgements as files."""
 
 from django.http import StreamingHttpResponse
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from annotations.api.base import ManagerView, api_url
+from annotations.api.base import ManagerView, api_url, managed
 from annotations.models.campaigns import Campaign
 from annotations.results.exports.registry import EXPORTS, export, exports_of
 from annotations.results.exports.request import ExportRequest
-from annotations.web import access
 from annotations.web.downloads import streamed
 
 
@@ -40,25 +36,23 @@ class SelectionSerializer(serializers.Serializer[None]):
 
 
 class Exports(ManagerView):
-    @extend_schema(operation_id="campaigns_export_list", responses=ExportsSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, answer=ExportsSerializer, operation_id="campaigns_export_list")
+    def get(self, campaign: Campaign) -> dict[str, object]:
         """The files that a campaign can be exported as."""
-        offered = exports_of(access.managed(request, Campaign, pk))
         rows = [
-            vars(one) | {"url": api_url(request, "campaign-export-file", pk, one.name)} for one in offered
+            vars(one) | {"url": api_url(self.request, "campaign-export-file", campaign.pk, one.name)}
+            for one in exports_of(campaign)
         ]
-        return self.answer(ExportsSerializer, {"next": None, "results": rows})
+        return {"next": None, "results": rows}
 
 
 class ExportFile(ManagerView):
-    @extend_schema(
-        parameters=[
-            SelectionSerializer,
-            OpenApiParameter("name", location="path", enum=[one.name for one in EXPORTS]),
-        ],
-        responses={(200, "*/*"): OpenApiTypes.BINARY},
+    @managed(
+        Campaign,
+        query=SelectionSerializer,
+        parameters=[OpenApiParameter("name", location="path", enum=[one.name for one in EXPORTS])],
+        media_types=["*/*"],
     )
-    def get(self, request: Request, pk: int, name: str) -> StreamingHttpResponse:
+    def get(self, campaign: Campaign, name: str) -> StreamingHttpResponse:
         """Export a campaign. The file is streamed."""
-        campaign = access.managed(request, Campaign, pk)
-        return streamed(export(ExportRequest(campaign, **self.query(SelectionSerializer)), name))
+        return streamed(export(ExportRequest(campaign, **self.query()), name))

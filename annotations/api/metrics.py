@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from django.db.models import QuerySet
 from rest_framework import serializers
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from annotations.api.base import ManagerView, UrlField
+from annotations.api.base import ManagerView, UrlField, managed, viewed
 from annotations.formats.records import File
 from annotations.models.corpus import TestSet
 from annotations.models.jobs import JobState
@@ -16,10 +14,7 @@ from annotations.models.scores import ScoreSet, Study, SystemScores
 from annotations.results.studies import running
 from annotations.results.studies.figures import TESTS
 from annotations.results.studies.sources import sources_of
-from annotations.web import access
 from annotations.workflow.uploads import scores
-
-VIA = "test_set__project"
 
 
 class SystemScoresSerializer(serializers.ModelSerializer[SystemScores]):
@@ -110,81 +105,73 @@ class StudyDetailSerializer(StudySerializer):
 
 
 class ScoreSets(ManagerView):
-    queryset = ScoreSet.objects.none()
     filterset_fields = ["name", "human"]
 
-    @extend_schema(responses=ScoreSetSerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    @viewed(TestSet, page=ScoreSetSerializer)
+    def get(self, test_set: TestSet) -> QuerySet[ScoreSet]:
         """The scores uploaded for a test set."""
-        return self.page(ScoreSetSerializer, access.viewed(request, TestSet, pk).score_sets.all())
+        return test_set.score_sets.all()
 
-    @extend_schema(
-        request={"multipart/form-data": ScoreUploadSerializer}, responses={201: ScoreSetDetailSerializer}
+    @managed(
+        TestSet.objects.filter(hidden=False),
+        body=ScoreUploadSerializer,
+        answer=ScoreSetDetailSerializer,
+        status=201,
     )
-    def post(self, request: Request, pk: int) -> Response:
+    def post(self, test_set: TestSet) -> ScoreSet:
         """Upload a metric's scores, or published human ones, by segment or by system."""
-        test_set = access.managed(request, TestSet.objects.filter(hidden=False), pk)
-        data = self.valid(ScoreUploadSerializer)
+        data = self.body()
         file = data.pop("file")
         (stored,) = scores.upload_scores(test_set, [File(file.name, file.read())], **data, by=self.user)
-        return self.answer(ScoreSetDetailSerializer, stored, 201)
+        return stored
 
 
 class OneScoreSet(ManagerView):
-    @extend_schema(responses=ScoreSetDetailSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @viewed(ScoreSet, answer=ScoreSetDetailSerializer)
+    def get(self, score_set: ScoreSet) -> ScoreSet:
         """Uploaded scores, with each system's mean."""
-        return self.answer(ScoreSetDetailSerializer, access.viewed(request, ScoreSet, pk, VIA))
+        return score_set
 
-    @extend_schema(request=ScoreSetSerializer, responses=ScoreSetDetailSerializer)
-    def patch(self, request: Request, pk: int) -> Response:
+    @managed(ScoreSet, body=ScoreSetSerializer, answer=ScoreSetDetailSerializer)
+    def patch(self, score_set: ScoreSet) -> ScoreSet:
         """Say whether people gave the scores, and whether lower is better."""
-        score_set = access.managed(request, ScoreSet, pk, VIA)
-        scores.change_score_set(score_set, **self.valid(ScoreSetSerializer, partial=True))
-        return self.answer(ScoreSetDetailSerializer, score_set)
+        scores.change_score_set(score_set, **self.body(partial=True))
+        return score_set
 
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, pk: int) -> Response:
+    @managed(ScoreSet)
+    def delete(self, score_set: ScoreSet) -> None:
         """Delete uploaded scores. Studies that used them keep their figures."""
-        scores.delete_score_set(access.managed(request, ScoreSet, pk, VIA), by=self.user)
-        return Response(status=204)
+        scores.delete_score_set(score_set, by=self.user)
 
 
 class ScoreSources(ManagerView):
-    @extend_schema(responses=ScoreSourcesSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @viewed(Project, answer=ScoreSourcesSerializer)
+    def get(self, project: Project) -> dict[str, object]:
         """What a study can use: campaigns, their groups of raters, uploaded scores, BLEU and chrF."""
-        sources = sources_of(access.viewed(request, Project, pk))
-        return self.answer(ScoreSourcesSerializer, {"next": None, "results": list(sources.values())})
+        return {"next": None, "results": list(sources_of(project).values())}
 
 
 class Studies(ManagerView):
-    queryset = Study.objects.none()
     filterset_fields = ["people"]
 
-    @extend_schema(responses=StudySerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    @viewed(Project, page=StudySerializer)
+    def get(self, project: Project) -> QuerySet[Study]:
         """The project's studies of metrics against people."""
-        found = access.viewed(request, Project, pk).studies.select_related("job").defer("data")
-        return self.page(StudySerializer, found)
+        return project.studies.select_related("job").defer("data")
 
-    @extend_schema(request=StudyRequestSerializer, responses={201: StudyDetailSerializer})
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Project, body=StudyRequestSerializer, answer=StudyDetailSerializer, status=201)
+    def post(self, project: Project) -> Study:
         """Start a study. The same request again gives the same study, brought up to date."""
-        project = access.managed(request, Project, pk)
-        study = running.start_study(project, **self.valid(StudyRequestSerializer), by=self.user)
-        return self.answer(StudyDetailSerializer, study, 201)
+        return running.start_study(project, **self.body(), by=self.user)
 
 
 class OneStudy(ManagerView):
-    @extend_schema(responses=StudyDetailSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @viewed(Study.objects.select_related("job", "project"), answer=StudyDetailSerializer)
+    def get(self, study: Study) -> Study:
         """A study, with its figures once it is ready."""
-        study = access.viewed(request, Study.objects.select_related("job", "project"), pk)
-        return self.answer(StudyDetailSerializer, study)
+        return study
 
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, pk: int) -> Response:
+    @managed(Study)
+    def delete(self, study: Study) -> None:
         """Delete a study. The scores stay."""
-        access.managed(request, Study, pk).delete()
-        return Response(status=204)
+        study.delete()

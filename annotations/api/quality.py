@@ -2,26 +2,19 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
 from django_filters import rest_framework as filters
-from drf_spectacular.utils import extend_schema, extend_schema_serializer
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from annotations.api.base import ManagerView, UrlField
+from annotations.api.base import ManagerView, UrlField, managed
 from annotations.models.campaigns import Campaign
 from annotations.models.judgements import Kind
 from annotations.models.quality import KNOWN_KINDS, KnownAnswer, Rules
 from annotations.models.work import Item
 from annotations.progress.workload import with_outcomes
-from annotations.web import access
-from annotations.workflow.quality_control import (
-    generated_checks,
-    grades,
-    known_answers,
-    typed_answers,
-)
+from annotations.workflow.quality_control import generated_checks, grades, known_answers, typed_answers
 
 
 class KnownAnswerSerializer(serializers.ModelSerializer[KnownAnswer]):
@@ -99,107 +92,89 @@ class GradeFilter(filters.FilterSet):
 
 
 class AddsAnswers(ManagerView):
-    def add(self, campaign: Campaign, examples: list[known_answers.Example]) -> Response:
-        made = known_answers.add_known_answers(campaign, examples, by=self.user)
-        return self.answer(MadeAnswersSerializer, {"results": made}, 201)
+    def add(self, campaign: Campaign, examples: list[known_answers.Example]) -> dict[str, object]:
+        return {"results": known_answers.add_known_answers(campaign, examples, by=self.user)}
 
-    def add_one(self, campaign: Campaign, example: known_answers.Example) -> Response:
+    def add_one(self, campaign: Campaign, example: known_answers.Example) -> KnownAnswer:
         known_answers.add_known_answers(campaign, [example], by=self.user)
         stored = campaign.known_answers.in_use().get(
             kind=example.kind,
             translation__text=example.translation,
             translation__segment__source=example.source,
         )
-        return self.answer(KnownAnswerSerializer, with_outcomes(campaign, [stored])[0], 201)
+        return with_outcomes(campaign, [stored])[0]
 
 
 class KnownAnswers(AddsAnswers):
-    queryset = KnownAnswer.objects.none()
     filterset_fields = ["kind"]
 
-    @extend_schema(responses=KnownAnswerSerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, page=KnownAnswerSerializer)
+    def get(self, campaign: Campaign) -> list[KnownAnswer]:
         """A campaign's practice items, test items and attention checks."""
-        campaign = access.managed(request, Campaign, pk)
-        page = self.paginate_queryset(self.filter_queryset(campaign.known_answers.in_use())) or []
-        rows = KnownAnswerSerializer(with_outcomes(campaign, page), many=True, context={"request": request})
-        return self.get_paginated_response(rows.data)
+        return with_outcomes(campaign, self.one_page(campaign.known_answers.in_use()))
 
-    @extend_schema(request=NewAnswerSerializer, responses={201: KnownAnswerSerializer})
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, body=NewAnswerSerializer, answer=KnownAnswerSerializer, status=201)
+    def post(self, campaign: Campaign) -> KnownAnswer:
         """Add a known answer with texts of its own."""
-        campaign = access.managed(request, Campaign, pk)
-        return self.add_one(campaign, known_answers.example(campaign, **self.valid(NewAnswerSerializer)))
+        return self.add_one(campaign, known_answers.example(campaign, **self.body()))
 
 
 class Promotion(AddsAnswers):
-    @extend_schema(request=PromotionSerializer, responses={201: KnownAnswerSerializer})
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, body=PromotionSerializer, answer=KnownAnswerSerializer, status=201)
+    def post(self, campaign: Campaign) -> KnownAnswer:
         """Use an item's judgement as a known answer."""
-        campaign = access.managed(request, Campaign, pk)
-        data = self.valid(PromotionSerializer)
-        items = Item.objects.filter(campaign__project=campaign.project_id)
-        [item] = access.chosen(items, [data.pop("item")], "item")
-        return self.add_one(campaign, known_answers.promoted(campaign, item, **data))
+        data = self.body(item=Item.objects.filter(campaign__project=campaign.project_id))
+        return self.add_one(campaign, known_answers.promoted(campaign, **data))
 
 
 class AnswerTable(AddsAnswers):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=AnswerTableSerializer, responses={201: MadeAnswersSerializer})
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, body=AnswerTableSerializer, answer=MadeAnswersSerializer, status=201)
+    def post(self, campaign: Campaign) -> dict[str, object]:
         """Add known answers from a CSV, TSV or workbook. `kind` is for the rows that name none."""
-        campaign = access.managed(request, Campaign, pk)
-        data = self.valid(AnswerTableSerializer)
+        data = self.body()
         return self.add(campaign, typed_answers.from_table(campaign, data["file"], data["kind"]))
 
 
 class GeneratedChecks(AddsAnswers):
-    @extend_schema(request=CheckCountSerializer, responses={201: MadeAnswersSerializer})
-    def post(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, body=CheckCountSerializer, answer=MadeAnswersSerializer, status=201)
+    def post(self, campaign: Campaign) -> dict[str, object]:
         """Make attention checks by spoiling some of the campaign's own translations."""
-        campaign = access.managed(request, Campaign, pk)
-        return self.add(
-            campaign, generated_checks.generate_checks(campaign, self.valid(CheckCountSerializer)["count"])
-        )
+        return self.add(campaign, generated_checks.generate_checks(campaign, self.body()["count"]))
 
 
 class OneKnownAnswer(ManagerView):
-    @extend_schema(responses=KnownAnswerSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(KnownAnswer.objects.in_use(), answer=KnownAnswerSerializer)
+    def get(self, answer: KnownAnswer) -> KnownAnswer:
         """One known answer, with how raters did on it."""
-        answer = access.managed(request, KnownAnswer.objects.in_use(), pk, via="campaign__project")
-        return self.answer(KnownAnswerSerializer, with_outcomes(answer.campaign, [answer])[0])
+        return with_outcomes(answer.campaign, [answer])[0]
 
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, pk: int) -> Response:
+    @managed(KnownAnswer.objects.in_use())
+    def delete(self, answer: KnownAnswer) -> None:
         """Withdraw a known answer, so that it counts for and against nobody."""
-        answer = access.managed(request, KnownAnswer.objects.in_use(), pk, via="campaign__project")
         known_answers.withdraw(answer, by=self.user)
-        return Response(status=204)
 
 
 class Grades(ManagerView):
-    queryset = Item.objects.none()
     filterset_class = GradeFilter
 
-    @extend_schema(responses=GradedSerializer(many=True))
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, page=GradedSerializer)
+    def get(self, campaign: Campaign) -> QuerySet[Item]:
         """What raters answered to practice items, test items and checks."""
-        graded = grades.graded(access.managed(request, Campaign, pk))
-        return self.page(GradedSerializer, graded.select_related("judgement"))
+        return grades.graded(campaign).select_related("judgement")
 
 
 class CampaignRules(ManagerView):
-    @extend_schema(responses=RulesSerializer)
-    def get(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, answer=RulesSerializer)
+    def get(self, campaign: Campaign) -> Rules:
         """The pass mark, the tolerance and the rate of checks."""
-        return self.answer(RulesSerializer, Rules.of(access.managed(request, Campaign, pk)))
+        return Rules.of(campaign)
 
-    @extend_schema(request=RulesSerializer, responses=RulesSerializer)
-    def patch(self, request: Request, pk: int) -> Response:
+    @managed(Campaign, body=RulesSerializer, answer=RulesSerializer)
+    def patch(self, campaign: Campaign) -> Rules:
         """Change the rules. Whoever has passed or failed the test stays so."""
-        rules = Rules.of(access.managed(request, Campaign, pk))
-        vars(rules).update(self.valid(RulesSerializer, partial=True))
+        rules = Rules.of(campaign)
+        vars(rules).update(self.body(partial=True))
         grades.change_rules(rules, by=self.user)
-        return self.answer(RulesSerializer, rules)
+        return rules

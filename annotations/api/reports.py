@@ -1,144 +1,162 @@
 """A campaign's report, its tables and charts as files, and its scoring profile."""
 
+from typing import Any
+
+from django.db.models import QuerySet
 from django.http import HttpResponse
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
-from rest_framework.request import Request
+from rest_framework import serializers
 from rest_framework.response import Response
 
-from annotations.api import report_serializers as shapes
-from annotations.api.base import ManagerView, api_url
+from annotations.api.base import ManagerView, api_url, managed, viewed
 from annotations.api.jobs import JobSerializer
 from annotations.models.campaigns import Campaign
+from annotations.models.jobs import Job
 from annotations.models.reports import Report
 from annotations.protocols import PROTOCOLS
 from annotations.results.compute.stability import request_stability
+from annotations.results.figures.svg import Chart
+from annotations.results.figures.tables import Table
 from annotations.results.present.document import existing, report_file
 from annotations.results.present.sections import all_sections, figures_of
-from annotations.results.present.summary import summary
-from annotations.results.questions.error_spans.weights import reweighed
-from annotations.results.stored import StoredReport, marked_errors, read_report
-from annotations.selectors.profile import Profile
-from annotations.web import access
+from annotations.results.present.summary import ReportSummary, summary
+from annotations.results.questions.error_spans.weights import Reweighed, reweighed
+from annotations.results.stored import ReportChoice, StoredReport, marked_errors, read_report
+from annotations.selectors.profile import Profile, ScoringProfile
 from annotations.web.downloads import attachment, figure_file
+from annotations.web.records import serializer_for
 from annotations.workflow.rescoring import check_profile, set_profile
+
+CampaignReportSerializer = serializer_for(ReportSummary, "CampaignReport")
+ReportQuerySerializer = serializer_for(ReportChoice, only="report group")
+
+
+class StoredReportSerializer(serializers.ModelSerializer):
+    computed_at = serializers.DateTimeField(source="created_at")
+
+    class Meta:
+        model = Report
+        fields = ["id", "final", "computed_at"]
+
+
+class FigureSerializer(serializers.Serializer):
+    key = serializers.CharField()
+    title = serializers.CharField()
+    note = serializers.CharField()
+    files = serializers.DictField(
+        child=serializers.URLField(), help_text="By extension: `csv`, `tex` or `svg`."
+    )
+
+
+class FigureListSerializer(serializers.Serializer):
+    next = serializers.URLField(allow_null=True)
+    results = FigureSerializer(many=True)
+
+
+class ScoringProfileSerializer(serializer_for(ScoringProfile)):  # type: ignore[misc]
+    def validate(self, attrs: Any) -> Any:
+        """A misspelt setting would otherwise leave the scores as they were, without a word."""
+        if unknown := sorted(set(self.initial_data) - set(self.fields)):
+            raise serializers.ValidationError({unknown[0]: "There is no such setting."})
+        return attrs
+
+
+WeightsSerializer = serializer_for(ScoringProfile, "Weights", only="weights", required=True)
+
+
+class EffectSerializer(serializers.Serializer):
+    systems = serializer_for(Reweighed)(many=True)
 
 
 class ReportView(ManagerView):
     def read(self, campaign: Campaign) -> StoredReport | None:
-        query = self.query(shapes.ReportQuerySerializer)
+        query = self.query()
         return read_report(campaign, query.get("report"), query["group"])
 
-    def stored(self, pk: int) -> StoredReport:
-        return existing(self.read(access.viewed(self.request, Campaign, pk)))
+    def figures(self, campaign: Campaign) -> list[Table | Chart]:
+        return figures_of(all_sections(existing(self.read(campaign))))
 
 
 class CampaignReport(ReportView):
     upload_methods = ["GET"]
 
-    @extend_schema(
-        summary="Scores, ranking and agreement",
-        parameters=[shapes.RankingQuerySerializer],
-        responses=shapes.CampaignReportSerializer,
-    )
-    def get(self, request: Request, pk: int) -> Response:
-        campaign = access.viewed(request, Campaign, pk)
-        found = summary(campaign, self.read(campaign), request.query_params.get("view", ""))
-        return self.answer(shapes.CampaignReportSerializer, found)
+    @viewed(Campaign, query=serializer_for(ReportChoice), answer=CampaignReportSerializer)
+    def get(self, campaign: Campaign) -> ReportSummary:
+        """Scores, ranking and agreement."""
+        return summary(campaign, self.read(campaign), self.request.query_params.get("view", ""))
 
 
 class Reports(ManagerView):
-    queryset = Report.objects.none()
-
-    @extend_schema(
-        summary="The running and the final reports", responses=shapes.StoredReportSerializer(many=True)
-    )
-    def get(self, request: Request, pk: int) -> Response:
-        reports = access.viewed(request, Campaign, pk).reports.only("campaign", "final", "created_at")
-        return self.page(shapes.StoredReportSerializer, reports)
+    @viewed(Campaign, page=StoredReportSerializer)
+    def get(self, campaign: Campaign) -> QuerySet[Report]:
+        """The running and the final reports."""
+        return campaign.reports.only("campaign", "final", "created_at")
 
 
 class ReportDocument(ReportView):
-    @extend_schema(
-        summary="The whole report as one HTML file",
+    @viewed(
+        Campaign,
+        query=ReportQuerySerializer,
+        media_types=["text/html"],
         operation_id="campaigns_report_document",
-        parameters=[shapes.ReportQuerySerializer],
-        responses={(200, "text/html"): OpenApiTypes.BINARY},
     )
-    def get(self, request: Request, pk: int) -> HttpResponse:
-        return attachment(*report_file(self.stored(pk)))
+    def get(self, campaign: Campaign) -> HttpResponse:
+        """The whole report as one HTML file."""
+        return attachment(*report_file(existing(self.read(campaign))))
 
 
 class Figures(ReportView):
-    @extend_schema(
-        summary="The report's tables and charts",
+    @viewed(
+        Campaign,
+        query=ReportQuerySerializer,
+        answer=FigureListSerializer,
         operation_id="campaigns_report_figures_list",
-        parameters=[shapes.ReportQuerySerializer],
-        responses=shapes.FigureListSerializer,
     )
-    def get(self, request: Request, pk: int) -> Response:
-        query = request.query_params.urlencode()
-        start, end = api_url(request, "campaign-figures", pk), query and f"?{query}"
+    def get(self, campaign: Campaign) -> dict[str, object]:
+        """The report's tables and charts."""
+        query = self.request.query_params.urlencode()
+        start, end = api_url(self.request, "campaign-figures", campaign.pk), query and f"?{query}"
         figures = [
             vars(one) | {"files": {ending: f"{start}{one.key}.{ending}{end}" for ending in one.formats}}
-            for one in figures_of(all_sections(self.stored(pk)))
+            for one in self.figures(campaign)
         ]
-        return self.answer(shapes.FigureListSerializer, {"results": figures})
+        return {"results": figures}
 
 
 class FigureFile(ReportView):
-    @extend_schema(
-        summary="A table as CSV or LaTeX, or a chart as SVG",
-        parameters=[shapes.ReportQuerySerializer],
-        responses={
-            (200, kind): OpenApiTypes.BINARY for kind in ("text/csv", "application/x-tex", "image/svg+xml")
-        },
+    @viewed(
+        Campaign, query=ReportQuerySerializer, media_types=["text/csv", "application/x-tex", "image/svg+xml"]
     )
-    def get(self, request: Request, pk: int, name: str) -> HttpResponse:
-        return figure_file(figures_of(all_sections(self.stored(pk))), name)
+    def get(self, campaign: Campaign, name: str) -> HttpResponse:
+        """A table as CSV or LaTeX, or a chart as SVG."""
+        return figure_file(self.figures(campaign), name)
 
 
 class WeightStability(ManagerView):
-    @extend_schema(summary="Run the study of the Major weight", request=None, responses={202: JobSerializer})
-    def post(self, request: Request, pk: int) -> Response:
-        return self.answer(
-            JobSerializer, request_stability(access.managed(request, Campaign, pk), by=self.user), 202
-        )
+    @managed(Campaign, answer=JobSerializer, status=202)
+    def post(self, campaign: Campaign) -> Job:
+        """Run the study of the Major weight."""
+        return request_stability(campaign, by=self.user)
 
 
 class Scoring(ManagerView):
-    @extend_schema(summary="The scoring profile", responses=shapes.ScoringProfileSerializer)
-    def get(self, request: Request, pk: int) -> Response:
-        return Response(_profile(access.viewed(request, Campaign, pk)))
+    @viewed(Campaign, answer=ScoringProfileSerializer)
+    def get(self, campaign: Campaign) -> Response:
+        """The scoring profile."""
+        return Response(_profile(campaign))
 
-    @extend_schema(
-        summary="Change the scoring profile, which only rescores",
-        request=shapes.ScoringProfileSerializer,
-        responses=shapes.ScoringProfileSerializer,
-    )
-    def patch(self, request: Request, pk: int) -> Response:
-        campaign = access.managed(request, Campaign, pk)
-        set_profile(
-            campaign,
-            self.valid(shapes.ScoringProfileSerializer, partial=True),
-            marked_errors(campaign),
-            by=self.user,
-        )
+    @managed(Campaign, body=ScoringProfileSerializer, answer=ScoringProfileSerializer)
+    def patch(self, campaign: Campaign) -> Response:
+        """Change the scoring profile, which only rescores."""
+        set_profile(campaign, self.body(partial=True), marked_errors(campaign), by=self.user)
         return Response(_profile(campaign))
 
 
 class ScoringPreview(ManagerView):
-    @extend_schema(
-        summary="The effect of other weights, with nothing stored",
-        request=shapes.WeightsSerializer,
-        responses=shapes.EffectSerializer,
-    )
-    def post(self, request: Request, pk: int) -> Response:
-        campaign = access.managed(request, Campaign, pk)
-        weights = check_profile(
-            campaign, self.valid(shapes.WeightsSerializer), marked_errors(campaign)
-        ).weights
-        return self.answer(shapes.EffectSerializer, {"systems": reweighed(read_report(campaign), weights)})
+    @managed(Campaign, body=WeightsSerializer, answer=EffectSerializer)
+    def post(self, campaign: Campaign) -> dict[str, object]:
+        """The effect of other weights, with nothing stored."""
+        weights = check_profile(campaign, self.body(), marked_errors(campaign)).weights
+        return {"systems": reweighed(read_report(campaign), weights)}
 
 
 def _profile(campaign: Campaign) -> dict[str, object]:

@@ -48,13 +48,12 @@ def required(part: Record | None) -> Record:
 
 
 class Estimate(TypedDict):
-    """An output's provisional HTER."""
+    """Provisional HTER. It tends to be too high, and enters no ranking."""
 
     hter: Number
-    # All of the sample's; those with a reused post-edit; those compared with an earlier one.
     segments: int
-    exact: int
-    estimated: int
+    exact: Annotated[int, Meta(description="Segments whose own post-edit was reused.")]
+    estimated: Annotated[int, Meta(description="Segments scored against a post-edit of another text.")]
     signature: str
 
 

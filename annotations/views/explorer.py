@@ -3,7 +3,6 @@
 import re
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
@@ -17,6 +16,7 @@ from annotations.results.figures.tables import Cell, Column, Table
 from annotations.results.scores.scored_items import load_scored_items, scored_revision
 from annotations.results.stored import outdated_note
 from annotations.selectors.reports import is_current
+from annotations.views.pages import page_of
 from annotations.web import access
 from annotations.web.downloads import download
 from annotations.web.explorer_query import QueryForm, sorts_for
@@ -48,7 +48,7 @@ def segments(request: Any, pk: int) -> HttpResponse:
         table = _score_table(campaign, matches, request.GET)
         if file := download(request, [table]):
             return file
-        page = Paginator(matches, SHOWN).get_page(request.GET.get("page"))
+        page = page_of(request, matches, SHOWN)
         context |= {
             "table": table,
             "page": page,

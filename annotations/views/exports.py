@@ -3,8 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import render
 
 from annotations.models.campaigns import Campaign
 from annotations.models.people import Rater
@@ -12,7 +10,7 @@ from annotations.progress.workload import with_progress
 from annotations.results.exports.registry import export, exports_of
 from annotations.results.exports.request import ExportRequest
 from annotations.views.forms import errors_on
-from annotations.web import access
+from annotations.views.pages import Page, plain_page
 from annotations.web.downloads import streamed
 
 
@@ -23,8 +21,8 @@ class ExportForm(forms.Form):
     pseudonyms = forms.BooleanField(required=False, label="Replace raters' names by rater1, rater2 and so on")
 
 
-def exports(request: HttpRequest, pk: int) -> HttpResponseBase:
-    campaign = access.managed(request, Campaign, pk)
+@plain_page(Campaign, "files/export.html")
+def exports(request: Any, campaign: Campaign) -> Page:
     # A button sends one value: the file's name, then the output that it is for.
     name, _, output = request.GET.get("file", "").partition(":")
     form = ExportForm(request.GET.dict() | {"file": name, "output": output} if name else None)
@@ -39,11 +37,9 @@ def exports(request: HttpRequest, pk: int) -> HttpResponseBase:
     added = campaign.campaign_outputs.select_related("output__version__system", "output__test_set").order_by(
         "pk"
     )
-    context = {
-        "campaign": campaign,
+    return {
         "form": form,
         "whole": [one for one in offered if not one.one_output],
         "per_output": per_output,
         "added": with_progress(campaign, list(added)) if per_output else [],
     }
-    return render(request, "files/export.html", context)

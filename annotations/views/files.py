@@ -1,4 +1,4 @@
-"""A project's Files tab, and the page of one test set."""
+"""A project's Files tab, and the pages of one test set and of one system."""
 
 from typing import Any
 
@@ -7,9 +7,11 @@ from django.db.models import Count, Exists, OuterRef, Prefetch, Q, Sum
 from annotations.formats.inline import labelled
 from annotations.languages import direction
 from annotations.models.campaigns import CampaignOutput
-from annotations.models.corpus import Output, SystemKind, TestSet
+from annotations.models.corpus import Output, System, SystemKind, TestSet
 from annotations.models.people import Project
+from annotations.results.present.versions import histories, versions_of
 from annotations.views.pages import Page, button, page_of, plain_page
+from annotations.web.downloads import download
 from annotations.workflow.uploads import housekeeping
 from annotations.workflow.uploads.choices import test_sets_of
 
@@ -79,3 +81,10 @@ def change_output(request: Any, output: Output) -> str | None:
         housekeeping.delete_output(output)
         return f"Deleted {output}."
     return None
+
+
+@plain_page(System, "projects/system.html", viewers=True, tab="project-files")
+def system(request: Any, system: System) -> Page:
+    sections = list(histories(versions_of(system)))
+    figures = [figure for _, own in sections for figure in own]
+    return download(request, figures) or {"sections": sections}

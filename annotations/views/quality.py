@@ -4,12 +4,8 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count
-from django.http import HttpResponse
-from django.shortcuts import render
 from django.template.defaultfilters import pluralize
-from django.views.decorators.http import require_http_methods, require_POST
 
 from annotations.models.campaigns import Campaign
 from annotations.models.judgements import LESSON_KINDS, Kind
@@ -19,8 +15,14 @@ from annotations.models.work import Item
 from annotations.progress.workload import with_outcomes
 from annotations.protocols import PROTOCOLS
 from annotations.protocols.error_spans import ErrorSpans
-from annotations.views.forms import ActionForm, carried_out, errors_as_messages, errors_on, go_back, offer
-from annotations.web import access
+from annotations.views.forms import (
+    ActionForm,
+    carried_out,
+    errors_on,
+    go_back,
+    offer,
+)
+from annotations.views.pages import Page, button, form_page, page_of
 from annotations.workflow.quality_control import (
     generated_checks,
     grades,
@@ -107,23 +109,21 @@ class PromoteForm(forms.Form):
     explanation = explanation_field()
 
 
-@require_http_methods(["GET", "POST"])
-def campaign_quality(request: Any, pk: int) -> HttpResponse:
-    campaign = access.managed(request, Campaign, pk)
+@form_page(Campaign, "raters/quality.html")
+def campaign_quality(request: Any, campaign: Campaign) -> Page:
     offered = offer(
         request, campaign, typed=TypedForm, table=TableForm, generate=GenerateForm, rules=RulesForm
     )
-    if done := carried_out(request, offered):
-        return done
+    if response := carried_out(request, offered):
+        return response
     listed = campaign.known_answers.in_use()
     counts = dict(listed.order_by().values_list("kind").annotate(Count("pk")))
     if request.GET.get("kind") in KNOWN_KINDS:
         listed = listed.filter(kind=request.GET["kind"])
-    page = Paginator(listed.order_by("-pk"), ANSWERS_ON_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, listed.order_by("-pk"), ANSWERS_ON_A_PAGE)
     protocol = PROTOCOLS[campaign.protocol]
     errors = protocol.question(ErrorSpans)
-    context = {
-        "campaign": campaign,
+    return {
         "protocol": protocol,
         "marker": errors and errors.editor_settings(campaign.scheme),
         "columns": list(typed_answers.fields_for(campaign)),
@@ -133,21 +133,16 @@ def campaign_quality(request: Any, pk: int) -> HttpResponse:
         "page": page,
         "answers": with_outcomes(campaign, page),
     }
-    return render(request, "raters/quality.html", context)
 
 
-@require_POST
-def withdraw(request: Any, pk: int) -> HttpResponse:
-    answer = access.managed(request, KnownAnswer, pk, via="campaign__project")
-    with errors_as_messages(request):
-        known_answers.withdraw(answer, by=request.user)
-        messages.success(request, "Withdrawn. It no longer counts for or against anyone.")
-    return go_back(request, "campaign-quality", answer.campaign_id)
+@button(KnownAnswer, "campaign-quality", "campaign_id")
+def withdraw(request: Any, answer: KnownAnswer) -> str:
+    known_answers.withdraw(answer, by=request.user)
+    return "Withdrawn. It no longer counts for or against anyone."
 
 
-@require_http_methods(["GET", "POST"])
-def promote(request: Any, pk: int) -> HttpResponse:
-    item = access.managed(request, Item.objects.filter(judgement__isnull=False), pk, via="campaign__project")
+@form_page(Item.objects.filter(judgement__isnull=False), "raters/promote.html", tab="campaign-segments")
+def promote(request: Any, item: Item) -> Page:
     alike = [campaign.pk for campaign in known_answers.campaigns_like(item.campaign)]
     form = PromoteForm(request.POST or None, initial={"campaign": item.campaign_id})
     form.fields["campaign"].queryset = Campaign.objects.filter(pk__in=alike).order_by("-pk")  # type: ignore[attr-defined]
@@ -159,10 +154,8 @@ def promote(request: Any, pk: int) -> HttpResponse:
                 _add(campaign, [known_answers.promoted(item=item, **form.cleaned_data)], request.user),
             )
             return go_back(request, "campaign-quality", campaign.pk)
-    context = {
-        "tab": "campaign-segments",
+    return {
         "campaign": item.campaign,
         "shown": item.review or item.judgement,
         "form": form if alike else None,
     }
-    return render(request, "raters/promote.html", context)

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
@@ -24,6 +24,7 @@ from annotations.results.present.verdict import in_words
 from annotations.results.stored import ReportChoice, StoredReport, outdated_note, read_report
 from annotations.selectors.reports import is_current, refresh_error
 from annotations.views.forms import errors_as_messages
+from annotations.views.pages import Page, plain_page
 from annotations.web import access
 from annotations.web.downloads import attachment, download
 from annotations.web.record_forms import RecordForm
@@ -33,6 +34,7 @@ Context = dict[str, Any]
 
 # The disagreements that are drawn in full; the table has more.
 MOST_DRAWN = 10
+CAMPAIGNS = Campaign.objects.select_related("project")
 
 
 class ReportChoiceForm(RecordForm):
@@ -40,8 +42,8 @@ class ReportChoiceForm(RecordForm):
     on_the_page = {"report": {"required": False}, "group": {"strip": False}}
 
 
-@require_safe
-def results(request: HttpRequest, pk: int) -> HttpResponse:
+@plain_page(CAMPAIGNS, "results/dashboard.html", viewers=True)
+def results(request: HttpRequest, campaign: Campaign) -> Page:
     def content(report: StoredReport) -> Context:
         view = request.GET.get("view", "")
         agreement = report.data.agreement
@@ -57,16 +59,16 @@ def results(request: HttpRequest, pk: int) -> HttpResponse:
             "verdict": in_words(report, ShownRanking(report, view).ranking),
         }
 
-    return _page(request, pk, "results/dashboard.html", content)
+    return _page(request, campaign, content)
 
 
-@require_safe
-def analysis(request: HttpRequest, pk: int) -> HttpResponse:
-    return _page(request, pk, "results/analysis.html", lambda r: {"sections": sections.analysis_sections(r)})
+@plain_page(CAMPAIGNS, "results/analysis.html", viewers=True)
+def analysis(request: HttpRequest, campaign: Campaign) -> Page:
+    return _page(request, campaign, lambda r: {"sections": sections.analysis_sections(r)})
 
 
-@require_safe
-def agreement(request: HttpRequest, pk: int) -> HttpResponse:
+@plain_page(CAMPAIGNS, "results/agreement.html", viewers=True)
+def agreement(request: HttpRequest, campaign: Campaign) -> Page:
     def content(report: StoredReport) -> Context:
         shown, others = sections.agreement_sections(report), campaigns_table(report.campaign)
         # Only here: the report file goes to people who need not know of the other campaigns.
@@ -74,7 +76,7 @@ def agreement(request: HttpRequest, pk: int) -> HttpResponse:
             shown[0].figures.append(others)
         return {"sections": shown, **_drawn_disagreements(report)}
 
-    return _page(request, pk, "results/agreement.html", content)
+    return _page(request, campaign, content)
 
 
 @require_safe
@@ -90,15 +92,12 @@ def study_weights(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect(reverse("campaign-analysis", args=[pk]) + "#weights")
 
 
-def _page(
-    request: HttpRequest, pk: int, template: str, content: Callable[[StoredReport], Context]
-) -> HttpResponse:
+def _page(request: HttpRequest, campaign: Campaign, content: Callable[[StoredReport], Context]) -> Page:
     """An open page asks again with the header X-Seen, and gets 204 until there is news."""
-    campaign = access.viewed(request, Campaign.objects.select_related("project"), pk)
     reports = list(
         campaign.reports.order_by("-revision", "-pk").values("pk", "revision", "final", "created_at")
     )
-    error, outdated = refresh_error(pk), outdated_note(campaign)
+    error, outdated = refresh_error(campaign.pk), outdated_note(campaign)
     ended = campaign.project.jobs.exclude(state=JobState.WORKING).count()
     stamp = digest(
         repr((campaign.revision, is_current(campaign, campaign.revision), reports, error, outdated, ended))
@@ -113,7 +112,6 @@ def _page(
             raise
         return _without(request, refusal)
     context |= {
-        "campaign": campaign,
         "report": report,
         "earlier": [one for one in reports[1:] if one["final"]],
         "is_latest": not report or not reports or report.row.pk == reports[0]["pk"],
@@ -121,7 +119,7 @@ def _page(
         "outdated": outdated,
         "stamp": stamp,
     }
-    return download(request, sections.figures_of(context["sections"])) or render(request, template, context)
+    return download(request, sections.figures_of(context["sections"])) or context
 
 
 def _without(request: HttpRequest, refusal: InputError) -> HttpResponse:

@@ -4,9 +4,6 @@ from dataclasses import asdict
 from typing import Any
 
 from django import forms
-from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
 
 from annotations.formats.spans import SEVERITIES
 from annotations.models.campaigns import Campaign
@@ -15,8 +12,8 @@ from annotations.protocols import PROTOCOLS
 from annotations.results.questions.error_spans.weights import reweighed
 from annotations.results.stored import marked_errors, read_report
 from annotations.selectors.profile import Profile
-from annotations.views.forms import errors_on
-from annotations.web import access
+from annotations.views.forms import done, errors_on
+from annotations.views.pages import Page, form_page
 from annotations.workflow.rescoring import check_profile, set_profile
 from scoring.errors import InputError
 from scoring.mqm import MAX_RULES, MAX_WEIGHT, PRESETS, Weights, top_category
@@ -122,20 +119,19 @@ class ScoringForm(forms.Form):
         return found
 
 
-def scoring(request: HttpRequest, pk: int) -> HttpResponse:
+@form_page(Campaign, "results/scoring.html")
+def scoring(request: Any, campaign: Campaign) -> Page:
     """A POST stores only with `save`. Without it, it shows the effect of the weights as they are typed."""
-    campaign = access.managed(request, Campaign, pk)
     weights = PRESETS.get(request.GET.get("preset", ""))
     form = ScoringForm(campaign, request.POST or None, weights)
     if form.is_valid():
         weights = None
         with errors_on(form):
             if "save" in request.POST:
-                set_profile(campaign, form.changes(), marked_errors(campaign), by=request.user)  # type: ignore[arg-type]
-                messages.success(request, "Saved. The campaign is being rescored; no judgement has changed.")
-                return redirect("campaign-scoring", pk)
+                set_profile(campaign, form.changes(), marked_errors(campaign), by=request.user)
+                return done(request, "Saved. The campaign is being rescored; no judgement has changed.")
             weights = check_profile(campaign, form.changes(), marked_errors(campaign)).weights
-    context: dict[str, Any] = {"campaign": campaign, "form": form}
+    context: dict[str, Any] = {"form": form}
     if form.rules is not None:
         context["effect"] = reweighed(read_report(campaign), weights or Profile.of(campaign).weights)
         names = {category.name for category in campaign.scheme.choices} if campaign.scheme else set()
@@ -143,4 +139,4 @@ def scoring(request: HttpRequest, pk: int) -> HttpResponse:
         context |= {"presets": PRESET_NAMES, "categories": sorted(names), "unsaved": weights is not None}
     if form.costs:
         context["missing_segmenter"] = missing_segmenter(campaign.target_language)
-    return render(request, "results/scoring.html", context)
+    return context

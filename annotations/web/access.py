@@ -38,7 +38,7 @@ def _project_of(found: Any) -> Project:
     return found if isinstance(found, Project) else found.project
 
 
-def viewed(request: Any, source: Source[M], pk: int, via: str = "") -> M:
+def viewed(request: Any, source: Source[M], pk: int) -> M:
     """An object of one of the caller's projects, else 404.
 
     Sets `request.project` and `request.manages`, which the navigation reads.
@@ -53,9 +53,9 @@ def viewed(request: Any, source: Source[M], pk: int, via: str = "") -> M:
     return found
 
 
-def managed(request: Any, source: Source[M], pk: int, via: str = "") -> M:
+def managed(request: Any, source: Source[M], pk: int) -> M:
     """As `viewed`, and 403 for a viewer."""
-    found = viewed(request, source, pk, via)
+    found = viewed(request, source, pk)
     if not request.manages:
         raise PermissionDenied("Only a manager of this project can do that.")
     return found

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from annotations.api.report_serializers import CampaignReportSerializer
+from annotations.api.reports import CampaignReportSerializer
 from annotations.errors import Conflict
 from annotations.protocols import PROTOCOLS
 from annotations.results.present.document import report_file
