@@ -150,3 +150,10 @@ def test_no_request_makes_more_queries_for_more_data(campaign, world, foreign):
         counts.append({name: len(answer.queries) for name, answer in answers.items()})
     small, large = counts
     assert {name: (small[name], large[name]) for name in small if large[name] > small[name]} == {}
+
+
+@pytest.mark.parametrize(
+    ("method", "name"), [("POST", "project"), ("PUT", "project-settings"), ("GET", "project-invite")]
+)
+def test_a_page_refuses_a_method_that_it_has_no_use_for(method, name, world):
+    assert ask(signed_in(world.manager), method, address(name, all_routes()[name], world)).status == 405
