@@ -1,10 +1,12 @@
 """A stored report, as pages, files and the API read it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Literal
 from urllib.parse import urlencode
 
+import numpy as np
 from django.http import Http404
 from django.urls import reverse
 from msgspec import Meta
@@ -13,10 +15,11 @@ from annotations.models.campaigns import Campaign
 from annotations.models.jobs import Job, JobName
 from annotations.models.reports import Report
 from annotations.protocols import PROTOCOLS
-from annotations.results.figures.tables import Cell
+from annotations.results.figures.tables import Cell, Column
 from annotations.results.schema import (
     ErrorKind,
     MetricsResult,
+    Number,
     Record,
     ReportData,
     ReportDetails,
@@ -144,6 +147,15 @@ class StoredReport:
         if not self.versions[system].complete:
             badges.append("incomplete")
         return Cell(self.label(system), self.link(system), badge=", ".join(badges))
+
+    def system_column(self) -> Column:
+        """The first column of a table that has a row for each system in `order`."""
+        return Column("System", values=[self.name(n) for n in self.order])
+
+    def linked(self, values: np.ndarray | Sequence[Number], **filters: object) -> list[Cell]:
+        """For such a table, from a value for each version: each leads to its segments under these filters."""
+        plain = values.tolist() if isinstance(values, np.ndarray) else values
+        return [Cell(plain[n], self.link(n, **filters)) for n in self.order]
 
     def link(self, system: int | None = None, **filters: object) -> str:
         """To the segments behind a number."""

@@ -3,11 +3,7 @@
 import numpy as np
 
 from annotations.models.corpus import Document
-from annotations.results.schema import (
-    DocumentScores,
-    DomainScores,
-    LengthScores,
-)
+from annotations.results.schema import DocumentScores, DomainScores, LengthScores
 from annotations.results.scores.inputs import ReportInputs, listed
 
 # The most source words of each class but the last.

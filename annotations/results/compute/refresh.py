@@ -14,14 +14,7 @@ from annotations.results.compute.comparison import Comparison
 from annotations.results.compute.estimate import fill_estimates
 from annotations.results.compute.references import start_metrics_job
 from annotations.results.questions import measures_of, results_of
-from annotations.results.schema import (
-    VERSION,
-    ReportData,
-    ReportDetails,
-    StoredProfile,
-    from_json,
-    to_json,
-)
+from annotations.results.schema import VERSION, ReportData, ReportDetails, StoredProfile, from_json, to_json
 from annotations.results.scores.inputs import ReportInputs
 from annotations.results.scores.measured import measure_judgements
 from annotations.results.scores.packing import pack

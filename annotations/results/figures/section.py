@@ -1,11 +1,11 @@
 from annotations.results.figures.svg import Chart
-from annotations.results.figures.tables import Table
+from annotations.results.figures.tables import Figure, Table
 
 
 class Section:
     """Sentences, then tables and charts. Empty parts are dropped, and a section without parts is false."""
 
-    def __init__(self, key: str, title: str, *parts: str | Table | Chart | None) -> None:
+    def __init__(self, key: str, title: str, *parts: str | Figure | None) -> None:
         self.key, self.title = key, title
         self.says = [part for part in parts if isinstance(part, str) and part]
         self.figures = [

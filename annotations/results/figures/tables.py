@@ -43,6 +43,8 @@ class Column:
     label: str
     # Decimal places; None for a column of text.
     places: int | None = None
+    # From top to bottom, unless the table is given its `rows`.
+    values: Sequence[Any] = ()
     # The values are shares of 1.
     percent: bool = False
     # A heading that neighbouring columns share.
@@ -63,7 +65,7 @@ class Column:
         return (percent if self.percent else number)(value, self.places or 0)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Cell:
     """A value with what a spreadsheet has no use for: a link, a CSS class, a tooltip, a badge."""
 
@@ -74,13 +76,13 @@ class Cell:
     badge: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Table:
     # Names the table in a page and in a file name.
     key: str
     title: str
     columns: Sequence[Column]
-    rows: Sequence[Sequence[Any]]
+    rows: Sequence[Sequence[Any]] = ()
     note: str = ""
     # The indexes of the rows that have a rule above them.
     rules: Sequence[int] = ()
@@ -94,6 +96,9 @@ class Table:
     chart: Chart | None = None
 
     kind = "table"
+
+    def __post_init__(self) -> None:
+        self.rows = self.rows or list(zip(*(column.values for column in self.columns), strict=True))
 
     @property
     def formats(self) -> dict[str, str]:
@@ -186,6 +191,9 @@ class Table:
         for value, column in zip(row, self.columns, strict=True):
             if column.within(medium):
                 yield value if isinstance(value, Cell) else Cell(value), column
+
+
+Figure = Table | Chart
 
 
 def _latex_caption(text: str) -> str:

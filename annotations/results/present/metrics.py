@@ -8,11 +8,7 @@ from annotations.models.jobs import JobState
 from annotations.results.figures.numbers import counted
 from annotations.results.figures.section import Section
 from annotations.results.figures.tables import Cell, Column, Table
-from annotations.results.schema import (
-    MetricsResult,
-    OutputScore,
-    ReferenceMetrics,
-)
+from annotations.results.schema import MetricsResult, OutputScore, ReferenceMetrics
 from annotations.results.stored import StoredReport
 
 MOST_REVERSALS = 4

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
 
 from annotations.results.figures.charts import Point, interval_chart, interval_strips
 from annotations.results.figures.numbers import counted
@@ -10,9 +9,7 @@ from annotations.results.figures.svg import GREY, Chart
 from annotations.results.figures.tables import Cell, Column, Table
 from annotations.results.present.verdict import rounded_up
 from annotations.results.questions import results_of
-from annotations.results.schema import (
-    required,
-)
+from annotations.results.schema import required
 from annotations.results.stored import StoredReport
 from scoring.errors import InputError
 from scoring.ranking import Pair, Standing
@@ -32,21 +29,17 @@ class ShownRanking:
 
     def __init__(self, report: StoredReport, view: str = "") -> None:
         self.report, self.view = report, view
-        if view and view not in choices(report):
-            held = ", ".join(choices(report)) or "none"
-            raise InputError(
-                f"This report has no ranking {view!r}. Beside the raw one it has: {held}.", field="view"
-            )
-        if view == "provisional":
-            self.ranking, self.title = (
-                required(report.data.provisional),
-                "Provisional comparison of the work so far",
-            )
-        elif view:
-            self.ranking = report.details.alternatives[view]
-            self.title = f"Ranking: {choices(report)[view]}"
-        else:
+        held = choices(report)
+        if not view:
             self.ranking, self.title = report.ranking, "Ranking"
+        elif view not in held:
+            others = f"Beside the raw one it has: {', '.join(held) or 'none'}."
+            raise InputError(f"This report has no ranking {view!r}. {others}", field="view")
+        elif view == "provisional":
+            self.ranking = required(report.data.provisional)
+            self.title = "Provisional comparison of the work so far"
+        else:
+            self.ranking, self.title = report.details.alternatives[view], f"Ranking: {held[view]}"
         self.suffix = view and f"-{view}"
         z_unit = f"{report.protocol.score_name} in deviations from each rater's mean, {report.direction}"
         self.unit = z_unit if view == "z-scored" else report.axis
@@ -64,26 +57,20 @@ class ShownRanking:
         return (0, 0) if self.report.is_human(standing.system) else (1, standing.cluster or 0)
 
     def table(self) -> Table:
-        report = self.report
+        report, rows = self.report, self.rows
         strips = interval_strips(
-            [(_point(one), report.is_human(one.system) if one.rank else GREY) for one in self.rows]
+            [(_point(one), report.is_human(one.system) if one.rank else GREY) for one in rows]
         )
         columns = [
-            (Column("Rank", 0), [one.rank for one in self.rows]),
-            (Column("System"), [report.name(one.system) for one in self.rows]),
-            (Column(report.protocol.score_name, 2), [self._score(one) for one in self.rows]),
-            (
-                Column("95% interval", 2, only="html"),
-                [Cell(_interval(one), css="muted") for one in self.rows],
-            ),
-            (
-                Column(report.direction.capitalize(), only="html"),
-                [Cell(strip, css="drawn") for strip in strips],
-            ),
-            (Column("Low", 2, only="file"), [one.low for one in self.rows]),
-            (Column("High", 2, only="file"), [one.high for one in self.rows]),
-            (Column("Cluster", 0), [one.cluster for one in self.rows]),
-            (Column("Segments", 0), [one.segments for one in self.rows]),
+            Column("Rank", 0, [one.rank for one in rows]),
+            Column("System", values=[report.name(one.system) for one in rows]),
+            Column(report.protocol.score_name, 2, [self._score(one) for one in rows]),
+            Column("95% interval", 2, [Cell(_interval(one), css="muted") for one in rows], only="html"),
+            Column(report.direction.capitalize(), values=[Cell(s, css="drawn") for s in strips], only="html"),
+            Column("Low", 2, [one.low for one in rows], only="file"),
+            Column("High", 2, [one.high for one in rows], only="file"),
+            Column("Cluster", 0, [one.cluster for one in rows]),
+            Column("Segments", 0, [one.segments for one in rows]),
             *self._further_columns(),
         ]
         note = f"{self.unit}."
@@ -96,36 +83,33 @@ class ShownRanking:
             )
         if report.data.signature != report.protocol.score_name:
             note += f" {report.data.signature}"
-        heads, values = zip(*columns, strict=True)
-        rows = list(zip(*values, strict=True))
-        return Table(
-            f"ranking{self.suffix}", self.title, heads, rows, note, self.rules, names=1, chart=self._chart()
-        )
+        key = f"ranking{self.suffix}"
+        return Table(key, self.title, columns, note=note, rules=self.rules, names=1, chart=self._chart())
 
     def _score(self, standing: Standing) -> Cell:
         link = self.report.link(standing.system, sort="worst", **self.filters)
         return Cell(standing.score, link, "strong" if standing.rank else "muted")
 
-    def _further_columns(self) -> Iterator[tuple[Column, list[Any]]]:
+    def _further_columns(self) -> Iterator[Column]:
         """Each is there only where it has something to say."""
         report = self.report
         versions = [report.versions[one.system] for one in self.rows]
         if not self.view:
             if any(one.segments != c.wanted for one, c in zip(self.rows, versions, strict=True)):
-                yield Column("Out of", 0), [version.wanted for version in versions]
+                yield Column("Out of", 0, [version.wanted for version in versions])
             if results_of(report.protocol)[0].shows_z_score and "z-scored" in report.data.alternatives:
-                yield Column("Z-score", 3), [version.z_score for version in versions]
+                yield Column("Z-score", 3, [version.z_score for version in versions])
             for name in ("reused", "prefilled", "reviewed"):
                 if any(getattr(version, name) for version in versions):
                     shares = [
                         Cell(getattr(version, name), report.link(one.system, **{name: 1}))
                         for one, version in zip(self.rows, versions, strict=True)
                     ]
-                    yield Column(name.capitalize(), 0, percent=True), shares
+                    yield Column(name.capitalize(), 0, shares, percent=True)
         if any(one.rank and one.segments != self.ranking.shared_segments for one in self.rows):
-            yield Column("On shared segments", 2), [one.shared_score for one in self.rows]
+            yield Column("On shared segments", 2, [one.shared_score for one in self.rows])
         for name in ("name", "version", "kind", "complete"):
-            yield Column(name.capitalize(), only="csv"), [getattr(version, name) for version in versions]
+            yield Column(name.capitalize(), values=[getattr(one, name) for one in versions], only="csv")
 
     def _chart(self) -> Chart | None:
         kinds = ("Machine translation", "Human translation")
@@ -164,38 +148,27 @@ class ShownRanking:
     def _linked(self, value: float, pair: Pair, called: bool = False) -> Cell:
         report, better, worse = self.report, pair.better, pair.worse
         hint = f"{report.label(better)} ahead of {report.label(worse)} by {pair.difference:.2f}"
-        return Cell(
-            value,
-            report.side_by_side(better, worse, **self.filters),
-            "better strong" if called else "",
-            hint,
-        )
+        link = report.side_by_side(better, worse, **self.filters)
+        return Cell(value, link, "better strong" if called else "", hint)
 
     def close_pairs(self) -> Table:
-        report = self.report
-        rows = [
-            [
-                report.label(pair.better),
-                report.label(pair.worse),
-                self._linked(pair.difference, pair),
-                pair.p,
-                pair.corrected_p,
-                pair.more_segments and rounded_up(pair.more_segments),
-            ]
-            for pair in self.ranking.pairs
-            if not pair.significant
-        ]
-        mixed = any(pair.mixed_raters for pair in self.ranking.pairs)
-        columns = [Column("Ahead"), Column("Behind"), Column("Difference", 2), Column("p", 3, least=0.001)]
-        columns += [
-            Column("Corrected p", 3, least=0.001, only="" if mixed else "csv"),
-            Column("More segments", 0),
+        pairs = [pair for pair in self.ranking.pairs if not pair.significant]
+        only = "" if any(pair.mixed_raters for pair in self.ranking.pairs) else "csv"
+        columns = [
+            Column("Ahead", values=[self.report.label(pair.better) for pair in pairs]),
+            Column("Behind", values=[self.report.label(pair.worse) for pair in pairs]),
+            Column("Difference", 2, [self._linked(pair.difference, pair) for pair in pairs]),
+            Column("p", 3, [pair.p for pair in pairs], least=0.001),
+            Column("Corrected p", 3, [pair.corrected_p for pair in pairs], least=0.001, only=only),
+            Column(
+                "More segments", 0, [one.more_segments and rounded_up(one.more_segments) for one in pairs]
+            ),
         ]
         note = (
             "About how many more segments would show a difference of this size four times in five. "
             "No number helps where two tie, or where correcting for rater turns their order round."
         )
-        return Table(f"close{self.suffix}", "Too close to call", columns, rows, note, limit=12)
+        return Table(f"close{self.suffix}", "Too close to call", columns, note=note, limit=12)
 
 
 def test_set_table(report: StoredReport) -> Table:

@@ -7,15 +7,12 @@ from annotations.models.reports import Report
 from annotations.protocols import PROTOCOLS
 from annotations.results.figures.charts import bar_chart
 from annotations.results.figures.numbers import counted
-from annotations.results.figures.svg import Chart
-from annotations.results.figures.tables import Cell, Column, Table
+from annotations.results.figures.tables import Cell, Column, Figure, Table
 from annotations.results.questions import results_of
 from annotations.results.questions.base import AgreementFigure
-from annotations.results.schema import (
-    OverallAgreement,
-    from_json,
-)
+from annotations.results.schema import from_json
 from annotations.results.stored import StoredReport
+from scoring.agreement import AgreementFigures
 
 MOST_BARS = 40
 
@@ -51,7 +48,7 @@ def agreement_sentence(report: StoredReport) -> str:
     return f"On the {items} with several judgements, alpha is {agreement.alpha:.2f}{more}."
 
 
-def agreement_tables(report: StoredReport) -> list[Table | Chart]:
+def agreement_tables(report: StoredReport) -> list[Figure]:
     agreement, figures = report.data.agreement, agreement_figures(report)
     if not agreement.items:
         return []
@@ -62,113 +59,70 @@ def agreement_tables(report: StoredReport) -> list[Table | Chart]:
     note = "Over independent judgements only: no reviews, no prefilled work, and a reused judgement once."
     if agreement.ter_pairs:
         note += f" The TER is from {counted(agreement.ter_pairs, 'pair')} of post-edits, both ways round."
-    overall = Table(
-        "agreement",
-        "Agreement over all raters",
-        [Column("Figure"), Column("Value", 3), Column("Meaning")],
-        rows,
-        note,
-    )
-    figures = [figure for figure in figures if figure.key != "alpha_z_scored"]
-    pairs = report.details.rater_pairs
-    by_pair = [
-        [
-            report.rater_name(pair.a),
-            report.rater_name(pair.b),
-            Cell(pair.items, report.link(rater=[pair.a, pair.b], sort="disagreement")),
-            *(getattr(pair, figure.key) for figure in figures),
-        ]
-        for pair in pairs
-    ]
+    columns = [Column("Figure"), Column("Value", 3), Column("Meaning")]
+    return [Table("agreement", "Agreement over all raters", columns, rows, note), _pair_table(report)]
+
+
+def _pair_table(report: StoredReport) -> Table:
+    pairs, of = report.details.rater_pairs, report.data.agreement.rater_pairs
+    shared = [Cell(pair.items, report.link(rater=[pair.a, pair.b], sort="disagreement")) for pair in pairs]
     columns = [
-        Column("Rater"),
-        Column("With"),
-        Column("Items", 0),
-        *(Column(f.label, f.places) for f in figures),
+        Column("Rater", values=[report.rater_name(pair.a) for pair in pairs]),
+        Column("With", values=[report.rater_name(pair.b) for pair in pairs]),
+        Column("Items", 0, shared),
     ]
-    note = f"The {len(pairs):,} of {agreement.rater_pairs:,} pairs that share most items."
-    cut = len(pairs) < agreement.rater_pairs
-    return [
-        overall,
-        Table("rater-pairs", "Agreement by pair of raters", columns, by_pair, note if cut else "", limit=50),
-    ]
+    for figure in agreement_figures(report):
+        if figure.key != "alpha_z_scored":
+            columns.append(Column(figure.label, figure.places, [getattr(pair, figure.key) for pair in pairs]))
+    note = f"The {len(pairs):,} of {of:,} pairs that share most items." if len(pairs) < of else ""
+    return Table("rater-pairs", "Agreement by pair of raters", columns, note=note, limit=50)
 
 
 def campaigns_table(campaign: Campaign) -> Table:
     """Agreement in each of the project's campaigns that has any, as Freitag et al. set MQM beside SQM."""
-    reports = Report.objects.filter(campaign__project=campaign.project_id).order_by(
-        "campaign", "revision", "pk"
-    )
+    reports = Report.objects.filter(campaign__project=campaign.project_id)
+    # Only this part is fetched, as a project can have many reports.
     stored = reports.values_list("campaign", "campaign__name", "campaign__protocol", "data__agreement")
-    # Only this part is fetched, as a project can have many reports. Version 1 had `ter` only for post-edits.
-    latest = {
-        pk: (name, protocol, from_json({"ter": None} | found, OverallAgreement))
-        for pk, name, protocol, found in stored
-    }
-    figures = {
-        "items": Column("Translations", 0),
-        "alpha": Column("Alpha", 2),
-        "pearson": Column("Pearson", 2),
-    }
-    figures |= {"raw": Column("Raw agreement", 2), "kappa": Column("Kappa", 2)}
-    rows = [
-        [
-            Cell(name, reverse("campaign-agreement", args=[pk])),
-            PROTOCOLS[protocol].label,
-            *(getattr(found, figure) for figure in figures),
-        ]
-        for pk, (name, protocol, found) in latest.items()
-        if found.items
-    ]
+    rows = {}
+    for pk, name, protocol, agreement in stored.order_by("campaign", "revision", "pk"):
+        found, link = from_json(agreement, AgreementFigures), reverse("campaign-agreement", args=[pk])
+        figures = [agreement["items"], found.alpha, found.pearson, found.raw, found.kappa]
+        rows[pk] = [Cell(name, link), PROTOCOLS[protocol].label, *figures] if agreement["items"] else []
+    columns = [Column("Campaign"), Column("Protocol"), Column("Translations", 0)]
+    columns += [Column(label, 2) for label in ("Alpha", "Pearson", "Raw agreement", "Kappa")]
     note = (
         "From each campaign's latest report. MQM scores are put in seven bins, to match SQM's seven values."
     )
-    columns = [Column("Campaign"), Column("Protocol"), *figures.values()]
-    return Table("campaigns", "Agreement in the project's campaigns", columns, rows, note)
+    title = "Agreement in the project's campaigns"
+    return Table("campaigns", title, columns, [row for row in rows.values() if row], note)
 
 
-def strictness_figures(report: StoredReport) -> list[Table | Chart]:
+def strictness_figures(report: StoredReport) -> list[Figure]:
     found, name = report.details.strictness, report.protocol.score_name
     means = dict(zip(found.raters, found.means, strict=True))
     raters = sorted(found.raters, key=lambda one: -(one.ratio or 0))
     if not raters:
         return []
-    rows = [
-        [
-            Cell(report.rater_name(one.rater), report.link(rater=one.rater)),
-            one.ratings,
-            one.mean,
-            Cell(one.ratio, css="strong"),
-            *(
-                Cell(value, report.link(rater=one.rater, category=category))
-                for category, mean, overall in zip(found.categories, means[one], found.overall, strict=True)
-                for value in (mean, mean / overall)
-            ),
-        ]
-        for one in raters
-    ]
+    names = [Cell(report.rater_name(one.rater), report.link(rater=one.rater)) for one in raters]
     columns = [
-        Column("Rater"),
-        Column("Ratings", 0),
-        *(Column(label, 2, group=name) for label in ("Mean", "Ratio")),
+        Column("Rater", values=names),
+        Column("Ratings", 0, [one.ratings for one in raters]),
+        Column("Mean", 2, [one.mean for one in raters], group=name),
+        Column("Ratio", 2, [Cell(one.ratio, css="strong") for one in raters], group=name),
     ]
-    columns += [
-        Column(label, 2, group=category) for category in found.categories for label in ("Mean", "Ratio")
-    ]
+    for n, category in enumerate(found.categories):
+        cells = [Cell(means[one][n], report.link(rater=one.rater, category=category)) for one in raters]
+        ratios = [Cell(cell.value / found.overall[n], cell.url) for cell in cells]
+        columns += [Column("Mean", 2, cells, group=category), Column("Ratio", 2, ratios, group=category)]
     above = "stricter" if report.protocol.lower_is_better else "more lenient"
     note = f"The ratio is to the mean of all ratings: above 1 is {above}. It also reflects the texts given."
     title = "Each rater against the mean"
-    table = Table("raters", title, columns, rows, note, limit=50)
+    table = Table("raters", title, columns, note=note, limit=50)
     if not 1 < len(raters) <= MOST_BARS:
         return [table]
     off = {"Off the mean": [None if one.ratio is None else 100 * (one.ratio - 1) for one in raters]}
     axis = f"Mean {name}, percent above or below the mean of all ratings"
-    return [
-        bar_chart(
-            "raters-bars", title, [report.rater_name(one.rater) for one in raters], off, axis, stacked=False
-        ),
-        table,
-    ]
+    return [bar_chart("raters-bars", title, [one.value for one in names], off, axis, stacked=False), table]
 
 
 def disagreement_table(report: StoredReport) -> Table:

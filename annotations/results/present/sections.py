@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from annotations.results.figures.section import Section
-from annotations.results.figures.svg import Chart
-from annotations.results.figures.tables import Table
+from annotations.results.figures.tables import Figure
 from annotations.results.present import raters, texts
 from annotations.results.present.metrics import metrics_section
 from annotations.results.present.ranking import ShownRanking, choices, test_set_table
@@ -73,7 +72,7 @@ def all_sections(report: StoredReport) -> list[Section]:
     )
 
 
-def figures_of(sections: list[Section]) -> list[Table | Chart]:
+def figures_of(sections: list[Section]) -> list[Figure]:
     return [figure for section in sections for figure in section.figures]
 
 

@@ -6,15 +6,15 @@ import numpy as np
 
 from annotations.results.figures.charts import Point, line_chart
 from annotations.results.figures.svg import PALETTE, Chart
-from annotations.results.figures.tables import Cell, Column, Table
-from annotations.results.schema import DocumentScores
+from annotations.results.figures.tables import Cell, Column, Figure, Table
+from annotations.results.schema import DocumentScores, Number
 from annotations.results.stored import StoredReport
 
 MOST_POINTS = 200
 SIDES = {"machine": "Machine translation", "human": "Human translation"}
 
 
-def document_figures(report: StoredReport) -> list[Table | Chart]:
+def document_figures(report: StoredReport) -> list[Figure]:
     """The worst document for machines first."""
     documents = list(report.details.documents)
     kinds = [kind for kind in SIDES if any(getattr(one, kind) is not None for one in documents)]
@@ -44,70 +44,51 @@ def _document_chart(report: StoredReport, documents: list[DocumentScores], kinds
 def _document_table(report: StoredReport, documents: list[DocumentScores], kinds: list[str]) -> Table:
     # Each link lacks only its id: there can be thousands.
     start = report.link(document="0").removesuffix("0")
-    rows = [
-        [
-            Cell(one.name, f"{start}{one.id}"),
-            one.domain,
-            one.segments,
-            *(Cell(getattr(one, kind), f"{start}{one.id}&kind={kind}") for kind in kinds),
-        ]
-        for one in documents
-    ]
+    domains = [one.domain for one in documents]
     columns = [
-        Column("Document"),
-        Column("Domain", only="" if any(one.domain for one in documents) else "csv"),
+        Column("Document", values=[Cell(one.name, f"{start}{one.id}") for one in documents]),
+        Column("Domain", values=domains, only="" if any(domains) else "csv"),
+        Column("Segments", 0, [one.segments for one in documents]),
     ]
-    columns += [Column("Segments", 0), *(Column(SIDES[kind], 2) for kind in kinds)]
+    for kind in kinds:
+        scores = [Cell(getattr(one, kind), f"{start}{one.id}&kind={kind}") for one in documents]
+        columns.append(Column(SIDES[kind], 2, scores))
     note = f"{report.axis}. Means over the systems of each kind."
-    return Table("documents", "Scores by document", columns, rows, note, limit=15)
+    return Table("documents", "Scores by document", columns, note=note, limit=15)
 
 
-def domain_figures(report: StoredReport) -> list[Table | Chart]:
+def domain_figures(report: StoredReport) -> list[Figure]:
     names, scores = report.details.domains.names, report.details.domains.scores
     if len(names) < 2:
         return []
-    rows = [
-        [
-            report.name(n),
-            *(
-                Cell(score, name and report.link(n, domain=name))
-                for name, score in zip(names, scores[n], strict=True)
-            ),
-        ]
-        for n in report.order
-    ]
-    columns = [Column("System"), *(Column(name or "No domain", 2) for name in names)]
-    return [Table("domains", "Scores by domain", columns, rows, f"{report.axis}.")]
+    columns = [report.system_column()]
+    for index, name in enumerate(names):
+        cells = [Cell(scores[n][index], name and report.link(n, domain=name)) for n in report.order]
+        columns.append(Column(name or "No domain", 2, cells))
+    return [Table("domains", "Scores by domain", columns, note=f"{report.axis}.")]
 
 
-def length_figures(report: StoredReport) -> list[Table | Chart]:
-    lengths = report.details.lengths
+def length_figures(report: StoredReport) -> list[Figure]:
+    lengths, name = report.details.lengths, report.protocol.score_name
+    # The scores of each version, and under None those of all together.
+    lines: dict[int | None, list[Number]] = {system: lengths.scores[system] for system in report.order}
+    lines |= {None: lengths.all} if len(lines) > 1 else {}
+    names = [Cell("All systems") if system is None else report.name(system) for system in lines]
     bounds = zip([0, *(edge + 1 for edge in lengths.edges)], [*lengths.edges, ""], strict=True)
-    classes = [(n, low, high) for n, (low, high) in enumerate(bounds) if lengths.segments[n]]
+    classes = []
+    for n, (low, high) in enumerate(bounds):
+        if lengths.segments[n]:
+            label = f"{low} or more" if not high else f"{low}–{high}" if low else f"Up to {high}"
+            cells = [Cell(lines[one][n], report.link(one, min_words=low, max_words=high)) for one in lines]
+            classes.append(Column(label, 2, [*cells, str(lengths.segments[n])], group="Source words"))
     if len(classes) < 2:
         return []
-    labels = [
-        f"{low} or more" if not high else f"{low}–{high}" if low else f"Up to {high}"
-        for _, low, high in classes
-    ]
-    lines = [(report.name(system), system, lengths.scores[system]) for system in report.order]
-    lines += [(Cell("All systems"), None, lengths.all)] * (len(lines) > 1)  # type: ignore[list-item]
-    rows = [
-        [
-            name,
-            *(
-                Cell(scores[n], report.link(system, min_words=low, max_words=high))
-                for n, low, high in classes
-            ),
-        ]
-        for name, system, scores in lines
-    ]
-    rows.append([Cell("Segments"), *(Cell(str(lengths.segments[n])) for n, *_ in classes)])
-    drawn = lines[:-1] if 1 < len(lines) <= len(PALETTE) - 2 else lines[-1:]
-    series = {name.value: [Point(scores[n]) for n, *_ in classes] for name, _, scores in drawn}
-    name = report.protocol.score_name
-    columns = [Column("System"), *(Column(label, 2, group="Source words") for label in labels)]
+    drawn = range(len(lines) - 1) if 1 < len(lines) <= len(PALETTE) - 2 else [len(lines) - 1]
+    series = {names[row].value: [Point(one.values[row].value) for one in classes] for row in drawn}
+    title, columns = f"{name} by length", [Column("System", values=[*names, "Segments"]), *classes]
     return [
-        line_chart("lengths-line", f"{name} by length", labels, series, name, across="Source words"),
-        Table("lengths", f"{name} by length", columns, rows, f"{report.axis}.", [len(report.order)]),
+        line_chart(
+            "lengths-line", title, [one.label for one in classes], series, name, across="Source words"
+        ),
+        Table("lengths", title, columns, note=f"{report.axis}.", rules=[len(report.order)]),
     ]

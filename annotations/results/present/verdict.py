@@ -5,10 +5,7 @@ from dataclasses import dataclass
 
 from annotations.results.figures.numbers import counted
 from annotations.results.questions import results_of
-from annotations.results.schema import (
-    Step,
-    StoredVersion,
-)
+from annotations.results.schema import Step, StoredVersion
 from annotations.results.stored import StoredReport
 from scoring.ranking import Pair, Ranking, Standing
 from scoring.resampling import LEVEL, MIN_DOCUMENTS, MIN_UNITS

@@ -11,8 +11,7 @@ from annotations.models.campaigns import Campaign, CampaignOutput
 from annotations.models.corpus import System
 from annotations.protocols import PROTOCOLS
 from annotations.results.figures.charts import Point, bar_chart, line_chart
-from annotations.results.figures.svg import Chart
-from annotations.results.figures.tables import Cell, Column, Table
+from annotations.results.figures.tables import Cell, Column, Figure, Table
 from annotations.results.stored import Change, StoredReport, read_report
 from annotations.selectors.reuse_keys import language_key
 from annotations.workflow.planning.cost import PAPER_WORDS_PER_HOUR, measured_speed
@@ -50,20 +49,16 @@ def versions_of(system: System) -> list[VersionInCampaign]:
     speeds = {name: measured_speed(one) or PAPER_WORDS_PER_HOUR for name, one in one_of_each.items()}
     versions = []
     for campaign, by_version in grouped.items():
-        report = read_report(campaign)
+        report, speed = read_report(campaign), speeds[campaign.protocol]
         for name, own in by_version.items():
-            version = _with_cost(campaign, name, own, speeds[campaign.protocol])
+            needed = sum(one.cost.get("to_do_words", 0) for one in own)
+            saved = sum(one.cost.get("words", 0) for one in own) - needed
+            outputs = [one.output_id for one in own]
+            version = VersionInCampaign(campaign, name, outputs, needed, saved, needed / speed, saved / speed)
             if report:
                 _add_score(version, report)
             versions.append(version)
     return sorted(versions, key=lambda version: (version.outputs[0], version.campaign.pk))
-
-
-def _with_cost(campaign: Campaign, name: str, added: list[CampaignOutput], speed: float) -> VersionInCampaign:
-    needed = sum(one.cost.get("to_do_words", 0) for one in added)
-    saved = sum(one.cost.get("words", 0) for one in added) - needed
-    outputs = [one.output_id for one in added]
-    return VersionInCampaign(campaign, name, outputs, needed, saved, needed / speed, saved / speed)
 
 
 def _add_score(version: VersionInCampaign, report: StoredReport) -> None:
@@ -79,7 +74,7 @@ def _add_score(version: VersionInCampaign, report: StoredReport) -> None:
                     version.changes_url = report.side_by_side(place, step.old) + "&changed=1"
 
 
-def histories(versions: list[VersionInCampaign]) -> Iterator[tuple[str, list[Table | Chart]]]:
+def histories(versions: list[VersionInCampaign]) -> Iterator[tuple[str, list[Figure]]]:
     """A heading and its figures for each protocol and language pair."""
     alike = defaultdict(list)
     for version in versions:
@@ -89,19 +84,14 @@ def histories(versions: list[VersionInCampaign]) -> Iterator[tuple[str, list[Tab
         protocol = PROTOCOLS[first.protocol]
         several = len({version.campaign for version in own}) > 1
         labels = [f"{one.version} ({one.campaign})" if several else one.version for one in own]
-        direction = "lower" if protocol.lower_is_better else "higher"
-        figures: list[Table | Chart] = [_table(f"versions-{number}", protocol.score_name, own)]
+        name, direction = protocol.score_name, "lower" if protocol.lower_is_better else "higher"
+        figures: list[Figure] = [_table(f"versions-{number}", name, own)]
         if any(one.score is not None for one in own):
+            line = {name: [Point(one.score, one.low, one.high) for one in own]}
+            title, axis = f"{name} over versions", f"{name}, {direction} is better"
+            note = "With 95% intervals." + " Campaigns may differ in sample and raters." * several
             figures.append(
-                line_chart(
-                    f"scores-{number}",
-                    f"{protocol.score_name} over versions",
-                    labels,
-                    {protocol.score_name: [Point(one.score, one.low, one.high) for one in own]},
-                    f"{protocol.score_name}, {direction} is better",
-                    across="Version",
-                    note="With 95% intervals." + " Campaigns may differ in sample and raters." * several,
-                )
+                line_chart(f"scores-{number}", title, labels, line, axis, across="Version", note=note)
             )
         if any(one.words_needed or one.words_saved for one in own):
             work = {"Needed": [one.words_needed for one in own], "Saved": [one.words_saved for one in own]}
@@ -110,29 +100,23 @@ def histories(versions: list[VersionInCampaign]) -> Iterator[tuple[str, list[Tab
 
 
 def _table(key: str, score_name: str, versions: list[VersionInCampaign]) -> Table:
-    columns = [
-        Column("Version"),
-        Column("Campaign"),
-        Column(score_name, 2),
-        Column("Against the one before"),
-        *(Column(label, group="Segments that got") for label in ("Better", "Worse")),
-        *(Column(label, 0, group="Words") for label in ("Needed", "Saved")),
-        *(Column(label, 1, group="Hours") for label in ("Needed", "Saved")),
-    ]
     verdicts = {"better": "better than {}", "worse": "worse than {}", "unclear": "too close to {} to call"}
-    rows = [
-        [
-            one.version,
-            Cell(one.campaign.name, one.campaign.get_absolute_url()),
-            "incomplete" if one.score is None else Cell(one.score, one.segments_url),
-            verdicts[one.change].format(f"version {one.previous}") if one.change else "",
-            *(
-                Cell("show" if one.changes_url else "", one.changes_url + order)
-                for order in ("", "&sort=losses")
-            ),
-            *(one.words_needed, one.words_saved, one.hours_needed, one.hours_saved),
-        ]
-        for one in versions
+    scores = ["incomplete" if one.score is None else Cell(one.score, one.segments_url) for one in versions]
+    changes = [verdicts[v.change].format(f"version {v.previous}") if v.change else "" for v in versions]
+    columns = [
+        Column("Version", values=[one.version for one in versions]),
+        Column("Campaign", values=[Cell(v.campaign.name, v.campaign.get_absolute_url()) for v in versions]),
+        Column(score_name, 2, scores),
+        Column("Against the one before", values=changes),
+    ]
+    for label, order in (("Better", ""), ("Worse", "&sort=losses")):
+        links = [Cell("show" if one.changes_url else "", one.changes_url + order) for one in versions]
+        columns.append(Column(label, values=links, group="Segments that got"))
+    columns += [
+        Column("Needed", 0, [one.words_needed for one in versions], group="Words"),
+        Column("Saved", 0, [one.words_saved for one in versions], group="Words"),
+        Column("Needed", 1, [one.hours_needed for one in versions], group="Hours"),
+        Column("Saved", 1, [one.hours_saved for one in versions], group="Hours"),
     ]
     note = "Words are as planned when the version was added; hours are at the project's present speed."
-    return Table(key, "Versions", columns, rows, note)
+    return Table(key, "Versions", columns, note=note)

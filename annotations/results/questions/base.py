@@ -10,12 +10,9 @@ import numpy as np
 from annotations.protocols.question import Question
 from annotations.results.figures.charts import bar_chart
 from annotations.results.figures.section import Section
-from annotations.results.figures.svg import PALETTE, Chart
-from annotations.results.figures.tables import Cell, Column, Table
-from annotations.results.schema import (
-    ReportData,
-    ReportDetails,
-)
+from annotations.results.figures.svg import PALETTE
+from annotations.results.figures.tables import Cell, Column, Figure, Table
+from annotations.results.schema import ReportData, ReportDetails
 from annotations.results.scores.inputs import ReportInputs
 from annotations.results.scores.measures import Measure
 from annotations.results.stored import StoredReport
@@ -67,7 +64,7 @@ class QuestionResults(ABC):
         """What its score is made of."""
         return []
 
-    def score_figures(self, report: StoredReport) -> list[Table | Chart]:
+    def score_figures(self, report: StoredReport) -> list[Figure]:
         """Why its scores are as they are, for the dashboard."""
         causes, columns = self.causes(report), {}
         if len(causes) > len(PALETTE):
@@ -113,11 +110,10 @@ def stacked_figures(
     unit: str,
     places: int,
     key: str = "causes",
-) -> list[Table | Chart]:
+) -> list[Figure]:
     series = {name: [cell.value for cell in column] for name, column in cells.items()}
-    rows = list(zip(map(report.name, report.order), *cells.values(), strict=True))
-    columns = [Column("System"), *(Column(name, places) for name in cells)]
+    columns = [report.system_column(), *(Column(name, places, column) for name, column in cells.items())]
     return [
         bar_chart(f"{key}-bars", title, list(map(report.label, report.order)), series, unit),
-        Table(key, title, columns, rows, f"{unit}.", folded=True),
+        Table(key, title, columns, note=f"{unit}.", folded=True),
     ]

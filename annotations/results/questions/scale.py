@@ -7,15 +7,9 @@ import numpy as np
 from annotations.formats.records import Body
 from annotations.protocols.scale import Scale
 from annotations.results.figures.section import Section
-from annotations.results.figures.svg import Chart
-from annotations.results.figures.tables import Cell, Table
+from annotations.results.figures.tables import Cell, Figure
 from annotations.results.questions.base import QuestionResults, stacked_figures
-from annotations.results.schema import (
-    ReportData,
-    ReportDetails,
-    ScaleData,
-    required,
-)
+from annotations.results.schema import ReportData, ReportDetails, ScaleData, required
 from annotations.results.scores.inputs import ReportInputs, listed
 from annotations.results.scores.measures import Measure, Numbers
 from annotations.results.stored import StoredReport
@@ -56,7 +50,7 @@ class ScaleResults(QuestionResults):
         """Where it gives the score, the dashboard has these."""
         return [] if self.scored else [Section("ratings", "Ratings", *self.score_figures(report))]
 
-    def score_figures(self, report: StoredReport) -> list[Table | Chart]:
+    def score_figures(self, report: StoredReport) -> list[Figure]:
         values = required(report.data.values)
         starts, shares = values.starts, values.shares
         step, columns = starts[1] - starts[0], {}

@@ -1,15 +1,14 @@
 """A study's tables and charts, from its stored data."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 from urllib.parse import urlencode
 
 from django.urls import reverse
 
 from annotations.results.figures.charts import Point, bar_chart, interval_chart, scatter_chart
 from annotations.results.figures.svg import Chart
-from annotations.results.figures.tables import Cell, Column, Table
+from annotations.results.figures.tables import Cell, Column, Figure, Table
 from annotations.results.scores.inputs import labels_of
 from annotations.results.studies.schema import SourceScores, StudyData
 from scoring.metaeval import DRAWS, MetricFigures
@@ -120,7 +119,7 @@ class StudyFigures:
                 "Each test is on what its two share."
             )
 
-    def correlations(self) -> Iterator[Table | Chart]:
+    def correlations(self) -> Iterator[Figure]:
         note = f"Against {self.people.name}, with{'' if self.with_humans else 'out'} human translations."
         if order := self.best_first("system_pearson"):
             yield _figure_table("system-level", "System level", order, SYSTEM_COLUMNS, note)
@@ -168,22 +167,20 @@ class StudyFigures:
             note = "On each translation's penalty, human translations included. Kappa is on seven bins."
             yield Table("schemes", f"Other MQM scores against {self.people.name}", columns, rows, note)
 
-    def ranking(self) -> Iterator[Table | Chart]:
+    def ranking(self) -> Iterator[Figure]:
         if not (ranking := self.data.ranking):
             return
         standings = ranking.standings
         places = _places([one.score for one in standings])
-        columns = [Column("Rank", 0), Column("System"), Column("Kind"), Column("Score", places)]
-        columns += [Column(end, places, group="95% interval") for end in ("Low", "High")]
-        columns += [Column("Segments", 0), Column("Cluster", 0)]
-        rows: list[list[Any]] = [
-            [
-                one.rank,
-                self.labels[one.system],
-                self._kind(one.system),
-                *(one.score, one.low, one.high, one.segments, one.cluster),
-            ]
-            for one in standings
+        columns = [
+            Column("Rank", 0, [one.rank for one in standings]),
+            Column("System", values=[self.labels[one.system] for one in standings]),
+            Column("Kind", values=[self._kind(one.system) for one in standings]),
+            Column("Score", places, [one.score for one in standings]),
+            Column("Low", places, [one.low for one in standings], group="95% interval"),
+            Column("High", places, [one.high for one in standings], group="95% interval"),
+            Column("Segments", 0, [one.segments for one in standings]),
+            Column("Cluster", 0, [one.cluster for one in standings]),
         ]
         rules = [n for n in range(1, len(standings)) if standings[n].cluster != standings[n - 1].cluster]
         note = (
@@ -193,7 +190,7 @@ class StudyFigures:
             + ("This holds for these documents only. " if ranking.resampled == "segments" else "")
             + ranking.signature
         )
-        yield Table("ranking", f"Ranking by {self.people.name}", columns, rows, note, rules, names=1)
+        yield Table("ranking", f"Ranking by {self.people.name}", columns, note=note, rules=rules, names=1)
         points = [
             (self.labels[one.system], Point(one.score, one.low, one.high), self._kind(one.system))
             for one in standings
@@ -204,27 +201,21 @@ class StudyFigures:
     def scores(self) -> Table:
         sources = [self.people, *(one for one in self.sources if one.systems)]
         shown = sorted(self._shown(), key=lambda n: _rank(self.people, n, self._shown()) or 0)
-        columns = [Column("System"), Column("Segments", 0)]
-        for source in sources:
-            group = f"{source.name} {'↓' if source.lower_is_better else '↑'}"
-            columns += [
-                Column("Score", _places(source.scores), group=group),
-                Column("Rank", 0, group=group),
-            ]
-        rows = [
-            [
-                self.labels[n] + " (human)" * self.data.systems[n].human,
-                self.data.systems[n].segments,
-                *(cell for one in sources for cell in (self._score(one, n), _rank(one, n, shown))),
-            ]
-            for n in shown
+        systems = self.data.systems
+        columns = [
+            Column("System", values=[self.labels[n] + " (human)" * systems[n].human for n in shown]),
+            Column("Segments", 0, [systems[n].segments for n in shown]),
         ]
+        for one in sources:
+            group, places = f"{one.name} {'↓' if one.lower_is_better else '↑'}", _places(one.scores)
+            columns.append(Column("Score", places, [self._score(one, n) for n in shown], group=group))
+            columns.append(Column("Rank", 0, [_rank(one, n, shown) for n in shown], group=group))
         note = (
             "↑ higher is better, ↓ lower is. A score is the uploaded system score, or else that of the rated "
             "segments; the built-in BLEU and chrF are of whole outputs. "
             + " ".join(f"{one.name}: {one.signature}." for one in sources if one.signature)
         )
-        return Table("system-scores", "Each system by every score", columns, rows, note.strip())
+        return Table("system-scores", "Each system by every score", columns, note=note.strip())
 
     def scatter(self, key: str | None) -> Chart | None:
         """Of the source with this key, or else of the best."""
@@ -271,17 +262,13 @@ def _p_cell(p_values: dict[tuple[int, int], float | None], better: int, worse: i
 
 
 def _figure_table(
-    key: str, title: str, sources: list[ComparedSource], columns: dict[str, Column], note: str
+    key: str, title: str, sources: list[ComparedSource], figures: dict[str, Column], note: str
 ) -> Table:
-    def cell(source: ComparedSource, name: str) -> Cell:
-        best = max((getattr(one, name) for one in sources if getattr(one, name) is not None), default=None)
-        leads = (
-            len(sources) > 1
-            and name not in _NOT_COMPARED
-            and best is not None
-            and getattr(source, name) == best
-        )
-        return Cell(getattr(source, name), css="strong" if leads else "")
-
-    rows = [[Cell(one.name, one.url), *(cell(one, name) for name in columns)] for one in sources]
-    return Table(key, title, [Column("Scores"), *columns.values()], rows, f"{note} Higher is better.")
+    columns = [Column("Scores", values=[Cell(one.name, one.url) for one in sources])]
+    for name, column in figures.items():
+        values = [getattr(one, name) for one in sources]
+        best = max((value for value in values if value is not None), default=None)
+        marked = len(sources) > 1 and name not in _NOT_COMPARED and best is not None
+        cells = [Cell(value, css="strong" if marked and value == best else "") for value in values]
+        columns.append(replace(column, values=cells))
+    return Table(key, title, columns, note=f"{note} Higher is better.")

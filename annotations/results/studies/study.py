@@ -7,9 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from annotations.results.schema import (
-    assembled,
-)
+from annotations.results.schema import assembled
 from annotations.results.studies.loading import Frame, LoadedScores, load
 from annotations.results.studies.schema import (
     SourceComparison,

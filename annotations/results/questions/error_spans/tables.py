@@ -1,7 +1,6 @@
 """Freitag et al.'s analyses of MQM errors."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,11 +17,6 @@ SLIGHT = ("minor", "neutral")
 ACCURACY = ("Accuracy", "Non-translation")
 # How far from the average a system must be to be marked as strong or weak.
 NOTABLE = 0.15
-
-
-class _Leaf(NamedTuple):
-    name: str
-    kinds: Mask
 
 
 class ErrorTables:
@@ -82,7 +76,8 @@ class ErrorTables:
                     *([defined(divide(means[1], means[0]))] if len(means) == 2 else []),
                 ]
             )
-        columns = [Column("Category"), Column("All", 0, group="Errors"), Column("Share", 1, True, "Errors")]
+        columns = [Column("Category"), Column("All", 0, group="Errors")]
+        columns += [Column("Share", 1, percent=True, group="Errors")]
         columns += [Column(severity.capitalize(), 0, group="Errors") for severity in self.severities]
         columns += [Column(side.capitalize(), 3, group="Penalty per segment") for side in sides]
         columns += [Column("Machine / human", 1, group="Penalty per segment")] * (len(sides) == 2)
@@ -90,22 +85,22 @@ class ErrorTables:
         return Table("categories", "Errors by category and severity", columns, rows, note, [len(rows) - 1])
 
     def gap_chart(self) -> Chart:
-        costly = sorted(self._leaves(), key=lambda leaf: -self.total[leaf.kinds].sum())[:10]
+        leaves = self._leaves()
+        names = sorted(leaves, key=lambda name: -self.total[leaves[name]].sum())[:10]
         series = {
-            side: [float(self.points[own][:, mask].sum(1).mean()) for _, mask in costly]
+            side: [float(self.points[own][:, leaves[name]].sum(1).mean()) for name in names]
             for side, own in (("Machine translation", self.machines), ("Human translation", self.humans))
             if own
         }
-        names = [name for name, _ in costly]
         return bar_chart(
             "costliest", "The costliest categories", names, series, self.report.axis, stacked=False
         )
 
-    def _leaves(self) -> list[_Leaf]:
+    def _leaves(self) -> dict[str, Mask]:
         """The subcategories, and the errors that were given a category alone."""
         alone = np.array([not category.partition("/")[2].strip() for category, _ in self.kinds], bool)
-        leaves = [(name, mask if "/" in name else mask & alone) for name, mask in self.categories]
-        return [_Leaf(name, mask) for name, mask in leaves if mask.any()]
+        leaves = {name: mask if "/" in name else mask & alone for name, mask in self.categories}
+        return {name: mask for name, mask in leaves.items() if mask.any()}
 
     def by_system(self, key: str, title: str, values: np.ndarray, places: int) -> Table:
         """A row for each category and each severity, and a column for each system."""
@@ -124,19 +119,11 @@ class ErrorTables:
 
     def severity_counts(self) -> Table:
         """For errors that have no categories."""
-        report, masks = self.report, self.severities.items()
-        rows = [
-            [
-                report.name(n),
-                *(
-                    Cell(int(self.counts[n, mask].sum()), report.link(n, severity=name))
-                    for name, mask in masks
-                ),
-            ]
-            for n in report.order
-        ]
-        columns = [Column("System"), *(Column(name.capitalize(), 0) for name in self.severities)]
-        return Table("severities", "Number of errors, by severity", columns, rows)
+        columns = [self.report.system_column()]
+        for name, mask in self.severities.items():
+            cells = self.report.linked(self.counts[:, mask].sum(1), severity=name)
+            columns.append(Column(name.capitalize(), 0, cells))
+        return Table("severities", "Number of errors, by severity", columns)
 
     def parts(self) -> Table:
         """The ranking by one severity or one category alone."""
@@ -155,24 +142,14 @@ class ErrorTables:
             )
             parts.append((title, mask, {"category": ",".join(names)}))
         points = np.array(self.data.shared_rates) * self.data.weights
-        rows: list[list[Any]] = [[report.name(system)] for system in report.order]
-        for _, mask, filters in parts:
+        columns = [report.system_column()]
+        for title, mask, filters in parts:
             scores = denoised(points[:, mask].sum(1))
-            for row, system, rank in zip(rows, report.order, report.ranks(scores), strict=True):
-                row += [Cell(float(scores[system]), report.link(system, **filters)), Cell(rank, css="muted")]
-        columns = [
-            Column(label, places, group=name)
-            for name, *_ in parts
-            for label, places in (("Score", 2), ("Rank", 0))
-        ]
+            ranks = [Cell(rank, css="muted") for rank in report.ranks(scores)]
+            columns.append(Column("Score", 2, report.linked(scores, **filters), group=title))
+            columns.append(Column("Rank", 0, ranks, group=title))
         note = "Major includes critical errors, and Accuracy includes Non-translation. Lower is better."
-        return Table(
-            "parts",
-            "The ranking by Major, Minor, Accuracy and Fluency alone",
-            [Column("System"), *columns],
-            rows,
-            note,
-        )
+        return Table("parts", "The ranking by Major, Minor, Accuracy and Fluency alone", columns, note=note)
 
     def strengths(self) -> Table | None:
         """Each machine system's penalty over the mean of them all, in the categories that matter."""
@@ -180,25 +157,28 @@ class ErrorTables:
             return None
         report, mean = self.report, self.points[self.machines].mean(0)
         shown = [(name, mask) for name, mask in self.categories if mean[mask].sum() > 0.03 * mean.sum()]
-        rows: list[list[Any]] = [[report.name(system)] for system in self.machines]
+        columns = [Column("System", values=[report.name(system) for system in self.machines])]
         for name, mask in shown:
-            for row, system in zip(rows, self.machines, strict=True):
+            cells = []
+            for system in self.machines:
                 ratio = float(self.points[system, mask].sum() / mean[mask].sum())
                 mark = "better" if ratio < 1 - NOTABLE else "worse" if ratio > 1 + NOTABLE else ""
-                row.append(Cell(ratio, report.link(system, category=name), mark))
-        columns = [Column(name.partition("/")[2] or "All", 2, group=top_category(name)) for name, _ in shown]
+                cells.append(Cell(ratio, report.link(system, category=name), mark))
+            columns.append(Column(name.partition("/")[2] or "All", 2, cells, group=top_category(name)))
         note = (
             "A system's penalty over the mean of the machine systems: below 1 is a strength and above 1 a "
             "weakness. Categories under 3% of the score are left out."
         )
-        return Table("strengths", "Strengths and weaknesses", [Column("System"), *columns], rows, note)
+        return Table("strengths", "Strengths and weaknesses", columns, note=note)
 
     def gap_sentence(self) -> str:
         """Where machines fall furthest behind people."""
         if not (self.humans and self.machines):
             return ""
         human, machine = self.points[self.humans].mean(0), self.points[self.machines].mean(0)
-        name, mask = max(self._leaves(), key=lambda leaf: (machine - human)[leaf.kinds].sum())
+        leaves = self._leaves()
+        name = max(leaves, key=lambda name: (machine - human)[leaves[name]].sum())
+        mask = leaves[name]
         if machine[mask].sum() <= human[mask].sum():
             return "Machine translation is behind human translation in no category."
         return (

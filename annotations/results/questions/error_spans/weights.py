@@ -8,8 +8,7 @@ from annotations.models.jobs import Job, JobState
 from annotations.protocols.error_spans import ErrorSpans
 from annotations.results.figures.charts import Point, line_chart
 from annotations.results.figures.section import Section
-from annotations.results.figures.svg import Chart
-from annotations.results.figures.tables import Column, Table
+from annotations.results.figures.tables import Column, Figure, Table
 from annotations.results.schema import assembled, from_json, required
 from annotations.results.stored import StoredReport
 from scoring.arrays import denoised
@@ -44,7 +43,7 @@ def reweighed(report: StoredReport | None, weights: Weights) -> list[Reweighed]:
 
 
 def stability_section(job: Job | None) -> Section:
-    parts: list[str | Table | Chart] = [
+    parts: list[str | Figure] = [
         "Would another Major weight give a firmer ranking? This study resamples under each from 1 to 10."
     ]
     if job and job.state == JobState.READY:
@@ -54,12 +53,11 @@ def stability_section(job: Job | None) -> Section:
     return Section("weights", "Weight stability", *parts)
 
 
-def _figures(study: list[Stability]) -> list[Table | Chart]:
-    rows = [[one.weight, one.share, one.separated] for one in study]
+def _figures(study: list[Stability]) -> list[Figure]:
     columns = [
-        Column("Major weight", 0),
-        Column("Resamples with the same ranking", 1, True),
-        Column("Pairs separated", 0),
+        Column("Major weight", 0, [one.weight for one in study]),
+        Column("Resamples with the same ranking", 1, [one.share for one in study], percent=True),
+        Column("Pairs separated", 0, [one.separated for one in study]),
     ]
     line = {"Stability": [Point(100 * one.share) for one in study]}
     weights, title = [str(one.weight) for one in study], "Stability of the ranking by Major weight"
@@ -68,5 +66,5 @@ def _figures(study: list[Stability]) -> list[Table | Chart]:
         line_chart(
             "stability-line", title, weights, line, "Same ranking, % of resamples", across="Major weight"
         ),
-        Table("stability", title, columns, rows, note),
+        Table("stability", title, columns, note=note),
     ]

@@ -8,10 +8,7 @@ import numpy as np
 from django.db.models import Min
 
 from annotations.models.judgements import Judgement
-from annotations.results.schema import (
-    EditingTimes,
-    TimeSpent,
-)
+from annotations.results.schema import EditingTimes, TimeSpent
 from annotations.results.scores.inputs import ReportInputs, at_most
 from scoring.arrays import Floats, Ints, Mask, sums
 from scoring.correlation import pearson

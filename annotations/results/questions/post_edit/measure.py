@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import fields
 
 from annotations.formats.records import Body
-from annotations.results.schema import (
-    EditCounts,
-)
+from annotations.results.schema import EditCounts
 from annotations.results.scores.measures import Measure, Numbers
 from annotations.selectors.profile import Profile
 from scoring.arrays import Floats

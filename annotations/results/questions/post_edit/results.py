@@ -13,13 +13,7 @@ from annotations.results.questions.base import AgreementFigure, Cause, QuestionR
 from annotations.results.questions.post_edit import edits, speed, tables
 from annotations.results.questions.post_edit.effort import editing_times
 from annotations.results.questions.post_edit.measure import EditMeasure
-from annotations.results.schema import (
-    EditCounts,
-    Number,
-    ReportData,
-    ReportDetails,
-    required,
-)
+from annotations.results.schema import EditCounts, Number, ReportData, ReportDetails, required
 from annotations.results.scores.inputs import ReportInputs
 from annotations.results.stored import StoredReport
 from scoring.arrays import Mask

@@ -4,8 +4,7 @@ import numpy as np
 
 from annotations.results.figures.charts import scatter_chart
 from annotations.results.figures.numbers import counted
-from annotations.results.figures.svg import Chart
-from annotations.results.figures.tables import Cell, Column, Table
+from annotations.results.figures.tables import Cell, Column, Figure, Table
 from annotations.results.schema import EditingTimes, TimeSpent
 from annotations.results.stored import StoredReport
 
@@ -40,7 +39,7 @@ def speed_sentence(effort: EditingTimes) -> str:
     )
 
 
-def speed_figures(report: StoredReport, effort: EditingTimes, scored: bool) -> list[Table | Chart]:
+def speed_figures(report: StoredReport, effort: EditingTimes, scored: bool) -> list[Figure]:
     editing, translating = _total(effort.editing), _total(effort.translating)
     if not editing.judgements:
         return []
@@ -68,7 +67,7 @@ def _by_editor(report: StoredReport, effort: EditingTimes) -> Table:
     return Table("editors", "Speed by editor", columns[:width], [row[:width] for row in rows], limit=30)
 
 
-def _against_hter(report: StoredReport, effort: EditingTimes, scored: bool) -> list[Table | Chart]:
+def _against_hter(report: StoredReport, effort: EditingTimes, scored: bool) -> list[Figure]:
     rows = []
     for low, high, tally in zip([None, *effort.edges], [*effort.edges, None], effort.classes, strict=True):
         name = "0" if low is None else f"Over {low}" + (f", up to {high}" if high else "")

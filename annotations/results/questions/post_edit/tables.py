@@ -1,11 +1,10 @@
 """Mayor et al.'s Table 1, and what else post-edits show."""
 
-from functools import partial
 from typing import Any
 
 from annotations.results.figures.tables import Cell, Column, Table
 from annotations.results.questions.post_edit.measure import COUNTS, EditMeasure
-from annotations.results.schema import EditCounts, required
+from annotations.results.schema import EditCounts, FrequentEdit, required
 from annotations.results.stored import StoredReport
 from scoring.ter.score import rate
 
@@ -73,50 +72,34 @@ def _operation_rows(report: StoredReport, system: int, variant: int, scored: boo
 def beside_hter_table(report: StoredReport, scored: bool) -> Table:
     """The explorer sorts and filters by the protocol's score, so such links need HTER to be `scored`."""
     edits = required(report.data.edits)
-    rows = [
-        [
-            report.name(system),
-            Cell(_hter(pooled_counts(report, system)), report.link(system, sort="worst" if scored else "")),
-            edits.weighted[system],
-            Cell(edits.unedited[system], report.link(system, max_score=0) if scored else ""),
-        ]
-        for system in report.order
-    ]
+    hter = [_hter(pooled_counts(report, system)) for system in range(len(report.versions))]
+    unedited = [Cell(edits.unedited[n], report.link(n, max_score=0) if scored else "") for n in report.order]
     columns = [
-        Column("System"),
-        Column("HTER", 2),
-        Column("Weighted HTER", 2),
-        Column("Left unedited", 1, True),
+        report.system_column(),
+        Column("HTER", 2, report.linked(hter, sort="worst" if scored else "")),
+        Column("Weighted HTER", 2, [edits.weighted[n] for n in report.order]),
+        Column("Left unedited", 1, unedited, percent=True),
     ]
     note = f"Weighted HTER prices the same edits by the scoring profile's costs. {edits.weighted_signature}"
-    return Table("weighted", "Weighted HTER, and segments left unedited", columns, rows, note)
+    return Table("weighted", "Weighted HTER, and segments left unedited", columns, note=note)
 
 
 def frequent_table(report: StoredReport) -> Table:
     found = required(report.details.frequent)
-    systems = report.order if len(report.order) > 1 else []
-    rows = []
-    for operation, before, after, counts in found.edits:
-        link = partial(report.link, operation=operation, q=before or after)
-        rows.append(
-            [
-                operation.capitalize(),
-                before,
-                "" if operation == "shift" else after,
-                Cell(sum(counts), link(), "strong"),
-                *(Cell(counts[system], link(system) if counts[system] else "") for system in systems),
-            ]
-        )
-    columns = [Column("Operation"), Column("Translation"), Column("Post-edit"), Column("Times", 0)]
-    columns += [Column(report.label(system), 0) for system in systems]
-    sampled = (
-        f"Counted in a random {found.sampled:,} of the {found.edited:,} post-edits that changed anything."
-    )
-    return Table(
-        "frequent",
-        "The most frequent edits",
-        columns,
-        rows,
-        sampled if found.sampled < found.edited else "",
-        limit=20,
-    )
+    edits = found.edits
+
+    def link(edit: FrequentEdit, system: int | None = None) -> str:
+        return report.link(system, operation=edit.operation, q=edit.before or edit.after)
+
+    columns = [
+        Column("Operation", values=[one.operation.capitalize() for one in edits]),
+        Column("Translation", values=[one.before for one in edits]),
+        Column("Post-edit", values=["" if one.operation == "shift" else one.after for one in edits]),
+        Column("Times", 0, [Cell(sum(one.counts), link(one), "strong") for one in edits]),
+    ]
+    for n in report.order if len(report.order) > 1 else []:
+        cells = [Cell(one.counts[n], link(one, n) if one.counts[n] else "") for one in edits]
+        columns.append(Column(report.label(n), 0, cells))
+    note = f"Counted in a random {found.sampled:,} of the {found.edited:,} post-edits that changed anything."
+    note = note if found.sampled < found.edited else ""
+    return Table("frequent", "The most frequent edits", columns, note=note, limit=20)
