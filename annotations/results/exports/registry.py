@@ -44,7 +44,7 @@ def _csv(request: ExportRequest) -> Download:
 def _xlsx(request: ExportRequest) -> Download:
     if request.items().count() > workbook.MAX_WRITTEN_ROWS:
         raise Conflict("too_many_rows", "A workbook cannot hold this many judgements. Export CSV instead.")
-    media_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.items"
+    media_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
     return Download(
         _name(request, "xlsx"), media_type, spooled(partial(workbook.write, judgements_of(request)))
     )

@@ -75,6 +75,11 @@ def test_tables_give_the_same_judgements_and_scores_again(project, protocol):
         assert set(again.judgements.values_list("seconds", flat=True)) == {10}
 
 
+def test_a_workbook_is_sent_with_the_media_type_of_excel(project):
+    download = export(ExportRequest(judged(project, "mqm")), "judgements.xlsx")
+    assert download.media_type == "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
 def test_mqm_tsv_keeps_spans_on_both_sides_and_names_versions_only_where_there_are_several(project):
     campaign = judged(project, "mqm")
     name, data = exported(campaign, "mqm.tsv")
