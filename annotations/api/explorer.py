@@ -33,8 +33,8 @@ class JudgedSerializer(serializers.Serializer[Any]):
 
 
 class JudgedTranslationSerializer(serializers.Serializer[Any]):
-    system = serializers.CharField(source="side.name")
-    outputs = serializers.ListField(source="side.outputs", child=serializers.IntegerField())
+    system = serializers.CharField(source="side.label")
+    outputs = serializers.ListField(source="side.output_ids", child=serializers.IntegerField())
     segment = serializers.IntegerField(source="segment.pk")
     document = serializers.IntegerField(source="segment.document_id")
     source = serializers.CharField(source="segment.source")  # type: ignore[assignment]

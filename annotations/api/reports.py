@@ -14,10 +14,8 @@ from annotations.models.jobs import Job
 from annotations.models.reports import Report
 from annotations.protocols import PROTOCOLS
 from annotations.results.compute.stability import request_stability
-from annotations.results.figures.svg import Chart
-from annotations.results.figures.tables import Table
-from annotations.results.present.document import existing, report_file
-from annotations.results.present.sections import all_sections, figures_of
+from annotations.results.figures.tables import Figure
+from annotations.results.present.sections import all_sections, existing, figures_of, report_file
 from annotations.results.present.summary import ReportSummary, summary
 from annotations.results.questions.error_spans.weights import Reweighed, reweighed
 from annotations.results.stored import ReportChoice, StoredReport, marked_errors, read_report
@@ -72,7 +70,7 @@ class ReportView(ManagerView):
         query = self.query()
         return read_report(campaign, query.get("report"), query["group"])
 
-    def figures(self, campaign: Campaign) -> list[Table | Chart]:
+    def figures(self, campaign: Campaign) -> list[Figure]:
         return figures_of(all_sections(existing(self.read(campaign))))
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import template
 
-from annotations.results.figures.svg import Chart
+from annotations.results.figures.charts import Chart
 from annotations.results.figures.tables import Table
 
 register = template.Library()

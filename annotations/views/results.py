@@ -16,11 +16,10 @@ from annotations.models.jobs import JobState
 from annotations.models.judgements import Judgement
 from annotations.results.compute.stability import request_stability
 from annotations.results.present import sections
-from annotations.results.present.document import existing, report_file
-from annotations.results.present.method import method
 from annotations.results.present.ranking import ShownRanking, choices
 from annotations.results.present.raters import agreement_figures, agreement_sentence, campaigns_table
-from annotations.results.present.verdict import in_words
+from annotations.results.present.sections import existing, report_file
+from annotations.results.present.verdict import in_words, method
 from annotations.results.stored import ReportChoice, StoredReport, outdated_note, read_report
 from annotations.selectors.reports import is_current, refresh_error
 from annotations.views.forms import errors_as_messages

@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpRespons
 from django.utils.http import content_disposition_header
 
 from annotations.results.exports.request import Download
-from annotations.results.figures.svg import Chart
+from annotations.results.figures.charts import Chart
 from annotations.results.figures.tables import Table
 
 

@@ -13,8 +13,8 @@ from annotations.models.corpus import Document
 from annotations.protocols import PROTOCOLS
 from annotations.protocols.post_edit import PostEdit
 from annotations.results.explorer.filters import FLAGS, SIDE_BY_SIDE_SORTS, SORTS, ExplorerQuery
-from annotations.results.explorer.matches import sides_of
 from annotations.results.figures.drawing import OPERATIONS
+from annotations.results.scores.inputs import compared_versions
 from annotations.results.scores.scored_items import ScoredItems
 from annotations.results.scores.snapshot import outputs_of
 from annotations.web.record_fields import fields_of
@@ -90,7 +90,7 @@ class QueryForm(QueryFields):
             del self.fields["changed"]
 
     def _options(self, items: ScoredItems) -> dict[str, list[tuple[Any, str]]]:
-        systems = [(",".join(map(str, side.outputs)), side.name) for side in sides_of(self.outputs)]
+        systems = [(",".join(map(str, one.output_ids)), one.label) for one in compared_versions(self.outputs)]
         test_sets = {output.test_set_id: output.test_set.name for output in self.outputs}
         found = Document.objects.filter(test_set__in=test_sets).order_by("pk")
         documents = found.values_list("pk", "name", "domain", named=True)

@@ -10,7 +10,7 @@ import pytest
 from annotations.api.reports import CampaignReportSerializer
 from annotations.errors import Conflict
 from annotations.protocols import PROTOCOLS
-from annotations.results.present.document import report_file
+from annotations.results.present.sections import report_file
 from annotations.results.present.summary import summary
 from annotations.results.stored import read_report
 from annotations.workflow import curation, staffing

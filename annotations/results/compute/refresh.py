@@ -125,12 +125,8 @@ def _store_report(campaign: Campaign, report: Report) -> None:
     running.delete()
     last = campaign.reports.defer("details").order_by("revision", "pk").last()
     if last and _still_holds(_figures(last), _figures(report)):
-        campaign.reports.filter(pk=last.pk).update(
-            **{
-                name: getattr(report, name)
-                for name in ("revision", "version", "data", "details", "groups", "metrics_job")
-            }
-        )
+        renewed = ("revision", "version", "data", "details", "groups", "metrics_job")
+        campaign.reports.filter(pk=last.pk).update(**{name: getattr(report, name) for name in renewed})
     else:
         report.save()
 

@@ -7,7 +7,8 @@ from itertools import groupby
 from annotations.models.corpus import Segment, Translation
 from annotations.models.judgements import Judgement
 from annotations.models.work import Item
-from annotations.results.explorer.matches import ListedTranslation, Side
+from annotations.results.explorer.matches import ListedTranslation
+from annotations.results.scores.inputs import ComparedVersion
 from annotations.results.scores.scored_items import ScoredItems
 from scoring.arrays import defined, divide
 
@@ -27,7 +28,7 @@ class ScoredJudgement:
 
 @dataclass(frozen=True)
 class Card:
-    side: Side
+    side: ComparedVersion
     segment: Segment
     translation: Translation
     score: float | None

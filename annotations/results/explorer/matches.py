@@ -11,26 +11,17 @@ from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Output
 from annotations.protocols import PROTOCOLS
 from annotations.results.explorer.filters import ExplorerQuery, findings, in_scope
-from annotations.results.scores.inputs import compared_versions
+from annotations.results.scores.inputs import ComparedVersion, compared_versions
 from annotations.results.scores.scored_items import ScoredItems
 from scoring.agreement import extremes
 from scoring.arrays import Floats, Ints, Mask, defined, denoised, divide, sums
 
 
 @dataclass(frozen=True)
-class Side:
-    """A version of a system, on however many test sets; side by side, what either parameter names."""
-
-    name: str
-    outputs: list[int]
-
-
-@dataclass(frozen=True)
 class ListedTranslation:
     """One side's translation of one segment."""
 
-    side: Side
-    segment: int
+    side: ComparedVersion
     score: float | None
     # The rows of the scored items that are shown.
     rows: list[int]
@@ -46,10 +37,6 @@ class FilteredScore:
     wins: Annotated[int | None, Meta(description="With `versus`, the segments that it wins.")]
 
 
-def sides_of(outputs: Sequence[Output]) -> list[Side]:
-    return [Side(version.label, version.output_ids) for version in compared_versions(outputs)]
-
-
 class Matches:
     """A sequence of results for a paginator: translations, or side by side the segments that both have."""
 
@@ -59,7 +46,8 @@ class Matches:
         protocol = PROTOCOLS[campaign.protocol]
         self.items, self.query = items, query
         self._sign = 1 if protocol.lower_is_better else -1
-        self.sides = sides_of(outputs)
+        # The versions; side by side, what either parameter names.
+        self.sides = compared_versions(outputs)
         if query.versus:
             self.sides = [_joined(self.sides, ids) for ids in (query.output, query.versus)]
         system = _side_of(items.output, self.sides)
@@ -130,7 +118,6 @@ class Matches:
             [
                 ListedTranslation(
                     self.sides[self._means.system[mean]],
-                    int(self._means.segment[mean]),
                     defined(self._rates[mean]),
                     self._rows[ratings[self._means.of_rating[ratings] == mean]].tolist(),
                 )
@@ -148,8 +135,8 @@ class Matches:
         order = range(count) if self.query.versus else np.argsort(self._sign * score, kind="stable").tolist()
         return [
             FilteredScore(
-                name=self.sides[n].name,
-                outputs=self.sides[n].outputs,
+                name=self.sides[n].label,
+                outputs=self.sides[n].output_ids,
                 score=defined(score[n]),
                 segments=int(segments[n]),
                 judgements=int(shown[n]),
@@ -160,19 +147,19 @@ class Matches:
         ]
 
 
-def _side_of(outputs: Ints, sides: list[Side]) -> Ints:
+def _side_of(outputs: Ints, sides: list[ComparedVersion]) -> Ints:
     """The place in `sides` of each of these outputs, or -1."""
-    highest = max((pk for side in sides for pk in side.outputs), default=0)
+    highest = max((pk for side in sides for pk in side.output_ids), default=0)
     place = np.full(outputs.max(initial=highest) + 1, -1)
     for number, side in enumerate(sides):
-        place[side.outputs] = number
+        place[side.output_ids] = number
     return place[outputs]
 
 
-def _joined(sides: list[Side], ids: Sequence[int]) -> Side:
-    named = [side for side in sides if not set(side.outputs).isdisjoint(ids)]
-    outputs = [pk for side in named for pk in side.outputs if pk in ids]
-    return Side(" and ".join(side.name for side in named), outputs)
+def _joined(sides: list[ComparedVersion], ids: Sequence[int]) -> ComparedVersion:
+    named = [side for side in sides if not set(side.output_ids).isdisjoint(ids)]
+    outputs = [output for side in named for output in side.outputs if output.pk in ids]
+    return ComparedVersion(" and ".join(side.label for side in named), outputs)
 
 
 def _lowest(keys: Floats, count: int) -> Ints:

@@ -75,7 +75,7 @@ def as_three_files(request: ExportRequest) -> Download:
             yield Download(f"{stem}.mt", TEXT, plain(one.translation for one in judged))
             yield Download(f"{stem}.pe", TEXT, plain(one.body["post_edit"] for one in judged))
 
-    return zipped(file_name(request.campaign.name, "post-edits.zip"), files())
+    return zipped(request.file_name("post-edits.zip"), files())
 
 
 def as_tmx(request: ExportRequest) -> Download:
@@ -85,8 +85,9 @@ def as_tmx(request: ExportRequest) -> Download:
         for line in lines_of(output, request)
         if line.edited and line.text
     )
-    name = file_name(request.campaign.name, "post-edits.tmx")
-    return Download(name, "application/x-tmx+xml", tmx.write(pairs, _languages(request)))
+    return Download(
+        request.file_name("post-edits.tmx"), "application/x-tmx+xml", tmx.write(pairs, request.languages)
+    )
 
 
 def as_xliff(request: ExportRequest) -> Download:
@@ -101,7 +102,7 @@ def as_xliff(request: ExportRequest) -> Download:
         )
     if not files:
         rows = ((line.segment, line.text, line.edited) for line in lines)
-        return Download(_name(request, "xlf"), XLIFF, xliff.write(rows, _languages(request)))
+        return Download(_name(request, "xlf"), XLIFF, xliff.write(rows, request.languages))
     if len({download.name for download in files}) < len(files):
         for number, download in enumerate(files, 1):
             download.name = f"{number}.{download.name}"
@@ -118,18 +119,18 @@ def _originals(output: Output, lines: list[EditedSegment]) -> list[tuple[File, C
     parts: dict[tuple[int | None, ...], list[tuple[int, File, Changes]]] = {}
     for upload in dict.fromkeys(filter(None, (output.upload, output.test_set.upload))):
         for file in filter(xliff.recognises, unpack(files_of(upload))):
-            [items] = xliff.read(file)
-            places = match_sources(items, segments)
+            [sheet] = xliff.read(file)
+            places = match_sources(sheet, segments)
             if None not in places:
-                foreign = sum(map(bool, _changes(items, [own[place or 0] for place in places])))
-                changes = _changes(items, [lines[place or 0] for place in places])
+                foreign = sum(map(bool, _changes(sheet, [own[place or 0] for place in places])))
+                changes = _changes(sheet, [lines[place or 0] for place in places])
                 parts.setdefault(tuple(places), []).append((foreign, file, changes))
     return [min(found, key=lambda one: one[0])[1:] for found in parts.values()]
 
 
-def _changes(items: ParsedSheet, lines: list[EditedSegment]) -> Changes:
+def _changes(sheet: ParsedSheet, lines: list[EditedSegment]) -> Changes:
     """Context is left as the file has it, and so is a translation that is in it already."""
-    targets = next((one.cells for one in items.having(Role.OUTPUT, Role.REFERENCE, Role.POST_EDIT)), None)
+    targets = next((one.cells for one in sheet.having(Role.OUTPUT, Role.REFERENCE, Role.POST_EDIT)), None)
     changes: Changes = []
     for line, old in zip(lines, targets or [None] * len(lines), strict=True):
         context = line.segment.set_aside or (line.text and line.text.set_aside)
@@ -145,7 +146,3 @@ def _system(request: ExportRequest, output: Output) -> str:
 def _name(request: ExportRequest, ending: str) -> str:
     output = request.output
     return file_name(output.test_set.name, output.system.name, f"v{output.version}", "post-edited", ending)
-
-
-def _languages(request: ExportRequest) -> tuple[str, str]:
-    return request.campaign.source_language, request.campaign.target_language

@@ -10,10 +10,12 @@ from annotations.errors import Conflict
 from annotations.formats import delimited, jsonl, mqm_tsv, workbook
 from annotations.models.campaigns import Campaign
 from annotations.protocols import PROTOCOLS
+from annotations.protocols.error_spans import ErrorSpans
+from annotations.protocols.post_edit import PostEdit
+from annotations.protocols.question import Question
 from annotations.results.exports import post_edits, scores
 from annotations.results.exports.judgements import judgements_of
-from annotations.results.exports.request import Download, ExportRequest, file_name, spooled
-from annotations.results.questions import RESULTS, results_of
+from annotations.results.exports.request import Download, ExportRequest, spooled
 
 
 @dataclass(frozen=True)
@@ -22,23 +24,25 @@ class Export:
     label: str
     summary: str
     make: Callable[[ExportRequest], Download]
+    # Only a protocol that asks this question has it.
+    needs: type[Question] | None = None
     # It holds one output, which must be named where the campaign has several.
     one_output: bool = False
 
 
 def _mqm_tsv(request: ExportRequest) -> Download:
     lines = mqm_tsv.write(judgements_of(request), request.names)
-    return Download(_name(request, "mqm.tsv"), "text/tab-separated-values; charset=utf-8", lines)
+    return Download(request.file_name("mqm.tsv"), "text/tab-separated-values; charset=utf-8", lines)
 
 
 def _jsonl(request: ExportRequest) -> Download:
     lines = jsonl.write(judgements_of(request, everything=True))
-    return Download(_name(request, "jsonl"), "application/jsonl", lines)
+    return Download(request.file_name("jsonl"), "application/jsonl", lines)
 
 
 def _csv(request: ExportRequest) -> Download:
     lines = delimited.write(judgements_of(request))
-    return Download(_name(request, "csv"), "text/csv; charset=utf-8", lines)
+    return Download(request.file_name("csv"), "text/csv; charset=utf-8", lines)
 
 
 def _xlsx(request: ExportRequest) -> Download:
@@ -46,12 +50,8 @@ def _xlsx(request: ExportRequest) -> Download:
         raise Conflict("too_many_rows", "A workbook cannot hold this many judgements. Export CSV instead.")
     media_type = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
     return Download(
-        _name(request, "xlsx"), media_type, spooled(partial(workbook.write, judgements_of(request)))
+        request.file_name("xlsx"), media_type, spooled(partial(workbook.write, judgements_of(request)))
     )
-
-
-def _name(request: ExportRequest, ending: str) -> str:
-    return file_name(request.campaign.name, ending)
 
 
 EXPORTS = [
@@ -60,17 +60,25 @@ EXPORTS = [
         "XLIFF",
         "The uploaded file with the post-edits in it, its ids and tags kept.",
         post_edits.as_xliff,
+        PostEdit,
         one_output=True,
     ),
-    Export("post-edits.txt", "Text", "A line a segment.", post_edits.as_text, one_output=True),
-    Export("post-edits.tmx", "TMX", "Sources and post-edits, for a translation memory.", post_edits.as_tmx),
+    Export("post-edits.txt", "Text", "A line a segment.", post_edits.as_text, PostEdit, one_output=True),
+    Export(
+        "post-edits.tmx",
+        "TMX",
+        "Sources and post-edits, for a translation memory.",
+        post_edits.as_tmx,
+        PostEdit,
+    ),
     Export(
         "post-edits.zip",
         "Aligned text",
         "Source, translation and post-edit of each output.",
         post_edits.as_three_files,
+        PostEdit,
     ),
-    Export("mqm.tsv", "WMT MQM TSV", "A row an error, as WMT publishes its ratings.", _mqm_tsv),
+    Export("mqm.tsv", "WMT MQM TSV", "A row an error, as WMT publishes its ratings.", _mqm_tsv, ErrorSpans),
     Export("judgements.xlsx", "Excel", "A row a judgement, with its texts, score and time.", _xlsx),
     Export("judgements.csv", "CSV", "The same table as text.", _csv),
     Export(
@@ -97,9 +105,8 @@ EXPORTS = [
 
 def exports_of(campaign: Campaign) -> list[Export]:
     """Without the files of questions that its protocol does not ask."""
-    asked = {name for question in results_of(PROTOCOLS[campaign.protocol]) for name in question.exports}
-    of_a_question = {name for kind in RESULTS.values() for name in kind.exports}
-    return [one for one in EXPORTS if one.name in asked or one.name not in of_a_question]
+    protocol = PROTOCOLS[campaign.protocol]
+    return [one for one in EXPORTS if one.needs is None or protocol.question(one.needs)]
 
 
 def export(request: ExportRequest, name: str) -> Download:

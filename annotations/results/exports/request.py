@@ -50,6 +50,13 @@ class ExportRequest:
         versions = Counter(system for system, _ in pairs)
         return {pair: "@".join(pair) if versions[pair[0]] > 1 else pair[0] for pair in pairs}
 
+    @property
+    def languages(self) -> tuple[str, str]:
+        return self.campaign.source_language, self.campaign.target_language
+
+    def file_name(self, ending: str) -> str:
+        return file_name(self.campaign.name, ending)
+
     def items(self, *, left_out: bool = False) -> QuerySet[Item]:
         """Those behind the scores; with `left_out`, also finished work that a manager took out of them."""
         items = self.campaign.items.all()

@@ -66,7 +66,7 @@ class CurrentScores:
 
 
 def _pair(request: ExportRequest) -> str:
-    return "-".join(map(base_language, (request.campaign.source_language, request.campaign.target_language)))
+    return "-".join(map(base_language, request.languages))
 
 
 def _score_name(request: ExportRequest, level: str) -> str:
@@ -86,7 +86,7 @@ def as_folders(request: ExportRequest) -> Download:
             for name, lines in _folder(scored, test_set):
                 yield Download(f"{file_name(test_set.name)}/{name}", TEXT, lines)
 
-    return zipped(file_name(request.campaign.name, "mt-metrics-eval.zip"), files())
+    return zipped(request.file_name("mt-metrics-eval.zip"), files())
 
 
 def _folder(scored: CurrentScores, test_set: TestSet) -> Iterator[tuple[str, Iterator[str]]]:

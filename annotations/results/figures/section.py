@@ -1,4 +1,4 @@
-from annotations.results.figures.svg import Chart
+from annotations.results.figures.charts import Chart
 from annotations.results.figures.tables import Figure, Table
 
 

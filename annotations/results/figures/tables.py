@@ -10,8 +10,8 @@ from typing import Any
 from django.utils.safestring import SafeString, mark_safe
 
 from annotations.formats.spreadsheet import to_csv
+from annotations.results.figures.charts import Chart
 from annotations.results.figures.numbers import number, percent
-from annotations.results.figures.svg import Chart
 
 # Opens a box that scales a table down where it is wider than its column.
 _SHRINK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"

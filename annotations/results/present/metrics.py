@@ -91,13 +91,11 @@ def _first_few(pairs: list[str]) -> str:
 
 
 def _by_test_set(report: StoredReport, metrics: MetricsResult) -> Iterator[tuple[str, list[_Measured]]]:
+    measured = [
+        _Measured(system, part, metrics.outputs[part.output])
+        for system in report.standings
+        for part in report.versions[system].test_sets
+        if part.output in metrics.outputs
+    ]
     for test_set, name in report.test_sets.items():
-        yield (
-            name,
-            [
-                _Measured(system, part, metrics.outputs[part.output])
-                for system in report.standings
-                for part in report.versions[system].test_sets
-                if part.test_set == test_set and part.output in metrics.outputs
-            ],
-        )
+        yield name, [one for one in measured if one.output.test_set == test_set]

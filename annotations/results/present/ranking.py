@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from annotations.results.figures.charts import Point, interval_chart, interval_strips
+from annotations.results.figures.charts import GREY, Chart, Point, interval_chart, interval_strips
 from annotations.results.figures.numbers import counted
-from annotations.results.figures.svg import GREY, Chart
 from annotations.results.figures.tables import Cell, Column, Table
 from annotations.results.present.verdict import rounded_up
 from annotations.results.questions import results_of

@@ -4,8 +4,7 @@ from math import inf
 
 import numpy as np
 
-from annotations.results.figures.charts import Point, line_chart
-from annotations.results.figures.svg import PALETTE, Chart
+from annotations.results.figures.charts import PALETTE, Chart, Point, line_chart
 from annotations.results.figures.tables import Cell, Column, Figure, Table
 from annotations.results.schema import DocumentScores, Number
 from annotations.results.stored import StoredReport

@@ -11,7 +11,7 @@ from annotations.results.questions.base import QuestionResults
 from annotations.results.questions.error_spans.results import ErrorResults
 from annotations.results.questions.post_edit.results import PostEditResults
 from annotations.results.questions.scale import ScaleResults
-from annotations.results.scores.measures import Measure
+from annotations.results.scores.measured import Measure
 from annotations.selectors.profile import Profile
 
 RESULTS: dict[type[Question], type[QuestionResults]] = {

@@ -1,20 +1,19 @@
 """What a kind of question can add to the results. By default it adds nothing."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from annotations.protocols.question import Question
-from annotations.results.figures.charts import bar_chart
+from annotations.results.figures.charts import PALETTE, bar_chart
 from annotations.results.figures.section import Section
-from annotations.results.figures.svg import PALETTE
 from annotations.results.figures.tables import Cell, Column, Figure, Table
 from annotations.results.schema import ReportData, ReportDetails
 from annotations.results.scores.inputs import ReportInputs
-from annotations.results.scores.measures import Measure
+from annotations.results.scores.measured import Measure
 from annotations.results.stored import StoredReport
 from scoring.arrays import Floats, Mask
 
@@ -39,8 +38,6 @@ class Cause(NamedTuple):
 
 class QuestionResults(ABC):
     measure: type[Measure]
-    # The names of its own files among `exports.registry.EXPORTS`.
-    exports: Sequence[str] = ()
     # The ends of its scale.
     bounds: tuple[float, float] = (0, inf)
     # What the question's `agreement_bins` are called.

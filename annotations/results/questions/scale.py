@@ -11,7 +11,7 @@ from annotations.results.figures.tables import Cell, Figure
 from annotations.results.questions.base import QuestionResults, stacked_figures
 from annotations.results.schema import ReportData, ReportDetails, ScaleData, required
 from annotations.results.scores.inputs import ReportInputs, listed
-from annotations.results.scores.measures import Measure, Numbers
+from annotations.results.scores.measured import Measure, Numbers
 from annotations.results.stored import StoredReport
 from scoring.arrays import Floats, Mask, divide
 

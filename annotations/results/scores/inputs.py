@@ -9,8 +9,7 @@ import numpy as np
 
 from annotations.models.corpus import Output
 from annotations.protocols import PROTOCOLS
-from annotations.results.scores.measured import MeasuredJudgements
-from annotations.results.scores.measures import Measure
+from annotations.results.scores.measured import Measure, MeasuredJudgements
 from annotations.results.scores.scored_items import ScoredItems, score_items
 from annotations.results.scores.snapshot import Snapshot
 from scoring.arrays import Floats, Ints, Mask, denoised, divide, sums

@@ -1,21 +1,61 @@
 """What each judgement amounts to. A judgement never changes, so it is read and measured only once."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from annotations.db import chunks
+from annotations.formats.records import Body
 from annotations.models.judgements import Judgement, Origin
 from annotations.models.reports import StoredScores
 from annotations.results.schema import ErrorKind
-from annotations.results.scores.measures import Measure, Numbers
 from annotations.results.scores.packing import unpack
 from annotations.results.scores.snapshot import Snapshot
+from annotations.selectors.profile import Profile
 from scoring.arrays import Floats, Ints, Mask
 from scoring.mqm import marked
 
+# By name, a number for each judgement.
+Numbers = dict[str, Floats]
 _COLUMNS = ("id", "first", "rater", "seconds", "prefilled", "automatic", "errors")
+
+
+class Measure(ABC):
+    """How the answer to a question becomes numbers and, where it is the protocol's first, a score."""
+
+    reads_text = False
+    # Judgements that were measured under another stamp are measured again.
+    stamp = ""
+    # Those of its `numbers` that the explorer can filter by.
+    filters: Sequence[str] = ()
+
+    def __init__(self, profile: Profile, *, scored: bool) -> None:
+        self.profile, self.scored = profile, scored
+
+    def is_ready(self) -> bool:
+        """Whether it can measure without a long wait."""
+        return True
+
+    def signature(self, score_name: str) -> str:
+        return score_name
+
+    def numbers(self, bodies: Sequence[Body], translations: Sequence[str]) -> Numbers:
+        """What is kept of each judgement, beside the errors that are kept of all."""
+        return {}
+
+    def exported(self, bodies: Sequence[Body], translations: Sequence[str]) -> Numbers:
+        """What each answer comes to, for the files that have a row a judgement."""
+        return {}
+
+    def weigh(self, kinds: Sequence[ErrorKind]) -> Floats:
+        """The points that each adds to the score."""
+        return np.zeros(len(kinds))
+
+    @abstractmethod
+    def score(self, numbers: Numbers, penalties: Floats) -> tuple[Floats, Floats]:
+        """Each judgement's value and size, as in `Ratings`. `penalties` are the points of its errors."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +94,7 @@ class MeasuredJudgements:
 def measure_judgements(snapshot: Snapshot, measures: Sequence[Measure]) -> MeasuredJudgements:
     """Those of the snapshot's items. Only those that the last refresh did not store are read."""
     ids = np.union1d(np.append(snapshot.items.judgement, snapshot.items.review), snapshot.scratch.id)
-    ids, stamp = ids[ids > 0], _stamp(measures)
+    ids, stamp = ids[ids > 0], " ".join(measure.stamp for measure in measures)
     stored = StoredScores.objects.filter(pk=snapshot.campaign.pk, version=StoredScores.VERSION)
     earlier = (MeasuredJudgements(**unpack(one)) for one in stored.values_list("measured", flat=True))
     known = [one for one in earlier if one.stamp == stamp]
@@ -72,10 +112,6 @@ def measure_judgements(snapshot: Snapshot, measures: Sequence[Measure]) -> Measu
     )
     order = np.argsort(joined.id, kind="stable")
     return _take(joined, order[np.isin(joined.id[order], ids)])
-
-
-def _stamp(measures: Sequence[Measure]) -> str:
-    return " ".join(measure.stamp for measure in measures)
 
 
 def _take(measured: MeasuredJudgements, rows: Ints) -> MeasuredJudgements:
@@ -97,7 +133,7 @@ def _take(measured: MeasuredJudgements, rows: Ints) -> MeasuredJudgements:
 def _read(
     ids: list[int], measures: Sequence[Measure], kinds: dict[tuple[str, str], int]
 ) -> MeasuredJudgements:
-    """New kinds of error are added to `kinds`."""
+    """A piece to be joined, without stamp and kinds. New kinds of error are added to `kinds`."""
     names = ["pk", "original", "rater", "total_seconds", "prefilled_from", "origin", "body"]
     names.append("translation__text" if any(one.reads_text for one in measures) else "translation")
     rows = list(Judgement.objects.filter(pk__in=ids).values_list(*names))
@@ -107,7 +143,7 @@ def _read(
     errors = [body.get("errors", ()) for body in bodies]
     marked_as = [(error.get("category") or "", error["severity"]) for own in errors for error in own]
     return MeasuredJudgements(
-        stamp=_stamp(measures),
+        stamp="",
         id=np.array(pks, np.int64),
         first=np.array([original or pk for original, pk in zip(originals, pks, strict=True)], np.int64),
         rater=np.array(raters, np.int64),

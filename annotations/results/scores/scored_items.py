@@ -10,8 +10,7 @@ from django.db.models import QuerySet
 from annotations.models.campaigns import Campaign
 from annotations.models.reports import StoredScores
 from annotations.results.schema import ErrorKind
-from annotations.results.scores.measured import MeasuredJudgements
-from annotations.results.scores.measures import Measure
+from annotations.results.scores.measured import Measure, MeasuredJudgements
 from annotations.results.scores.packing import unpack
 from annotations.results.scores.snapshot import SampledSegments, WorkItems
 from scoring.arrays import Floats, Ints, Mask, codes, joint, sums

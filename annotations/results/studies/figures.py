@@ -6,8 +6,7 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 
-from annotations.results.figures.charts import Point, bar_chart, interval_chart, scatter_chart
-from annotations.results.figures.svg import Chart
+from annotations.results.figures.charts import Chart, Point, bar_chart, interval_chart, scatter_chart
 from annotations.results.figures.tables import Cell, Column, Figure, Table
 from annotations.results.scores.inputs import labels_of
 from annotations.results.studies.schema import SourceScores, StudyData

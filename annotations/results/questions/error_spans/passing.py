@@ -9,9 +9,9 @@ from annotations.results.stored import StoredReport
 
 
 class Outcome(NamedTuple):
-    # Points per 1,000 source words and per 100 source characters.
-    rate: float | None
-    per_characters: float | None
+    # Points, by the source's length.
+    per_1000_words: float | None
+    per_100_characters: float | None
     critical: int
     # None where there is nothing to pass, or it is too early to say.
     passed: bool | None

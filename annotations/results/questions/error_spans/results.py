@@ -8,15 +8,14 @@ from annotations.formats.records import Body
 from annotations.results.figures.section import Section
 from annotations.results.questions.base import AgreementFigure, Cause, QuestionResults
 from annotations.results.questions.error_spans import passing
-from annotations.results.questions.error_spans.counts import count_errors
 from annotations.results.questions.error_spans.tables import ErrorTables
 from annotations.results.questions.error_spans.weights import stability_section
-from annotations.results.schema import ErrorKind, ReportData, ReportDetails, required
-from annotations.results.scores.inputs import ReportInputs
-from annotations.results.scores.measures import Measure, Numbers
+from annotations.results.schema import ErrorCap, ErrorData, ErrorKind, ReportData, ReportDetails, required
+from annotations.results.scores.inputs import ReportInputs, listed
+from annotations.results.scores.measured import Measure, Numbers
 from annotations.results.stored import StoredReport
-from scoring.arrays import Floats, Mask
-from scoring.mqm import UNIT, top_category
+from scoring.arrays import Floats, Mask, divide, sums
+from scoring.mqm import UNIT, in_category, top_category
 
 
 class ErrorMeasure(Measure):
@@ -36,7 +35,6 @@ class ErrorMeasure(Measure):
 
 class ErrorResults(QuestionResults):
     measure = ErrorMeasure
-    exports = ("mqm.tsv",)
     bin_name = "bin (up to 0, 5, 10, 15, 20, 24.99, and above)"
 
     def compute(self, inputs: ReportInputs, ranked: Mask, data: ReportData, details: ReportDetails) -> None:
@@ -94,11 +92,42 @@ class ErrorResults(QuestionResults):
         return passing.passing_sentences(report) if self.scored else ()
 
     def api_fields(self, report: StoredReport, system: int) -> Mapping[str, object]:
-        if not self.scored:
-            return {}
-        found = passing.outcome(report, system)
-        return {
-            "per_1000_words": found.rate,
-            "per_100_characters": found.per_characters,
-            "passed": found.passed,
-        }
+        return passing.outcome(report, system)._asdict() if self.scored else {}
+
+
+def count_errors(inputs: ReportInputs, ranked: Mask) -> ErrorData:
+    items, system, segments = inputs.items, inputs.ratings.system, inputs.snapshot.segments
+    kinds = len(items.kinds)
+    place = system[items.error_row] * kinds + items.error_kind
+
+    def tally(weight: Floats) -> Floats:
+        return sums(place, weight[items.error_row], inputs.count * kinds).reshape(inputs.count, kinds)
+
+    def rates(rows: Mask | bool) -> list[list[float]]:
+        return listed(np.nan_to_num(divide(tally(inputs.share * rows), inputs.totals(rows)[:, None])))
+
+    penalties = inputs.totals(items.value)
+    characters = inputs.totals(segments.characters[np.searchsorted(segments.id, items.segment)])
+    return ErrorData(
+        kinds=items.kinds,
+        weights=items.kind_weights.tolist(),
+        counts=tally(np.ones(len(system))).astype(int).tolist(),
+        rates=rates(True),
+        shared_rates=rates(inputs.ratings.shared_by(ranked) | ~ranked[system]),
+        words=inputs.totals(items.words).tolist(),
+        penalties=penalties.tolist(),
+        per_100_characters=listed(divide(100 * penalties, characters)),
+        cap=_at_the_cap(inputs),
+    )
+
+
+def _at_the_cap(inputs: ReportInputs) -> ErrorCap | None:
+    scheme, own = inputs.campaign.scheme, inputs.own
+    if not (scheme and scheme.max_errors):
+        return None
+    free = [category.name for category in scheme.choices if not category.counts] + ["Source issue"]
+    counts = np.array(
+        [not any(in_category(kind.category, name) for name in free) for kind in own.kinds], bool
+    )
+    errors = sums(own.error_row, counts[own.error_kind], len(own.item))[own.counted]
+    return ErrorCap(scheme.max_errors, int((errors >= scheme.max_errors).sum()), len(errors))

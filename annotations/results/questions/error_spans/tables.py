@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from annotations.results.figures.charts import bar_chart
-from annotations.results.figures.svg import Chart
+from annotations.results.figures.charts import Chart, bar_chart
 from annotations.results.figures.tables import Cell, Column, Table
 from annotations.results.schema import required
 from annotations.results.stored import StoredReport

@@ -10,9 +10,8 @@ from msgspec import Meta
 from annotations.results.figures.numbers import counted
 from annotations.results.figures.section import Section
 from annotations.results.questions.base import AgreementFigure, Cause, QuestionResults
-from annotations.results.questions.post_edit import edits, speed, tables
-from annotations.results.questions.post_edit.effort import editing_times
-from annotations.results.questions.post_edit.measure import EditMeasure
+from annotations.results.questions.post_edit import edits, effort, tables
+from annotations.results.questions.post_edit.edits import EditMeasure
 from annotations.results.schema import EditCounts, Number, ReportData, ReportDetails, required
 from annotations.results.scores.inputs import ReportInputs
 from annotations.results.stored import StoredReport
@@ -30,13 +29,12 @@ class VersionEdits(EditCounts):
 
 class PostEditResults(QuestionResults):
     measure = EditMeasure
-    exports = ("post-edits.xlf", "post-edits.txt", "post-edits.tmx", "post-edits.zip")
 
     def compute(self, inputs: ReportInputs, ranked: Mask, data: ReportData, details: ReportDetails) -> None:
         data.edits = edits.count_edits(
             inputs, next(one for one in inputs.measures if isinstance(one, EditMeasure))
         )
-        details.frequent, details.effort = edits.frequent_edits(inputs), editing_times(inputs)
+        details.frequent, details.effort = edits.frequent_edits(inputs), effort.editing_times(inputs)
         edits.compare_editors(inputs, data.agreement, details.rater_pairs)
 
     def method(self, report: StoredReport) -> str:
@@ -50,14 +48,11 @@ class PostEditResults(QuestionResults):
 
     def causes(self, report: StoredReport) -> list[Cause]:
         counts = [tables.pooled_counts(report, system) for system in range(len(report.versions))]
-        return [
-            Cause(
-                name,
-                np.array([rate(getattr(own, name), own.tokens) or 0 for own in counts]),
-                {"operation": name[:-1]},
-            )
+        rates = {
+            name: [rate(getattr(own, name), own.tokens) or 0 for own in counts]
             for name in EditMeasure.filters
-        ]
+        }
+        return [Cause(name, np.array(own), {"operation": name[:-1]}) for name, own in rates.items()]
 
     def sections(self, report: StoredReport) -> Iterator[Section]:
         missing = required(report.data.edits).missing_segmenter
@@ -73,7 +68,7 @@ class PostEditResults(QuestionResults):
     def closing_sections(self, report: StoredReport) -> Iterator[Section]:
         times = required(report.details.effort)
         yield Section(
-            "effort", "Speed", speed.speed_sentence(times), *speed.speed_figures(report, times, self.scored)
+            "effort", "Speed", effort.speed_sentence(times), *effort.speed_figures(report, times, self.scored)
         )
 
     def agreement_figures(self) -> Iterator[AgreementFigure]:
@@ -89,8 +84,5 @@ class PostEditResults(QuestionResults):
 
     def api_fields(self, report: StoredReport, system: int) -> Mapping[str, object]:
         found, counts = required(report.data.edits), tables.pooled_counts(report, system)
-        return {
-            "edits": VersionEdits(
-                **vars(counts), weighted_hter=found.weighted[system], unedited=found.unedited[system]
-            )
-        }
+        weighted, unedited = found.weighted[system], found.unedited[system]
+        return {"edits": VersionEdits(**vars(counts), weighted_hter=weighted, unedited=unedited)}

@@ -3,7 +3,7 @@
 from typing import Any
 
 from annotations.results.figures.tables import Cell, Column, Table
-from annotations.results.questions.post_edit.measure import COUNTS, EditMeasure
+from annotations.results.questions.post_edit.edits import COUNTS, EditMeasure
 from annotations.results.schema import EditCounts, FrequentEdit, required
 from annotations.results.stored import StoredReport
 from scoring.ter.score import rate
