@@ -84,9 +84,7 @@ def _by_ids(sheet: ParsedSheet, segments: Sequence[SourceSegment], against: str)
 
 
 def _by_position(sheet: ParsedSheet, segments: Sequence[SourceSegment], against: str) -> list[int]:
-    count = len(sheet)
-    while count > len(segments) and sheet.is_blank(count - 1):
-        count -= 1
+    count = len(sheet) if len(sheet) <= len(segments) else max(sheet.filled_length(), len(segments))
     if count == len(segments):
         return list(range(count))
     if count == len(judged := _judged(segments)) and all(segment.source for segment in segments):

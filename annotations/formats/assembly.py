@@ -59,13 +59,6 @@ class AssembledUpload:
         return [rating for output in self.outputs for _, rating in output.ratings]
 
 
-@dataclass
-class _AlignedSheet:
-    sheet: ParsedSheet
-    # Each row's segment. Empty rows at a file's end have none.
-    places: list[int]
-
-
 def assemble(
     parsed: ParsedUpload, stored: list[SourceSegment] | None, *, judge_all: bool = False
 ) -> AssembledUpload:
@@ -86,22 +79,20 @@ def assemble(
             "No file holds the source. Say which one does, upload it with these, or choose their test set.",
             field="test_set",
         )
-    places = {}
     for sheet in order:
         with in_file(sheet.name):
-            places[id(sheet)] = _place(assembled, sheet, new=not stored, judge_all=judge_all)
-    placed = [_AlignedSheet(sheet, places[id(sheet)]) for sheet in sheets]
-    owners: dict[int, ParsedOutput] = {}
-    for one in placed:
-        with in_file(one.sheet.name):
-            if not stored and len(one.places) == len(assembled.segments):
-                _label(assembled.segments, one)
-            for column in one.sheet.having(*TRANSLATIONS):
-                owners[id(column)] = _add_translations(assembled, one, column, judge_all)
-    for one in placed:
-        with in_file(one.sheet.name):
-            for column in one.sheet.having(Role.POST_EDIT):
-                _add_post_edits(owners[id(_edited(column, one, placed))], one, column)
+            sheet.places = _place(assembled, sheet, new=not stored, judge_all=judge_all)
+    owners: dict[ParsedColumn, ParsedOutput] = {}
+    for sheet in sheets:
+        with in_file(sheet.name):
+            if not stored and len(sheet.places) == len(assembled.segments):
+                _label(assembled.segments, sheet, sheet.places)
+            for column in sheet.having(*TRANSLATIONS):
+                owners[column] = _add_translations(assembled, sheet, column, judge_all)
+    for sheet in sheets:
+        with in_file(sheet.name):
+            for column in sheet.having(Role.POST_EDIT):
+                _add_post_edits(owners[_edited(column, sheet, sheets)], sheet, column)
     for output in assembled.outputs:
         _check_whole(assembled, output)
     return assembled
@@ -146,9 +137,7 @@ def _is_other_text(sheet: ParsedSheet, assembled: AssembledUpload) -> bool:
 
 
 def _segments_of(sheet: ParsedSheet, judge_all: bool) -> list[SourceSegment]:
-    count = len(sheet)
-    while count and sheet.is_blank(count - 1):
-        count -= 1
+    count = sheet.filled_length()
     sources = [cell or ParsedCell("") for cell in sheet.having(Role.SOURCE)[0].cells[:count]]
     if not any(cell.text for cell in sources):
         raise InputError("The source is empty.")
@@ -161,20 +150,20 @@ def _segments_of(sheet: ParsedSheet, judge_all: bool) -> list[SourceSegment]:
         segments.append(
             SourceSegment(source.text, tags=source.tags, set_aside=EMPTY_SOURCE if empty else reason)
         )
-    _label(segments, _AlignedSheet(sheet, list(range(count))))
+    _label(segments, sheet, list(range(count)))
     return segments
 
 
-def _label(segments: list[SourceSegment], placed: _AlignedSheet) -> None:
+def _label(segments: list[SourceSegment], sheet: ParsedSheet, places: list[int]) -> None:
     """Give the segments their documents, domains and ids. Where two files have these, the first counts."""
     for role, name in [(Role.DOCUMENT, "document"), (Role.DOMAIN, "domain"), (Role.ID, "external_id")]:
-        if placed.sheet.having(role) and not any(getattr(segment, name) for segment in segments):
-            for place, text in zip(placed.places, placed.sheet.texts(role), strict=False):
+        if sheet.having(role) and not any(getattr(segment, name) for segment in segments):
+            for place, text in zip(places, sheet.texts(role), strict=False):
                 setattr(segments[place], name, text)
 
 
 def _add_translations(
-    assembled: AssembledUpload, placed: _AlignedSheet, column: ParsedColumn, judge_all: bool
+    assembled: AssembledUpload, sheet: ParsedSheet, column: ParsedColumn, judge_all: bool
 ) -> ParsedOutput:
     human = column.role == Role.REFERENCE
     output = next(
@@ -184,14 +173,14 @@ def _add_translations(
         if len(assembled.outputs) == MAX_OUTPUTS:
             raise InputError(f"The upload has over {MAX_OUTPUTS:,} outputs, which is the limit. Split it.")
         check_cells((len(assembled.outputs) + 1) * len(assembled.segments))
-        output = ParsedOutput(column.name, column.version, human, placed.sheet.name)
+        output = ParsedOutput(column.name, column.version, human, sheet.name)
         assembled.outputs.append(output)
-    output.partial |= placed.sheet.is_partial
-    sources = placed.sheet.having(Role.SOURCE)
-    for row, (place, cell) in enumerate(zip(placed.places, column.cells, strict=False)):
+    output.partial |= sheet.is_partial
+    sources = sheet.having(Role.SOURCE)
+    for row, (place, cell) in enumerate(zip(sheet.places, column.cells, strict=False)):
         segment, source = assembled.segments[place], (sources and sources[0].cells[row]) or ParsedCell("")
-        if not placed.sheet.is_partial:
-            cell = _filled(cell, placed.sheet, segment, human)
+        if not sheet.is_partial:
+            cell = _filled(cell, sheet, segment, human)
             if cell and segment.tags:
                 cell = replace(with_real_tags(cell, source.text, segment), set_aside=cell.set_aside)
         if cell and (cell.set_aside or source.set_aside):
@@ -203,9 +192,9 @@ def _add_translations(
                 "Give each its own system or version, or mark this one as a post-edit."
             )
         output.cells[place] = earlier or cell
-    written = placed.sheet.texts(Role.SOURCE)
+    written = sheet.texts(Role.SOURCE)
     for row, rating in column.ratings:
-        place = placed.places[row]
+        place = sheet.places[row]
         # Offsets in the source must count in the test set's spelling of it, not in this file's.
         if errors := rating.body.get("errors"):
             source_text = assembled.segments[place].source
@@ -225,17 +214,17 @@ def _filled(
     return cell or (ParsedCell("") if sheet.is_table else None)
 
 
-def _edited(post_edit: ParsedColumn, own: _AlignedSheet, placed: list[_AlignedSheet]) -> ParsedColumn:
+def _edited(post_edit: ParsedColumn, own: ParsedSheet, sheets: list[ParsedSheet]) -> ParsedColumn:
     """The output that post-edits were made from: the one they are named after, or the nearest before."""
-    if outputs := own.sheet.having(Role.OUTPUT):
-        before = own.sheet.columns[: [*map(id, own.sheet.columns)].index(id(post_edit))]
+    if outputs := own.having(Role.OUTPUT):
+        before = own.columns[: own.columns.index(post_edit)]
         named = [column for column in outputs if column.name.lower() in post_edit.name.lower()]
         earlier = [column for column in before if column.role == Role.OUTPUT]
         return max(named, key=lambda column: len(column.name)) if named else (earlier or outputs[:1])[-1]
     fits = [
-        (Prefix.similarity(one.sheet.name, own.sheet.name), column)
-        for one in placed
-        for column in one.sheet.having(Role.OUTPUT)
+        (Prefix.similarity(one.name, own.name), column)
+        for one in sheets
+        for column in one.having(Role.OUTPUT)
         if not set(one.places).isdisjoint(own.places)
     ]
     if not fits:
@@ -252,16 +241,14 @@ def _edited(post_edit: ParsedColumn, own: _AlignedSheet, placed: list[_AlignedSh
     return best[0]
 
 
-def _add_post_edits(output: ParsedOutput, placed: _AlignedSheet, column: ParsedColumn) -> None:
+def _add_post_edits(output: ParsedOutput, sheet: ParsedSheet, column: ParsedColumn) -> None:
     confirming = any(cell and cell.confirmed for cell in column.cells)
-    for row, (place, cell) in enumerate(zip(placed.places, column.cells, strict=False)):
+    for row, (place, cell) in enumerate(zip(sheet.places, column.cells, strict=False)):
         if cell and (edited := output.cells.get(place)):
             if confirming and not cell.confirmed and cell.text == edited.text:
                 continue  # Not confirmed, so the editor has not looked at it yet.
             body = Body(post_edit=cell.text)
-            rating = Rating(
-                output.system, "", "", column.rater, "", edited.text, body, placed.sheet.line(row)
-            )
+            rating = Rating(output.system, "", "", column.rater, "", edited.text, body, sheet.line(row))
             output.ratings.append((place, rating))
 
 

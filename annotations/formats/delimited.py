@@ -5,7 +5,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from annotations.formats.limits import MAX_COLUMNS, check_cells, check_rows
+from annotations.formats.limits import MAX_COLUMNS, check_cells
 from annotations.formats.lines import read_lines, stream_lines
 from annotations.formats.names import languages_in, role_of_file, role_of_heading
 from annotations.formats.records import ExportedJudgement, File, ParsedSheet, Role
@@ -72,7 +72,6 @@ def _is_one_column(lines: list[str], suffix: str) -> bool:
 
 
 def read(file: File) -> list[ParsedSheet]:
-    check_rows(file.data.count(b"\n"))
     usual = "," if file.suffix == ".csv" else "\t"
     return [sheet_of(file, split_rows(read_lines(file.data), usual, check_cells))]
 

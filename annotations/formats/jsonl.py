@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from annotations.formats.limits import check_cells, check_rows
+from annotations.formats.limits import check_cells, check_rows, check_table
 from annotations.formats.lines import head, read_lines
 from annotations.formats.names import role_of_heading
 from annotations.formats.records import ExportedJudgement, File, ParsedCell, ParsedSheet, Role
-from annotations.formats.tables import OWN_COLUMNS, check_width, flattened, named_sheet
+from annotations.formats.tables import OWN_COLUMNS, flattened, named_sheet
 from scoring.errors import InputError
 from scoring.text import clean
 
@@ -28,7 +28,6 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File) -> list[ParsedSheet]:
-    check_rows(file.data.count(b"\n"))
     rows = [
         (line, row)
         for line, row in _objects(read_lines(file.data))
@@ -37,8 +36,7 @@ def read(file: File) -> list[ParsedSheet]:
     names = list(dict.fromkeys(name for _, row in rows for name in row))
     if not names:
         raise InputError("The file has no rows.")
-    check_width(len(names))
-    check_cells(len(names) * len(rows))
+    check_table(len(names), len(rows))
     columns = [(clean(name), [_cell(row.get(name)) for _, row in rows]) for name in names]
     return [named_sheet(file, columns, [line for line, _ in rows])]
 

@@ -29,3 +29,9 @@ def check_cells(count: int) -> None:
         raise InputError(
             f"The upload has over {MAX_CELLS:,} lines, cells or XML elements, which is the limit. Split it."
         )
+
+
+def check_table(columns: int, rows: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(f"The table has {columns:,} columns. The limit is {MAX_COLUMNS}.")
+    check_cells(columns * rows)

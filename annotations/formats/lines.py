@@ -39,6 +39,7 @@ def stream_lines(stream: BinaryIO) -> Iterator[str]:
 
 
 def read_lines(data: bytes) -> list[str]:
+    check_rows(data.count(b"\n"))
     return list(stream_lines(io.BytesIO(data)))
 
 

@@ -19,6 +19,7 @@ _ROOT = re.compile(
     r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<!DOCTYPE[^\[>]*(?:\[.*?\])?\s*>\s*)*+<(?:\w+:)?(\w+)", re.DOTALL
 )
 _FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_ENTITIES = "The file has XML entities of its own, which are never expanded. Write their text out."
 
 
 def is_document(file: File, roots: Collection[str], *, named: bool = False) -> bool:
@@ -40,7 +41,7 @@ def parse(data: bytes) -> Element:
     # CAT tools embed whole documents in one text node, which is what `huge_tree` allows.
     parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, huge_tree=True)
     if "<!ENTITY" in head(data):
-        raise _entities()
+        raise InputError(_ENTITIES)
     check_cells(data.count(b"<") - data.count(b"</"))
     try:
         root = etree.fromstring(data.lstrip(b" \t\r\n"), parser)
@@ -48,12 +49,8 @@ def parse(data: bytes) -> Element:
         cause = re.sub(r", line \d+, column \d+.*", "", error.msg, flags=re.DOTALL).strip()
         raise LineError(error.lineno, f"the XML is broken ({cause}).") from None
     if next(root.iter(etree.Entity), None) is not None:
-        raise _entities()
+        raise InputError(_ENTITIES)
     return root
-
-
-def _entities() -> InputError:
-    return InputError("The file has XML entities of its own, which are never expanded. Write their text out.")
 
 
 def local(element: Element) -> str:

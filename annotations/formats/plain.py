@@ -1,6 +1,5 @@
 """Line-aligned text: a source, an output, a reference, post-edits or document ids."""
 
-from annotations.formats.limits import check_rows
 from annotations.formats.lines import read_lines
 from annotations.formats.names import role_of_file, short_name
 from annotations.formats.records import File, ParsedSheet, Role, column_of
@@ -14,7 +13,6 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File) -> list[ParsedSheet]:
-    check_rows(file.data.count(b"\n"))
     lines = [clean(line) for line in read_lines(file.data)]
     role = file.role or role_of_file(file.path)
     if role == Role.DOCUMENT and any("\t" in line for line in lines):

@@ -4,19 +4,33 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
-from annotations.formats import metrics_eval, plain
+from annotations.formats import delimited, jsonl, metrics_eval, plain, tmx, wmt_sgml, wmt_xml, workbook, xliff
 from annotations.formats.archives import is_packed, unpack
 from annotations.formats.limits import MAX_SCORES, MAX_SEGMENT_CHARACTERS, check_cells
 from annotations.formats.lines import head
 from annotations.formats.names import language_of_file, language_pair
-from annotations.formats.records import File, ParsedCell, ParsedColumn, ParsedSheet, Role, ScoreFile
-from annotations.formats.registry import FORMATS, Format
+from annotations.formats.records import File, ParsedColumn, ParsedSheet, Role, ScoreFile
 from annotations.formats.scores import is_score_file, read_scores
 from scoring.errors import InputError, LineError, in_file
 from scoring.text import FIRST_TAG, LAST_TAG
 
 _UNSTORABLE = re.compile(f"[\0\ud800-\udfff{chr(FIRST_TAG)}-{chr(LAST_TAG)}]")
+
+
+class Format(Protocol):
+    """A format that can be uploaded: a module with these three names, listed in `FORMATS`."""
+
+    LABEL: str
+
+    def recognises(self, file: File) -> bool: ...
+
+    def read(self, file: File) -> list[ParsedSheet]: ...
+
+
+# The first that recognises a file reads it.
+FORMATS: list[Format] = [workbook, xliff, tmx, wmt_xml, wmt_sgml, jsonl, delimited, plain]
 
 
 @dataclass
@@ -92,14 +106,10 @@ def _sheets(file: File) -> list[ParsedSheet]:
             raise InputError("The file has only empty lines.")
         for column in sheet.columns:
             check_storable(column.name, 1)
-            _check_cells(sheet, column.cells)
+            for row, cell in enumerate(column.cells):
+                if cell and not cell.tags and _UNSTORABLE.search(cell.text):
+                    check_storable(cell.text, sheet.line(row))
     return sheets
-
-
-def _check_cells(sheet: ParsedSheet, cells: list[ParsedCell | None]) -> None:
-    for row, cell in enumerate(cells):
-        if cell and not cell.tags and _UNSTORABLE.search(cell.text):
-            check_storable(cell.text, sheet.line(row))
 
 
 def check_storable(text: str, line: int) -> None:

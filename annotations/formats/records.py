@@ -126,7 +126,7 @@ class Rating:
     role: Role | None = None
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class ParsedColumn:
     # For translations, their system.
     name: str
@@ -167,6 +167,8 @@ class ParsedSheet:
     unknown_header: bool = False
     # The first cell of a row that was taken as the header by its looks alone.
     guessed_header: str | None = None
+    # Each row's segment, once the upload is assembled. Empty rows at a file's end have none.
+    places: list[int] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.columns[0].cells)
@@ -174,8 +176,12 @@ class ParsedSheet:
     def line(self, row: int) -> int:
         return self.lines[row] if self.lines else row + 1
 
-    def is_blank(self, row: int) -> bool:
-        return not any((cell := column.cells[row]) and cell.text for column in self.columns)
+    def filled_length(self) -> int:
+        """The number of rows, without the blank ones at the end."""
+        count = len(self)
+        while count and not any((cell := column.cells[count - 1]) and cell.text for column in self.columns):
+            count -= 1
+        return count
 
     def having(self, *roles: Role) -> list[ParsedColumn]:
         return [column for column in self.columns if column.role in roles]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from annotations.formats.limits import MAX_ROW_CHARACTERS
 from annotations.formats.names import role_of_heading
-from scoring.errors import InputError
+from scoring.errors import InputError, LineError
 
 # A row's first line in the file, and its cells.
 Row = tuple[int, list[str]]
@@ -108,8 +108,8 @@ def quoted_rows(lines: Iterable[str], delimiter: str, first: int = 1) -> Iterato
             yield line, [cell.replace(_RETURN, "\r") for cell in cells]
             line = reader.line_num + first
     except csv.Error:
-        raise InputError(
-            f'Line {line}: a cell starts with a quote (") and does not end with one. '
+        raise LineError(
+            line,
+            'a cell starts with a quote (") and does not end with one. '
             "Double the quotes inside a cell, or save the table as XLSX.",
-            line=line,
         ) from None

@@ -51,7 +51,6 @@ def read_scores(file: File) -> ScoreFile:
     """
     name = _PAIR.sub("", _ENDING.sub("", file.path.name))
     scores = ScoreFile(name, "human-scores" in file.path.parts or bool(_HUMAN.match(name)))
-    check_rows(file.data.count(b"\n"))
     rows = list(_rows(read_lines(file.data)))
     if not rows:
         raise InputError("The file has no scores.")

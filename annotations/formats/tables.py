@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from annotations.formats import mqm_tsv
-from annotations.formats.limits import MAX_COLUMNS, check_cells
+from annotations.formats.limits import check_table
 from annotations.formats.names import (
     language_of,
     languages_in,
@@ -47,8 +47,7 @@ def sheet_of(file: File, rows: list[Row]) -> ParsedSheet:
     if not body:
         raise InputError("The table has a header and no rows.")
     width = len(header or max((cells for _, cells in body), key=len))
-    check_width(width)
-    check_cells(width * len(body))
+    check_table(width, len(body))
     if width == 1:
         # With no other column to keep its place, an empty row is an empty line.
         body = [row for row in rows if body[0][0] <= row[0] <= body[-1][0]]
@@ -70,11 +69,6 @@ def sheet_of(file: File, rows: list[Row]) -> ParsedSheet:
     if header and not sure and file.header is None:
         sheet.guessed_header = next(filter(None, header))
     return sheet
-
-
-def check_width(width: int) -> None:
-    if width > MAX_COLUMNS:
-        raise InputError(f"The table has {width:,} columns. The limit is {MAX_COLUMNS}.")
 
 
 def named_sheet(

@@ -3,7 +3,7 @@
 import re
 from xml.sax.saxutils import unescape
 
-from annotations.formats.limits import check_cells, check_rows
+from annotations.formats.limits import check_cells
 from annotations.formats.lines import head, read_lines
 from annotations.formats.markup import is_document
 from annotations.formats.names import language_pair, short_name
@@ -25,7 +25,6 @@ def recognises(file: File) -> bool:
 
 def read(file: File) -> list[ParsedSheet]:
     """A sheet for each system. Those without a source are matched to it by document and segment id."""
-    check_rows(file.data.count(b"\n"))
     text = "\n".join(read_lines(file.data))
     check_cells(text.count("<") - text.count("</"))
     found: dict[tuple[Role, str], list[dict[Role, str]]] = {}
