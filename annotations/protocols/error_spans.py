@@ -9,9 +9,8 @@ from annotations.formats.limits import MAX_NAME_CHARACTERS, MAX_SEGMENT_CHARACTE
 from annotations.formats.records import Body, ErrorSpan, Role
 from annotations.formats.spans import REMARKS, cleaned_span
 from annotations.models.schemes import Category, Scheme
-from annotations.protocols.grading import TextRange, found_enough
+from annotations.protocols.checks import STRAY_WORDS, Spoiled, TextRange, found_enough, with_stray_words
 from annotations.protocols.question import Question
-from annotations.protocols.spoiling import STRAY_WORDS, Spoiled, with_stray_words
 from annotations.protocols.text import clean_text
 from scoring.errors import InputError
 from scoring.mqm import MQM_BINS

@@ -8,9 +8,15 @@ from rapidfuzz.distance import Levenshtein
 
 from annotations.formats.records import Body, Role
 from annotations.models.schemes import Scheme
-from annotations.protocols.grading import TOKEN, TextRange, found_enough
+from annotations.protocols.checks import (
+    STRAY_WORDS,
+    TOKEN,
+    Spoiled,
+    TextRange,
+    found_enough,
+    with_stray_words,
+)
 from annotations.protocols.question import Question
-from annotations.protocols.spoiling import STRAY_WORDS, Spoiled, with_stray_words
 from annotations.protocols.text import clean_text
 from scoring.errors import InputError
 from scoring.text import TAG

@@ -9,7 +9,7 @@ from django import forms
 
 from annotations.formats.records import Body, Role
 from annotations.models.schemes import Scheme
-from annotations.protocols.spoiling import Spoiled
+from annotations.protocols.checks import Spoiled
 from scoring.errors import InputError
 
 

@@ -9,8 +9,8 @@ from django import forms
 
 from annotations.formats.records import Body, Role
 from annotations.models.schemes import Scheme
+from annotations.protocols.checks import Spoiled
 from annotations.protocols.question import Question
-from annotations.protocols.spoiling import Spoiled
 from scoring.errors import InputError
 
 

@@ -7,8 +7,7 @@ from annotations.models.campaigns import Campaign
 from annotations.models.corpus import Translation
 from annotations.models.judgements import Kind
 from annotations.protocols import PROTOCOLS
-from annotations.protocols.grading import TOKEN
-from annotations.protocols.spoiling import STRAY_TOKENS
+from annotations.protocols.checks import STRAY_TOKENS, TOKEN
 from annotations.workflow.quality_control.known_answers import Example
 from scoring.errors import InputError
 
