@@ -1,4 +1,4 @@
-"""Child processes that are started again when they die, and never outlive their parent."""
+"""The processes of a server or worker: keeping them alive, ending them, and telling whether any runs."""
 
 import gc
 import logging
@@ -8,11 +8,17 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from multiprocessing.process import BaseProcess
+from pathlib import Path
+from uuid import uuid4
+
+from filelock import FileLock, Timeout
 
 log = logging.getLogger(__name__)
 
 # Seconds that a process gets to finish what it has in hand when it is told to stop.
 GRACE = 10
+# In the data folder. Each server or worker holds a lock there, which ends with its process.
+LOCKS = "running"
 
 
 def collect_seldom() -> None:
@@ -33,7 +39,7 @@ def end_with_parent() -> None:
 
 @contextmanager
 def supervised(target: Callable[[str], None], names: Sequence[str]) -> Iterator[None]:
-    """While the block runs, so does one process of `target(name)` for each name."""
+    """While the block runs, so does a process of `target(name)` for each name, restarted if it dies."""
     stopping = threading.Event()
     keepers = [threading.Thread(target=_keep, args=[target, name, stopping]) for name in names]
     for keeper in keepers:
@@ -58,3 +64,22 @@ def _keep(target: Callable[[str], None], name: str, stopping: threading.Event) -
         process.join(GRACE)
         process.kill()
         process.join()
+
+
+@contextmanager
+def using(data: Path) -> Iterator[None]:
+    (data / LOCKS).mkdir(exist_ok=True)
+    path = data / LOCKS / uuid4().hex
+    with FileLock(path):
+        yield
+    path.unlink(missing_ok=True)
+
+
+def is_in_use(data: Path) -> bool:
+    for path in data.glob(f"{LOCKS}/*"):
+        try:
+            with FileLock(path, blocking=False):
+                pass
+        except Timeout:
+            return True
+    return False

@@ -19,9 +19,8 @@ from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
-from evalplatform.processes import GRACE, collect_seldom, end_with_parent
-from evalplatform.running import using
-from evalplatform.workers import running_workers
+from evalplatform.processes import GRACE, collect_seldom, end_with_parent, supervised, using
+from evalplatform.workers import QUEUES, work
 from scoring.errors import InputError
 from scoring.ter import engine
 
@@ -75,7 +74,7 @@ def run_server(host: str, port: int, announce: Callable[[str], None], processes:
         log_dictconfig=deepcopy(settings.LOGGING),
     )
     threading.Thread(target=_announce_when_up, args=[local, port, announce], daemon=True).start()
-    with using(settings.DATA), nullcontext() if settings.REDIS_URL else running_workers():
+    with using(settings.DATA), nullcontext() if settings.REDIS_URL else supervised(work, QUEUES):
         server.serve()
 
 

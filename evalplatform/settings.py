@@ -11,7 +11,6 @@ from platformdirs import user_data_path
 
 from annotations.formats.limits import MAX_UPLOAD_BYTES
 from evalplatform.keys import stored_key
-from evalplatform.openapi import SPECTACULAR_SETTINGS  # noqa: F401
 
 env = environ.Env()
 
@@ -209,6 +208,26 @@ REST_FRAMEWORK = {
     "DEFAULT_METADATA_CLASS": None,
     "URL_FORMAT_OVERRIDE": None,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
+
+API_DESCRIPTION = """\
+Send `Authorization: Bearer TOKEN`. A manager makes tokens on the account page or with
+`evalplatform token NAME`; a rater's token comes with the rater's link.
+
+Lists are `{"next": URL or null, "results": [...]}`. What a POST makes has an `id` and a `url`; while its
+`state` is `working`, poll that `url`. Offsets count code points, end exclusive.
+"""
+SPECTACULAR_SETTINGS = {
+    "TITLE": "evalplatform API",
+    "DESCRIPTION": API_DESCRIPTION,
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    # The session serves our own pages. Programs use tokens.
+    "AUTHENTICATION_WHITELIST": ["annotations.api.auth.BearerAuthentication"],
+    # Without the usual hook that names choices: many fields called `state` would fight for one name.
+    "POSTPROCESSING_HOOKS": ["annotations.api.schema.describe_tags"],
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
 }
 
 LOGGING: dict[str, Any] = {

@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -16,8 +16,7 @@ from django.conf import settings
 from django.db import close_old_connections, connection
 from django.utils import timezone
 
-from evalplatform.processes import collect_seldom, end_with_parent, supervised
-from evalplatform.running import using
+from evalplatform.processes import collect_seldom, end_with_parent, supervised, using
 from evalplatform.startup import load_django
 from scoring.ter import engine
 
@@ -33,17 +32,13 @@ BEAT_EVERY = 10
 TIDY_EVERY = 24 * 3600
 
 
-def running_workers() -> AbstractContextManager[None]:
-    return supervised(work, QUEUES)
-
-
 def run_workers() -> None:
     """Until a signal says stop."""
     connection.close()
     stopping = threading.Event()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: stopping.set())
-    with using(settings.DATA), running_workers():
+    with using(settings.DATA), supervised(work, QUEUES):
         log.info("The worker has started")
         stopping.wait()
 

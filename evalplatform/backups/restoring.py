@@ -22,7 +22,7 @@ from annotations.db import insert_values
 from annotations.models.people import Project, User
 from evalplatform.backups.layout import APP, FORMAT, MANIFEST, Manifest, columns, models_at
 from evalplatform.keys import replace_key
-from evalplatform.running import is_in_use
+from evalplatform.processes import is_in_use
 from evalplatform.startup import open_database
 from scoring.errors import InputError
 
