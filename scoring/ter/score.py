@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from scoring.arrays import Floats
 from scoring.errors import InputError
 from scoring.ter import layout
 from scoring.ter.settings import Settings
 from scoring.ter.tokens import Ints
 from scoring.ter.trace import Trace, trace
-from scoring.ter.weights import Floats, Pricing
+from scoring.ter.weights import Pricing
 
 # Characters in a batch. Small ones stay in the processor's cache, and reuse each other's memory. Large
 # ones repeat less of the work that is done for each distinct word.

@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
+from scoring.arrays import Floats, sums
 from scoring.ter import layout
 from scoring.ter.settings import Settings
 from scoring.ter.tokens import Ints, tokenize
 from scoring.ter.trace import Trace
 
-Floats = NDArray[np.float64]
 Phrase = tuple[str, ...]
 
 
@@ -47,7 +46,7 @@ class Pricing:
         for start, end in self._paraphrases(trace, lowered):
             prices[start:end] = np.minimum(prices[start:end], costs.synonym)
         segments = np.repeat(np.arange(len(trace.counts)), np.diff(trace.step_bounds))
-        return np.bincount(segments, prices, len(trace.counts)).astype(float)
+        return sums(segments, prices, len(trace.counts))
 
     def _stems(self, words: list[str]) -> list[str]:
         # Snowball reads UTF-8, which cannot hold a lone surrogate.
