@@ -22,7 +22,7 @@ class Upload(models.Model):
         FAILED = "failed"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="uploads")
-    # Of the files' names and bytes, so that the same judgements sent twice make one campaign.
+    # Of the files' bytes, so that the same judgements sent twice make one campaign.
     digest = models.CharField(max_length=32)
     # The fields of `workflow.uploads.choices.UploadChoices`.
     choices = models.JSONField(default=dict)
