@@ -65,7 +65,7 @@ class CampaignChangeSerializer(serializers.Serializer[Any]):
     name = serializers.CharField(max_length=200)
     state = serializers.ChoiceField(CampaignState.values)
     reusable = serializers.BooleanField(
-        help_text="Whether other campaigns may reuse its work; they keep what they have taken. "
+        help_text="Whether other campaigns may reuse its work; they keep judgements already taken. "
         "For an import, true says that it followed this project's guidelines."
     )
 

@@ -35,8 +35,8 @@ from scoring.errors import InputError
 Change = Literal["better", "worse", "unclear"]
 
 OUTDATED = (
-    "Some of the work that this closed campaign reuses has since been corrected, reviewed or left out in "
-    "another campaign. Its figures do not follow that. Reopen the campaign to bring them up to date."
+    "Some work in this closed campaign would count differently now, as happens when reused work is "
+    "corrected, reviewed or left out elsewhere. Its figures do not follow that. Reopen the campaign to bring them up to date."
 )
 
 

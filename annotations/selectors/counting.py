@@ -82,8 +82,10 @@ def miscounted(campaign: Campaign, items: QuerySet[Item]) -> Iterator[tuple[Judg
             if review.campaign_id in heard and counts(review.rater_id, review.campaign_id):
                 item.reviews.append(review)
         item.reviews.sort(key=lambda review: (review.campaign_id != campaign.pk, -review.item_id))
-        if reviews and item.kind == Kind.WORK and counts(item.rater_id, item.made_in):
-            by_translation[item.output_id, item.segment_id].append(item)
+        if reviews and item.kind == Kind.WORK:
+            # Work that is left out keeps its review for the record, and stands beside no other slot.
+            apart = None if counts(item.rater_id, item.made_in) else item.id
+            by_translation[item.output_id, item.segment_id, apart].append(item)
     chosen: dict[int, int] = {}
     for slots in by_translation.values():
         chosen |= _choose_reviews(slots, {item.rater_id for item in slots if not item.reviews})

@@ -42,7 +42,8 @@ def settings(request: Any, campaign: Campaign) -> Page:
             elif "reusable" in request.POST:
                 curation.allow_reuse(campaign, request.POST["reusable"] == "yes", by=request.user)
         return redirect(request.path)
-    return {"form": form, "protocol": PROTOCOLS[campaign.protocol]}
+    ticked = campaign.project.campaigns.filter(pk__in=campaign.reuse_from).order_by("pk")
+    return {"form": form, "protocol": PROTOCOLS[campaign.protocol], "ticked": ticked}
 
 
 PARTS = ["source", "target", "note"]

@@ -116,12 +116,13 @@ def add_output(
 ) -> CampaignOutput:
     """Add a later version or another system. A retry is safe: it adds only what is new in `reuse_from`."""
     present = campaign.campaign_outputs.filter(output=output)
-    if added := present.first():
+    if present.exists():
         if _with_ticked(campaign, reuse_from) != campaign.reuse_from:
             with changing(campaign, "Accepted work done under other guidelines", by=by):
                 _tick(campaign, reuse_from)
                 take_up(campaign, by=by)
-        return added
+                present.update(estimate=None)
+        return present.get()
     with changing(campaign, f"Added {output}", by=by):
         if added := present.first():
             return added

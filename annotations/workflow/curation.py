@@ -74,14 +74,16 @@ def _judged_elsewhere(campaign: Campaign) -> list[QuerySet[Item]]:
     untouched = campaign.items.unfinished().filter(kind=Kind.WORK, no_reuse=False, draft__isnull=True)
     keys = dict(untouched.values_list("pk", "text_key"))
     candidates = find_candidates(campaign, keys.values(), working_groups(campaign), reuse_sources(campaign))
-    work = [item for item in planned_items.load(campaign, keys.values()) if item.kind == Kind.WORK]
     found = []
-    for slots in planned_items.by_line(work).values():
-        offering = {one.rater_id for one in reuse.candidates_for(slots[0].reuse_key(campaign), candidates)}
-        for item in slots:
-            item.conflicting_items = slots
-            if item.id in keys and offering - item.barred:
-                found.append(item.id)
+    for key, group in planned_items.by_shared_work(
+        campaign, planned_items.load(campaign, keys.values())
+    ).items():
+        offering = {one.rater_id for one in reuse.candidates_for(str(key), candidates)}
+        for item in group:
+            if item.id in keys and offering:
+                item.conflicting_items = planned_items.conflicts_of(item, group)
+                if offering - item.barred:
+                    found.append(item.id)
     return [Item.objects.filter(pk__in=ids) for ids in chunks(found)]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from annotations.models.campaigns import Campaign, CampaignState
+from annotations.models.campaigns import Campaign
 from annotations.models.notes import GuidelineNote
 from annotations.models.people import User
 from annotations.protocols.text import clean_text
@@ -31,8 +31,7 @@ def set_guidelines(campaign: Campaign, text: str, *, by: User | None) -> None:
         campaign.guideline_keys = list(dict.fromkeys([*earlier, guidelines_key(campaign.guidelines)]))
         campaign.save(update_fields=["guidelines", "guideline_keys"])
         # Other campaigns may now have the same guidelines, and so share their reviews with this one.
-        if campaign.state != CampaignState.CLOSED:
-            recheck_reused(campaign)
+        recheck_reused(campaign)
         recheck_reviewed_elsewhere(campaign)
 
 

@@ -34,11 +34,12 @@ def recheck(campaign: Campaign, text_keys: Iterable[str]) -> None:
 def recheck_reused(campaign: Campaign) -> None:
     """For a change in whose reviews count: all that the locked campaign holds from other campaigns."""
     reused = campaign.items.filter(state=ItemState.REUSED).exclude(judgement__campaign=campaign)
-    recheck(campaign, miscounted_keys(campaign, reused.values_list("text_key", flat=True)))
+    keys = miscounted_keys(campaign, reused.values_list("text_key", flat=True))
+    _ask(((campaign.pk, key) for key in keys), wait=True)
 
 
 def recheck_elsewhere(campaign: Campaign, text_keys: Collection[str], *, wait: bool = True) -> None:
-    """Have other campaigns follow a change to the work that this one holds under these keys.
+    """Have all other items that hold the work under these keys follow a change to it.
 
     Without `wait`, as in a rater's save, a campaign that is busy is left to a worker.
     """
@@ -104,12 +105,15 @@ def _ask(places: Iterable[tuple[int, str]], *, wait: bool) -> None:
     transaction.on_commit(work_off, robust=True)
 
 
-def _held_elsewhere(campaign: Campaign, keys: Iterable[str]) -> list[tuple[int, str]]:
+def _held_elsewhere(campaign: Campaign, keys: Collection[str]) -> list[tuple[int, str]]:
+    """Also under other keys of this campaign: an import without documents fits after any neighbour."""
     others = Campaign.objects.filter(project=campaign.project_id, protocol=campaign.protocol)
-    if not others.exclude(pk=campaign.pk).exclude(reuse=Reuse.OFF).exists():
+    if not others.exclude(pk=campaign.pk).exclude(reuse=Reuse.OFF, imported=False).exists():
         return []
-    judged = campaign.items.filter(kind=Kind.WORK, judgement__isnull=False)
-    first_saves = set(rows_with(judged.values_list(FIRST_SAVE, flat=True), "text_key", set(keys)))
-    reused = Item.objects.filter(state=ItemState.REUSED).exclude(campaign=campaign).order_by("segment")
-    places = reused.values_list("campaign", "text_key")
-    return list(rows_with(places, "judgement", sorted(saves_of(first_saves))))
+    judged, here = campaign.items.filter(kind=Kind.WORK, judgement__isnull=False), set(keys)
+    first_saves = set(rows_with(judged.values_list(FIRST_SAVE, flat=True), "text_key", here))
+    reused = (
+        Item.objects.filter(state=ItemState.REUSED).order_by("segment").values_list("campaign", "text_key")
+    )
+    places = rows_with(reused, "judgement", sorted(saves_of(first_saves)))
+    return [(holder, key) for holder, key in places if holder != campaign.pk or key not in here]

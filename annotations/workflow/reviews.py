@@ -52,11 +52,9 @@ def start_review(
 
 
 def _planned_reviews(campaign: Campaign, items: QuerySet[Item]) -> list[PlannedItem]:
-    asked = campaign.items.filter(kind=Kind.REVIEW, left_out=False).values_list(
-        "reviews__judgement", flat=True
-    )
+    under_way = campaign.items.live().filter(kind=Kind.REVIEW, judgement=None)
     keys = dict((campaign.items.scored().filter(review=None) & items).values_list("judgement", "text_key"))
-    unreviewed = keys.keys() - set(asked)
+    unreviewed = keys.keys() - set(under_way.values_list("reviews__judgement", flat=True))
     planned = []
     for group in planned_items.by_shared_work(campaign, planned_items.load(campaign, keys.values())).values():
         # A reused judgement is reviewed once, where it was made if that is in this campaign.

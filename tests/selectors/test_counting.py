@@ -2,8 +2,9 @@
 
 import pytest
 
-from annotations.workflow import staffing
+from annotations.workflow import curation, staffing
 from annotations.workflow.campaigns import add_output, set_state
+from annotations.workflow.guidelines import set_guidelines
 from annotations.workflow.next_task import take_next
 from annotations.workflow.people.raters import change_rater
 from annotations.workflow.reviews import start_review
@@ -11,6 +12,7 @@ from scoring.errors import InputError
 from tests.factories.campaigns import judge, judge_all, make_campaign, make_raters
 from tests.factories.corpus import make_output, make_test_set
 from tests.factories.exports import exported_rows, fetch_report, reported_scores, scores_from_export
+from tests.factories.imports import import_files
 
 
 @pytest.fixture
@@ -154,3 +156,62 @@ def test_a_judgement_has_one_time_in_the_report_and_the_export(api, outputs, tim
         assert speed.status_code == 404
     else:
         assert float(speed.text.splitlines()[1].split(",")[3]) == pytest.approx(total / 3600)
+
+
+def test_a_review_of_imported_work_counts_wherever_that_work_stands(project, score):
+    files = ("a.src", "Yes.\n"), ("a.mt", "Ja\n"), ("a.pe", "Ja\n")
+    curation.allow_reuse(import_files(project, *files), True, by=None)
+    test_set = make_test_set(project, ["One?", "Yes.", "Two?", "Yes."], list("1122"))
+    campaign = make_campaign([make_output(test_set, "A", ["Eins", "Ja", "Zwei", "Ja"])])
+    judge_all(campaign)
+    reviewer = make_raters(project)[0]
+    assert start_review(campaign, campaign.items.filter(state="reused"), [reviewer], by=None) == 1
+    judge_all(campaign, lambda item: {"post_edit": "Doch"})
+    assert score(campaign) == 50
+    staffing.leave_out(campaign, reviewer, by=None)
+    assert score(campaign) == 0
+
+
+def test_a_reviewers_earlier_judgement_does_not_take_the_slot_beside_their_review(project, outputs, score):
+    campaign = make_campaign(outputs[:1], "da", 2, raters_per_item=2, reuse="text")
+    judge(campaign.items.earliest("pk"), score=10)
+    reviewer = make_raters(project)[0]
+    start_review(campaign, campaign.items.all(), [reviewer], by=None)
+    judge(campaign.items.get(kind="review"), score=90)
+    judge_all(make_campaign(outputs[:1], "da", [reviewer]), lambda item: {"score": 80})
+    curation.take_up(campaign, by=None)
+    assert (score(campaign), campaign.progress["to_do"]) == (90, 1)
+
+
+def test_a_review_that_was_taken_out_does_not_keep_an_identical_text_from_one(project):
+    test_set = make_test_set(project, ["Yes.", "Yes."], list("12"))
+    campaign = make_campaign([make_output(test_set, "A", ["Ja", "Ja"])])
+    judge_all(campaign)
+    first, second = make_raters(project, 2)
+    start_review(campaign, campaign.items.all(), [first], by=None)
+    curation.take_out(campaign, test_set.segments.filter(items__kind="review"), "Twice", by=None)
+    assert start_review(campaign, campaign.items.all(), [second], by=None) == 1
+
+
+def test_work_that_is_left_out_keeps_its_review_for_the_record(project, outputs):
+    campaign = make_campaign(outputs[:1], "da")
+    judge_all(campaign, lambda item: {"score": 10})
+    review(campaign, make_raters(project)[0], score=90)
+    staffing.leave_out(campaign, campaign.participants.earliest("pk").rater, by=None)
+    assert campaign.items.get(kind="work", left_out=True).review.body == {"score": 90}
+
+
+def test_guidelines_that_change_while_a_campaign_is_closed_bear_on_it_once_it_is_open(
+    project, outputs, score
+):
+    origin = make_campaign(outputs[:1], "da")
+    judge_all(origin, lambda item: {"score": 10})
+    reviewing, closed = (
+        make_campaign(outputs[:1], "da", reuse="text", guidelines=text, reuse_from=[origin]) for text in "XY"
+    )
+    review(reviewing, make_raters(project)[0], score=90)
+    set_state(closed, "closed", by=None)
+    set_guidelines(closed, "X", by=None)
+    assert score(closed) == 10
+    set_state(closed, "open", by=None)
+    assert score(closed) == 90

@@ -7,6 +7,7 @@ from annotations.selectors.reuse import Candidates, ReuseCandidate
 from annotations.selectors.reuse_keys import loose_key
 from annotations.workflow.planning.planned_items import (
     REUSED,
+    REVIEW,
     TO_DO,
     WORK,
     PlannedItem,
@@ -38,6 +39,7 @@ def match(campaign: Campaign, items: Iterable[PlannedItem], candidates: Candidat
 
 def _share_among_identical(group: Sequence[PlannedItem], earlier: list[ReuseCandidate]) -> list[PlannedItem]:
     work = [item for item in group if item.kind == WORK]
+    reviews = [item for item in group if item.kind == REVIEW]
     # What the campaign has already comes first, so that identical texts get the same score.
     held = [
         ReuseCandidate(item.judgement_id, item.rater_id)
@@ -48,7 +50,7 @@ def _share_among_identical(group: Sequence[PlannedItem], earlier: list[ReuseCand
     in_hand = [item for item in work if item.task_id and not item.judgement_id]
     fresh = []
     for line, slots in by_line(work).items():
-        raters = {item.rater_id for item in slots} - {None}
+        raters = {item.rater_id for item in [*slots, *reviews]} - {None}
         to_wait_for = [other for other in in_hand if other.line != line]
         for item in slots:
             if not item.unplaced:
