@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Literal
 from urllib.parse import urlencode
 
@@ -160,7 +160,13 @@ class StoredReport:
     def link(self, system: int | None = None, **filters: object) -> str:
         """To the segments behind a number."""
         query = {"output": [] if system is None else self.outputs(system), "group": self.group} | filters
-        return f"{self._explorer}?{urlencode({k: v for k, v in query.items() if v != ''}, doseq=True)}"
+        parameters = [
+            _parameter(name, one)
+            for name, value in query.items()
+            for one in (value if isinstance(value, list) else [value])
+            if one != ""
+        ]
+        return f"{self._explorer}?{'&'.join(parameters)}"
 
     def side_by_side(self, better: int, worse: int, **filters: object) -> str:
         return self.link(better, versus=self.outputs(worse), **filters)
@@ -168,6 +174,12 @@ class StoredReport:
     @cached_property
     def _explorer(self) -> str:
         return reverse("campaign-segments", args=[self.campaign.pk])
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _parameter(name: str, value: object) -> str:
+    """A page has hundreds of links, made of the same few parameters."""
+    return urlencode({name: value})
 
 
 def read_report(campaign: Campaign, report_id: int | None = None, group: str = "") -> StoredReport | None:
