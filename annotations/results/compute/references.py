@@ -41,11 +41,8 @@ def references_of(test_sets: Collection[int], systems: list[int] | None = None) 
 def output_statistics(output: Output, references: list[Output] | None = None) -> Statistics | None:
     """None where it has no reference but itself. Computed once, at about a millisecond a segment."""
     references = references_of([output.test_set_id]) if references is None else references
-    others = [
-        r
-        for r in references
-        if r.test_set_id == output.test_set_id and r.version.system_id != output.version.system_id
-    ]
+    alike = [one for one in references if one.test_set_id == output.test_set_id]
+    others = [one for one in alike if one.version.system_id != output.version.system_id]
     if not others:
         return None
     key = digest(*(str(reference.pk) for reference in others))

@@ -1,6 +1,5 @@
 """A report in the shape that the API gives. What is undefined is null."""
 
-from collections import ChainMap
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Annotated
@@ -8,6 +7,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from annotations.models.campaigns import Campaign
+from annotations.models.corpus import Output
 from annotations.protocols import PROTOCOLS
 from annotations.results.present.ranking import ShownRanking, choices
 from annotations.results.present.verdict import in_words
@@ -103,19 +103,8 @@ def summary(campaign: Campaign, report: StoredReport | None, view: str = "") -> 
         holds_outdated_work=bool(outdated),
     )
     if report is None:
-        firsts = [version.outputs[0] for version in compared_versions(outputs_of(campaign))]
-        systems = [
-            assembled(
-                SystemScore,
-                name=o.system.name,
-                version=o.version.name,
-                kind=o.system.kind,
-                segments=0,
-                complete=False,
-            )
-            for o in firsts
-        ]
-        return replace(empty, systems=systems)
+        versions = compared_versions(outputs_of(campaign))
+        return replace(empty, systems=[_unscored(version.outputs[0]) for version in versions])
     ranking = ShownRanking(report, view).ranking
     words, place = in_words(report, ranking), {one.system: n for n, one in enumerate(ranking.standings)}
     return replace(
@@ -137,23 +126,19 @@ def summary(campaign: Campaign, report: StoredReport | None, view: str = "") -> 
     )
 
 
+def _unscored(output: Output) -> SystemScore:
+    name, version, kind = output.system.name, output.version.name, output.system.kind
+    return assembled(SystemScore, name=name, version=version, kind=kind, segments=0, complete=False)
+
+
 def _system(report: StoredReport, standing: Standing) -> SystemScore:
     version, metrics = report.versions[standing.system], report.metrics.outputs if report.metrics else {}
-    steps = (
-        assembled(
-            PreviousVersion, step, version=report.versions[step.old].version, change=report.change(step)
-        )
-        for step in report.data.steps
-        if step.new == standing.system
+    step = next((one for one in report.data.steps if one.new == standing.system), None)
+    previous = step and assembled(
+        PreviousVersion, step, version=report.versions[step.old].version, change=report.change(step)
     )
-    of_questions = [one.api_fields(report, standing.system) for one in results_of(report.protocol)]
-    return assembled(
-        SystemScore,
-        standing,
-        version,
-        previous=next(steps, None),
-        test_sets=[
-            assembled(TestSetScore, part, metrics=metrics.get(part.output)) for part in version.test_sets
-        ],
-        **ChainMap(*map(dict, of_questions)),
-    )
+    test_sets = [assembled(TestSetScore, one, metrics=metrics.get(one.output)) for one in version.test_sets]
+    of_questions: dict[str, object] = {}
+    for question in results_of(report.protocol):
+        of_questions |= question.api_fields(report, standing.system)
+    return assembled(SystemScore, standing, version, previous=previous, test_sets=test_sets, **of_questions)

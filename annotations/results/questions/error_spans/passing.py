@@ -40,37 +40,28 @@ def passing_sentences(report: StoredReport) -> Iterator[str]:
 
 
 def per_words_table(report: StoredReport) -> Table:
-    rules, rows = _rules(report.data.profile), []
-    for n in report.order:
-        rate, per_characters, critical, passed = outcome(report, n)
-        link = report.link(n, sort="worst")
-        row = [
-            report.name(n),
-            Cell(report.standings[n].score, link),
-            required(report.data.errors).words[n],
-            Cell(rate, link, "strong"),
-            Cell(per_characters, link),
-            Cell(critical, report.link(n, severity="critical") if critical else ""),
-        ]
-        failed = "Fail: critical error" if critical and report.data.profile.fail_on_critical else "Fail"
-        results = {
-            None: Cell("Undecided"),
-            True: Cell("Pass", css="better"),
-            False: Cell(failed, css="worse"),
-        }
-        rows.append([*row, results[passed]] if rules else row)
+    found, profile = {n: outcome(report, n) for n in report.order}, report.data.profile
+    worst = {n: report.link(n, sort="worst") for n in found}
+    critical = {n: report.link(n, severity="critical") if found[n].critical else "" for n in found}
     columns = [
-        Column("System"),
-        Column("Per segment", 2),
-        Column("Source words", 0),
-        Column("Per 1,000 words", 1),
-        Column("Per 100 characters", 2),
-        Column("Critical errors", 0),
+        report.system_column(),
+        Column("Per segment", 2, [Cell(report.standings[n].score, worst[n]) for n in found]),
+        Column("Source words", 0, [required(report.data.errors).words[n] for n in found]),
+        Column("Per 1,000 words", 1, [Cell(found[n].per_1000_words, worst[n], "strong") for n in found]),
+        Column("Per 100 characters", 2, [Cell(found[n].per_100_characters, worst[n]) for n in found]),
+        Column("Critical errors", 0, [Cell(found[n].critical, critical[n]) for n in found]),
     ]
-    if rules:
-        columns.append(Column("Result"))
+    if rules := _rules(profile):
+        columns.append(Column("Result", values=[_result(one, profile) for one in found.values()]))
     note = f"To pass: {rules}." if rules else "No pass mark is set."
-    return Table("per-words", "Penalty per 1,000 source words", columns, rows, f"Lower is better. {note}")
+    return Table("per-words", "Penalty per 1,000 source words", columns, note=f"Lower is better. {note}")
+
+
+def _result(found: Outcome, profile: StoredProfile) -> Cell:
+    if found.passed is None:
+        return Cell("Undecided")
+    failed = "Fail: critical error" if found.critical and profile.fail_on_critical else "Fail"
+    return Cell("Pass", css="better") if found.passed else Cell(failed, css="worse")
 
 
 def _rules(profile: StoredProfile) -> str:

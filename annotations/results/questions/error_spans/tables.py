@@ -11,9 +11,9 @@ from annotations.results.stored import StoredReport
 from scoring.arrays import Mask, defined, denoised, divide
 from scoring.mqm import in_category, top_category
 
-SEVERE = ("major", "critical")
-SLIGHT = ("minor", "neutral")
-ACCURACY = ("Accuracy", "Non-translation")
+SEVERE = ["major", "critical"]
+SLIGHT = ["minor", "neutral"]
+ACCURACY = ["Accuracy", "Non-translation"]
 # How far from the average a system must be to be marked as strong or weak.
 NOTABLE = 0.15
 
@@ -128,17 +128,13 @@ class ErrorTables:
         """The ranking by one severity or one category alone."""
         report = self.report
         # A scheme's own severities are neither major nor minor, so each stands alone.
-        alone: dict[str, tuple[str, ...]] = {
-            name.capitalize(): (name,) for name in self.severities if name not in (*SEVERE, *SLIGHT)
-        }
+        alone = {name.capitalize(): [name] for name in self.severities if name not in SEVERE + SLIGHT}
         parts: list[tuple[str, Mask, dict[str, str]]] = [("MQM", np.ones(len(self.kinds), bool), {})]
         for title, names in ({"Major": SEVERE, "Minor": SLIGHT} | alone).items():
             mask = np.array([severity in names for _, severity in self.kinds], bool)
             parts.append((title, mask, {"severity": ",".join(names)}))
-        for title, names in {"Accuracy": ACCURACY, "Fluency": ("Fluency",)}.items():
-            mask = np.array(
-                [any(in_category(category, name) for name in names) for category, _ in self.kinds], bool
-            )
+        for title, names in {"Accuracy": ACCURACY, "Fluency": ["Fluency"]}.items():
+            mask = np.array([any(in_category(kind.category, n) for n in names) for kind in self.kinds], bool)
             parts.append((title, mask, {"category": ",".join(names)}))
         points = np.array(self.data.shared_rates) * self.data.weights
         columns = [report.system_column()]
