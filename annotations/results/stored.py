@@ -36,7 +36,8 @@ Change = Literal["better", "worse", "unclear"]
 
 OUTDATED = (
     "Some work in this closed campaign would count differently now, as happens when reused work is "
-    "corrected, reviewed or left out elsewhere. Its figures do not follow that. Reopen the campaign to bring them up to date."
+    "corrected, reviewed or left out elsewhere. Its figures do not follow that. "
+    "Reopen the campaign to bring them up to date."
 )
 
 

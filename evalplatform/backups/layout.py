@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.db.migrations.loader import MigrationLoader
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 APP = "annotations"
 
