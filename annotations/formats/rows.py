@@ -61,10 +61,10 @@ def split_rows(lines: Sequence[str], usual: str = "\t", check: Check = lambda ce
     if delimiter == "\t":
         check(sum(line.count("\t") + 1 for line in lines))
         return _tab_rows(lines)
-    rows, cells = [], 0
-    for row in quoted_rows(lines, delimiter):
-        check(cells := cells + len(row[1]))
-        rows.append(row)
+    rows, count = [], 0
+    for line, cells in quoted_rows(lines, delimiter):
+        check(count := count + len(cells))
+        rows.append((line, cells))
     return rows
 
 

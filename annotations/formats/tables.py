@@ -50,7 +50,8 @@ def sheet_of(file: File, rows: list[Row]) -> ParsedSheet:
     check_table(width, len(body))
     if width == 1:
         # With no other column to keep its place, an empty row is an empty line.
-        body = [row for row in rows if body[0][0] <= row[0] <= body[-1][0]]
+        (first, _), (last, _) = body[0], body[-1]
+        body = [(line, cells) for line, cells in rows if first <= line <= last]
     for line, cells in body:
         if any(map(str.strip, cells[width:])):
             raise InputError(
@@ -121,7 +122,8 @@ def _header_and_body(rows: list[Row], told: bool | None) -> tuple[list[str], lis
     labels = known or all(map(_is_label, top[place]))
     # `No`, `File` and `Date` are names of columns, and segments of a program's texts too.
     if labels and _is_plainly_header(top[place], top[place + 1 :]):
-        return top[place], [row for row in rows[place + 1 :] if row[1] != rows[place][1]], True
+        _, heading = rows[place]
+        return top[place], [(line, cells) for line, cells in rows[place + 1 :] if cells != heading], True
     if labels if told is None else told:
         return top[place], rows[place + 1 :], False
     return [], rows, False

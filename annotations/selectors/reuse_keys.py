@@ -59,8 +59,10 @@ def keyed_lines(
         )
         shown = dict(reference_lines.values_list("segment_id", "translation__text"))
     translated = {
-        row[0]: row[1:]
-        for row in output.lines.values_list("segment_id", "translation_id", "translation__text", "set_aside")
+        segment: (translation, text, set_aside)
+        for segment, translation, text, set_aside in output.lines.values_list(
+            "segment_id", "translation_id", "translation__text", "set_aside"
+        )
     }
     segments = Segment.objects.filter(test_set=output.test_set_id).order_by("position")
     loose_import = campaign.imported and PROTOCOLS[campaign.protocol].imports_fit_any_context
