@@ -25,8 +25,16 @@ class SetupForm(RecordForm):
         "name": {"required": False},
         "outputs": {"error_messages": {"required": "Choose an output."}},
         "new_raters": {"help_text": "One name a line. Each gets a personal link, and needs no account."},
-        "overlap": {"form_class": PercentField, "label": "Overlap (%)"},
-        "scratch_share": {"form_class": PercentField, "label": "Translate from nothing (%)"},
+        "overlap": {
+            "form_class": PercentField,
+            "label": "Overlap (%)",
+            "help_text": "This share of documents gets one more, for agreement.",
+        },
+        "scratch_share": {
+            "form_class": PercentField,
+            "label": "Translate from nothing (%)",
+            "help_text": "Further documents, timed, to learn whether post-editing is faster.",
+        },
         "reuse": {"empty_label": "Default: on for post-editing, off for ratings", "help_text": ""},
         "assignment": {"help_text": "Choose a pool for a crowd, or for raters who join later."},
         "reference": {"empty_label": "The first that is not rated"},

@@ -34,6 +34,9 @@ class Move:
 @dataclass
 class ReviewRequest:
     reviewers: Annotated[Sequence[Rater], Meta(min_length=1, description="Nobody is given their own work.")]
-    items: Annotated[Sequence[Item] | None, Meta(description="By default every finished item.")] = None
+    items: Annotated[
+        Sequence[Item] | None,
+        Meta(description="By default every finished item.", extra={"allow_null": False}),
+    ] = None
     raters: Annotated[Sequence[Rater], Meta(description="Only the work of these raters.")] = ()
     share: Annotated[Share, Meta(description="Of their documents.")] = 1

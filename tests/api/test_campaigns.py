@@ -120,6 +120,7 @@ def test_a_manager_curates_reviews_and_closes(api, project, version):
     assert api.post(url + "take-up/").json()["progress"] == {"items": 18, "done": 17, "reused": 8, "to_do": 1}
 
     [reviewer] = make_raters(project)
+    assert api.post(url + "reviews/", {"reviewers": [reviewer.pk], "items": None}).status_code == 400
     assert api.post(url + "reviews/", {"reviewers": [reviewer.pk]}).json() == {"count": 9}
     accepted, corrected = reviewer.items.all()[:2]
     judge(accepted, post_edit=accepted.translation.text)

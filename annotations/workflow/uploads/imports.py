@@ -76,7 +76,9 @@ def _adopt(protocol: Protocol, rating: Rating) -> None:
         if rating.seconds is not None and not 0 <= rating.seconds < 1e7:
             raise InputError(f"{rating.seconds:g} is no number of seconds.")
     except InputError as fault:
-        raise LineError(rating.line, fault, field="file") from None
+        raise LineError(
+            rating.line, f"{fault} The file was read as {protocol.score_name}.", field="file"
+        ) from None
 
 
 def import_judgements(
