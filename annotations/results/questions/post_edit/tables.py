@@ -56,10 +56,10 @@ def _operation_rows(report: StoredReport, system: int, variant: int, scored: boo
         rates.append(_hter(counts))
         cells = [
             Cell(
-                value,
+                getattr(counts, key),
                 report.link(output=part.output, operation=key[:-1]) if key in EditMeasure.filters else "",
             )
-            for key, value in vars(counts).items()
+            for key in COUNTS
         ]
         score = Cell(rates[-1], report.link(output=part.output, sort="worst" if scored else ""), "strong")
         rows.append([report.name(system), name, part.name, *cells, score, "", ""])
