@@ -58,8 +58,16 @@ def judge_in_bulk(campaign, items, random):
         for text, pk, *rest in items.values_list("translation__text", "pk", *copied)
     ]
     with changing(campaign, "", by=None):
-        insert_rows(Judgement, ["uuid", "body", "made_for_id", *copied], rows, campaign=campaign, seconds=40)
-        update_rows(Item, ["judgement_id"], list(campaign.judgements.values_list("pk", "made_for")))
+        insert_rows(
+            Judgement,
+            ["uuid", "body", "made_for_id", *copied],
+            rows,
+            campaign=campaign,
+            seconds=40,
+            total_seconds=40,
+        )
+        saved = campaign.judgements.values_list("pk", "made_for")
+    update_rows(Item, ["judgement_id", "state"], [(pk, "done", item) for pk, item in saved])
 
 
 def addresses(campaign, rater):

@@ -44,12 +44,13 @@ def build(manager, slots):
                 made,
                 body={"score": 50},
                 seconds=20,
+                total_seconds=20,
                 **same,
             )
             ids = reversed(Judgement.objects.order_by("-pk").values_list("pk", flat=True)[: len(lines)])
             rows = ((*line, by[line[1]], pk) for line, pk in zip(lines, ids, strict=True))
             names = ["output_id", "segment_id", "translation_id", "rater_id", "judgement_id"]
-            insert_rows(Item, names, rows, slot=slot, **same)
+            insert_rows(Item, names, rows, slot=slot, state="done", **same)
     connection.cursor().execute("ANALYZE")
     return campaign
 
