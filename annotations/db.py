@@ -3,8 +3,10 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from hashlib import blake2b
 from itertools import chain
+from operator import or_
 from typing import Any, TypeVar
 
 from django.db import InterfaceError, OperationalError, connection, models
@@ -121,7 +123,6 @@ def one_moment() -> Iterator[None]:
 
 def one_of(field: str, choices: Iterable[str]) -> models.CheckConstraint:
     """The database refuses any other value."""
-    values = [str(choice) for choice in choices]
-    return models.CheckConstraint(
-        condition=models.Q((f"{field}__in", values)), name=f"%(class)s_{field}_is_known"
-    )
+    # Not `IN`, for which SQLite would build a table of the values for each row that it inserts.
+    condition = reduce(or_, (models.Q((field, str(choice))) for choice in choices))
+    return models.CheckConstraint(condition=condition, name=f"%(class)s_{field}_is_known")

@@ -98,40 +98,51 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="apitoken",
             constraint=models.CheckConstraint(
-                condition=models.Q(("scope__in", ["read", "upload", "full"])), name="apitoken_scope_is_known"
+                condition=models.Q(
+                    ("scope", "read"), ("scope", "upload"), ("scope", "full"), _connector="OR"
+                ),
+                name="apitoken_scope_is_known",
             ),
         ),
         migrations.AddConstraint(
             model_name="campaign",
             constraint=models.CheckConstraint(
-                condition=models.Q(("state__in", ["open", "paused", "closed"])),
+                condition=models.Q(
+                    ("state", "open"), ("state", "paused"), ("state", "closed"), _connector="OR"
+                ),
                 name="campaign_state_is_known",
             ),
         ),
         migrations.AddConstraint(
             model_name="campaign",
             constraint=models.CheckConstraint(
-                condition=models.Q(("reuse__in", ["text", "context", "off"])), name="campaign_reuse_is_known"
+                condition=models.Q(
+                    ("reuse", "text"), ("reuse", "context"), ("reuse", "off"), _connector="OR"
+                ),
+                name="campaign_reuse_is_known",
             ),
         ),
         migrations.AddConstraint(
             model_name="campaign",
             constraint=models.CheckConstraint(
-                condition=models.Q(("shows__in", ["source", "reference", "both"])),
+                condition=models.Q(
+                    ("shows", "source"), ("shows", "reference"), ("shows", "both"), _connector="OR"
+                ),
                 name="campaign_shows_is_known",
             ),
         ),
         migrations.AddConstraint(
             model_name="campaign",
             constraint=models.CheckConstraint(
-                condition=models.Q(("assignment__in", ["advance", "pool"])),
+                condition=models.Q(("assignment", "advance"), ("assignment", "pool"), _connector="OR"),
                 name="campaign_assignment_is_known",
             ),
         ),
         migrations.AddConstraint(
             model_name="invitation",
             constraint=models.CheckConstraint(
-                condition=models.Q(("role__in", ["manager", "viewer"])), name="invitation_role_is_known"
+                condition=models.Q(("role", "manager"), ("role", "viewer"), _connector="OR"),
+                name="invitation_role_is_known",
             ),
         ),
         migrations.AddConstraint(
@@ -232,40 +243,62 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="job",
             constraint=models.CheckConstraint(
-                condition=models.Q(("state__in", ["working", "ready", "failed"])), name="job_state_is_known"
+                condition=models.Q(
+                    ("state", "working"), ("state", "ready"), ("state", "failed"), _connector="OR"
+                ),
+                name="job_state_is_known",
             ),
         ),
         migrations.AddConstraint(
             model_name="judgement",
             constraint=models.CheckConstraint(
-                condition=models.Q(("kind__in", ["work", "review", "practice", "test", "check", "scratch"])),
+                condition=models.Q(
+                    ("kind", "work"),
+                    ("kind", "review"),
+                    ("kind", "practice"),
+                    ("kind", "test"),
+                    ("kind", "check"),
+                    ("kind", "scratch"),
+                    _connector="OR",
+                ),
                 name="judgement_kind_is_known",
             ),
         ),
         migrations.AddConstraint(
             model_name="judgement",
             constraint=models.CheckConstraint(
-                condition=models.Q(("origin__in", ["rater", "imported", "automatic"])),
+                condition=models.Q(
+                    ("origin", "rater"), ("origin", "imported"), ("origin", "automatic"), _connector="OR"
+                ),
                 name="judgement_origin_is_known",
             ),
         ),
         migrations.AddConstraint(
             model_name="knownanswer",
             constraint=models.CheckConstraint(
-                condition=models.Q(("kind__in", ["practice", "test", "check"])),
+                condition=models.Q(
+                    ("kind", "practice"), ("kind", "test"), ("kind", "check"), _connector="OR"
+                ),
                 name="knownanswer_kind_is_known",
             ),
         ),
         migrations.AddConstraint(
             model_name="membership",
             constraint=models.CheckConstraint(
-                condition=models.Q(("role__in", ["manager", "viewer"])), name="membership_role_is_known"
+                condition=models.Q(("role", "manager"), ("role", "viewer"), _connector="OR"),
+                name="membership_role_is_known",
             ),
         ),
         migrations.AddConstraint(
             model_name="note",
             constraint=models.CheckConstraint(
-                condition=models.Q(("type__in", ["comment", "question", "skip", "return"])),
+                condition=models.Q(
+                    ("type", "comment"),
+                    ("type", "question"),
+                    ("type", "skip"),
+                    ("type", "return"),
+                    _connector="OR",
+                ),
                 name="note_type_is_known",
             ),
         ),
@@ -276,14 +309,21 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="participant",
             constraint=models.CheckConstraint(
-                condition=models.Q(("stage__in", ["practice", "test", "work", "failed"])),
+                condition=models.Q(
+                    ("stage", "practice"),
+                    ("stage", "test"),
+                    ("stage", "work"),
+                    ("stage", "failed"),
+                    _connector="OR",
+                ),
                 name="participant_stage_is_known",
             ),
         ),
         migrations.AddConstraint(
             model_name="system",
             constraint=models.CheckConstraint(
-                condition=models.Q(("kind__in", ["machine", "human"])), name="system_kind_is_known"
+                condition=models.Q(("kind", "machine"), ("kind", "human"), _connector="OR"),
+                name="system_kind_is_known",
             ),
         ),
         migrations.AddConstraint(
@@ -293,7 +333,15 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="task",
             constraint=models.CheckConstraint(
-                condition=models.Q(("kind__in", ["work", "review", "practice", "test", "check", "scratch"])),
+                condition=models.Q(
+                    ("kind", "work"),
+                    ("kind", "review"),
+                    ("kind", "practice"),
+                    ("kind", "test"),
+                    ("kind", "check"),
+                    ("kind", "scratch"),
+                    _connector="OR",
+                ),
                 name="task_kind_is_known",
             ),
         ),
