@@ -62,9 +62,9 @@ def split_rows(lines: Sequence[str], usual: str = "\t", check: Check = lambda ce
         check(sum(line.count("\t") + 1 for line in lines))
         return _tab_rows(lines)
     rows, count = [], 0
-    for line, cells in quoted_rows(lines, delimiter):
+    for number, cells in quoted_rows(lines, delimiter):
         check(count := count + len(cells))
-        rows.append((line, cells))
+        rows.append((number, cells))
     return rows
 
 
